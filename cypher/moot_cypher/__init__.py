@@ -1,0 +1,16 @@
+"""Every query that moot runs, as a named file."""
+
+from functools import cache
+from importlib.resources import files
+
+
+@cache
+def load(name: str) -> str:
+    """The text of `name`, a path under this package without its `.cypher` ending."""
+    return files(__name__).joinpath(f"{name}.cypher").read_text(encoding="utf-8")
+
+
+def names(folder: str) -> list[str]:
+    """The queries in `folder`, in order."""
+    entries = files(__name__).joinpath(folder).iterdir()
+    return sorted(e.name.removesuffix(".cypher") for e in entries if e.name.endswith(".cypher"))

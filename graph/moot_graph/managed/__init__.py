@@ -1,0 +1,1 @@
+"""Servers that moot downloads and runs for the user."""

@@ -1,0 +1,1 @@
+"""Documents in, citable sentences out."""

@@ -1,0 +1,1 @@
+"""The turn loop, the protocols, the model client and the brief."""

@@ -1,0 +1,1 @@
+"""The model that moot serves itself when no server is configured."""

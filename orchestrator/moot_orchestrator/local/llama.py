@@ -1,0 +1,39 @@
+"""The model server's own process: `python -m moot_orchestrator.local.llama MODEL PORT FOLDER`."""
+
+import os
+import sys
+import threading
+from pathlib import Path
+
+CONTEXT_TOKENS = 4096
+# Keeps each role's prompt prefix while another role has the one slot.
+PROMPT_CACHE_MIB = 256
+
+
+def main(model: str, port: str, folder: str) -> None:
+    import psutil
+    import xllamacpp
+
+    params = xllamacpp.CommonParams()
+    params.model.path = model
+    params.hostnames = ["127.0.0.1"]
+    params.port = int(port)
+    params.api_keys = [(Path(folder) / "secret").read_text()]
+    params.cors_origins = "localhost"
+    params.ui = False
+    params.endpoint_slots = False
+    params.use_jinja = True
+    params.n_ctx = CONTEXT_TOKENS
+    params.cache_ram_mib = PROMPT_CACHE_MIB
+    # The weights are repacked for the CPU, so mapping the file as well would hold them twice.
+    params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
+    cores = psutil.cpu_count(logical=False) or 1
+    if hasattr(os, "sched_getaffinity"):
+        cores = min(cores, len(os.sched_getaffinity(0)))
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = cores
+    _server = xllamacpp.Server(params)  # serves for as long as it is referenced
+    threading.Event().wait()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
