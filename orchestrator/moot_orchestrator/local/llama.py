@@ -1,7 +1,7 @@
-"""The model server's own process: `python -m moot_orchestrator.local.llama MODEL PORT FOLDER`."""
+"""The model server's own process. xllamacpp serves from a thread of whoever calls it."""
 
+import argparse
 import os
-import sys
 import threading
 from pathlib import Path
 
@@ -36,4 +36,7 @@ def main(model: str, port: str, folder: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser()
+    for option in ("--model", "--port", "--folder"):
+        parser.add_argument(option, required=True)
+    main(**vars(parser.parse_args()))

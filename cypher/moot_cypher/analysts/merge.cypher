@@ -1,0 +1,81 @@
+// Writes one debate's graph. Safe to repeat; an older state never overwrites a newer one.
+MERGE (d:Debate {id: $debate.id})
+// A write first, to lock the node before its watermark is read.
+SET d.merged = timestamp()
+WITH d WHERE coalesce(d.watermark, -1) <= $debate.watermark
+SET d += $debate
+WITH d
+CALL (d) {
+  UNWIND $roles AS row
+  MERGE (role:Role {id: row.id})
+  SET role:$(row.label), role.name = row.name
+  MERGE (role)-[:TAKES_PART_IN]->(d)
+}
+CALL () {
+  UNWIND $evidence AS row
+  MERGE (e:Evidence {id: row.node.id})
+  SET e += row.node
+  WITH e, row
+  MATCH (document:Document {id: row.document})
+  MERGE (e)-[:FROM]->(document)
+}
+CALL (d) {
+  UNWIND $claims AS row
+  MATCH (author:Role {id: row.author})
+  MERGE (c:Claim {id: row.node.id})
+  SET c += row.node
+  MERGE (d)-[:HAS_CLAIM]->(c)
+  MERGE (author)-[:ASSERTED]->(c)
+  WITH c, row
+  UNWIND row.evidence AS cited
+  MATCH (e:Evidence {id: cited.id})
+  MERGE (c)-[r:SUPPORTED_BY]->(e)
+  SET r.kind = cited.kind, r.grade = cited.grade, r.rejected = cited.rejected
+}
+CALL () {
+  UNWIND $claims AS row
+  MATCH (c:Claim {id: row.node.id}), (earlier:Claim {id: row.revises})
+  MERGE (c)-[:REVISES]->(earlier)
+}
+CALL () {
+  UNWIND $claims AS row
+  MATCH (c:Claim {id: row.node.id}), (e:Evidence {id: row.limitation})
+  MERGE (c)-[:LIMITED_BY]->(e)
+}
+CALL () {
+  UNWIND $depends AS pair
+  MATCH (c:Claim {id: pair[0]}), (premise:Claim {id: pair[1]})
+  MERGE (c)-[:DEPENDS_ON]->(premise)
+}
+CALL () {
+  UNWIND $preconditions AS row
+  MATCH (c:Claim {id: row.claim})
+  MERGE (p:Precondition {id: row.node.id})
+  SET p += row.node
+  MERGE (c)-[:ASSUMES]->(p)
+  WITH p, row
+  MATCH (e:Evidence {id: row.evidence})
+  MERGE (p)-[:SUPPORTED_BY]->(e)
+}
+CALL () {
+  UNWIND $challenges AS row
+  MATCH (c:Claim {id: row.target}), (role:Role {id: row.role})
+  MERGE (x:Challenge {id: row.node.id})
+  SET x += row.node
+  MERGE (role)-[:RAISED]->(x)
+  MERGE (x)-[:TARGETS]->(c)
+  MERGE (role)-[r:CHALLENGED {challenge: x.id}]->(c)
+  SET r.timestamp = row.timestamp, r.check = x.check, r.status = x.status
+  WITH x, row
+  MATCH (e:Evidence {id: row.evidence})
+  MERGE (x)-[:SUPPORTED_BY]->(e)
+}
+CALL (d) {
+  UNWIND $conclusions AS row
+  MERGE (k:Conclusion {id: row.node.id})
+  SET k += row.node
+  MERGE (d)-[:CONCLUDED]->(k)
+  WITH k, row
+  MATCH (c:Claim) WHERE c.id IN row.anchors
+  MERGE (k)-[:DEPENDS_ON]->(c)
+}

@@ -1,0 +1,1 @@
+MATCH (c:Collection {name: $collection}) RETURN c.model AS model

@@ -1,0 +1,7 @@
+// The sentences that come next after one in its document.
+MATCH (first:Sentence {id: $sentence})<-[:HAS_SENTENCE]-(d:Document)-[:HAS_SENTENCE]->(s:Sentence)
+WHERE s.start > first.start
+WITH d, s ORDER BY s.start LIMIT $k
+RETURN s {.id, .text, .start, .end, .speaker, .context, .second_hand, document: d.path,
+  version: d.version, title: d.title, publisher: d.publisher, date: d.date, url: d.url} AS quote,
+  s.embedding AS embedding, 2 * vector.similarity.cosine(s.embedding, $vector) - 1 AS score

@@ -1,0 +1,2 @@
+MATCH (d:Document) WHERE d.id IN $ids
+SET d.current = false

@@ -1,0 +1,2 @@
+MATCH (:Log {id: $debate})-[:INBOX]->(request:Request {id: $id})
+DETACH DELETE request

@@ -1,0 +1,2 @@
+MATCH (log:Log {id: $debate, holder: $holder})
+REMOVE log.holder, log.until

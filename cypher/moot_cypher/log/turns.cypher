@@ -1,0 +1,3 @@
+MATCH (turn:Turn {debate: $debate})
+RETURN turn.format AS format, turn.body AS body, turn.hash AS hash
+ORDER BY turn.seq

@@ -1,0 +1,310 @@
+"""The moves of a debate, and the turn that records each.
+
+These classes are the stored format. A field may be added with a default; any other change needs
+a new `FORMAT` and a migration.
+"""
+
+import hashlib
+from datetime import date, datetime
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import Field
+
+from moot_graph.quote import Kind, Quote, Value
+from moot_graph.rules import Rules
+
+FORMAT = 1
+
+Side = Literal["for", "against"]
+Actor = Literal["model", "code", "person"]
+Check = Literal["source", "case", "preconditions", "logic", "timeliness"]
+Verb = Literal["open", "observe", "assert", "challenge", "ask", "stance", "rule", "close"]
+
+
+class Payload(Value, frozen=True):
+    """`verb` is the kind of move; `type` tells apart the payloads that share a verb."""
+
+    verb: ClassVar[Verb]
+
+
+class Corpus(Value, frozen=True):
+    """The documents in reach when the debate opened."""
+
+    collection: str
+    documents: int
+    publishers: dict[str, int] = Field(default_factory=dict)
+    earliest: str | None = None
+    latest: str | None = None
+    undated: int = 0
+    embedding_model: str = ""
+
+
+class Open(Payload, frozen=True):
+    verb = "open"
+    type: Literal["open"] = "open"
+    question: str
+    protocol: str = "triad"
+    stance: Side = "for"
+    as_of: date
+    rules: Rules = Rules()
+    corpus: Corpus
+    warnings: tuple[str, ...] = ()
+    parent: str | None = None
+
+
+class Hit(Value, frozen=True):
+    quote: Quote
+    score: float
+
+
+class Retrieval(Payload, frozen=True):
+    verb = "observe"
+    type: Literal["retrieval"] = "retrieval"
+    purpose: str
+    query: str
+    hits: tuple[Hit, ...]
+
+
+class Similarity(Payload, frozen=True):
+    """Pairs of claims that say the same, and pairs in which the first assumes the second."""
+
+    verb = "observe"
+    type: Literal["similarity"] = "similarity"
+    same: tuple[tuple[str, str], ...] = ()
+    depends: tuple[tuple[str, str], ...] = ()
+
+
+class Failure(Payload, frozen=True):
+    """A role's replies to one step were all unusable."""
+
+    verb = "observe"
+    type: Literal["failure"] = "failure"
+    cause: str
+
+
+class Halt(Payload, frozen=True):
+    """The debate pauses: a person stopped it, or a role's server is out. It can be resumed."""
+
+    verb = "observe"
+    type: Literal["halt"] = "halt"
+    status: Literal["stopped", "incomplete"]
+    cause: str
+
+
+class Framing(Payload, frozen=True):
+    verb = "assert"
+    type: Literal["framing"] = "framing"
+    proposition: str
+
+
+class Leads(Payload, frozen=True):
+    """What each side will search for. Leads are queries, never evidence."""
+
+    verb = "assert"
+    type: Literal["leads"] = "leads"
+    leads: dict[Side, tuple[str, ...]]
+
+
+class Claim(Payload, frozen=True):
+    verb = "assert"
+    type: Literal["claim"] = "claim"
+    id: str
+    round: int
+    statement: str
+    evidence: tuple[Quote, ...] = Field(min_length=1)
+    revises: str | None = None
+
+
+class Precondition(Value, frozen=True):
+    text: str
+    essential: bool
+    quote: Quote | None = None  # without one it is an assumption
+
+
+class Detail(Payload, frozen=True):
+    """The rest of a claim, written once it has passed the first layer. None means missing."""
+
+    verb = "assert"
+    type: Literal["detail"] = "detail"
+    claim: str
+    rationale: str | None = None
+    place: str | None = None
+    year: int | None = None
+    limitation: Quote | None = None
+    preconditions: tuple[Precondition, ...] = ()
+
+
+class Action(Value, frozen=True):
+    verb: str
+    text: str
+    anchors: tuple[str, ...] = Field(min_length=1)
+
+
+class Conclusion(Payload, frozen=True):
+    verb = "assert"
+    type: Literal["conclusion"] = "conclusion"
+    actions: tuple[Action, ...] = Field(min_length=1)
+
+
+class Challenge(Payload, frozen=True):
+    verb = "challenge"
+    type: Literal["challenge"] = "challenge"
+    id: str
+    target: str
+    check: Check
+    ground: str
+    text: str
+    quote: Quote | None = None
+    preconditions: tuple[int, ...] = ()  # those of the target's that it stresses
+
+
+class MetaQuestion(Payload, frozen=True):
+    """Is the detail that `challenge` attacks a core premise of `claim`?"""
+
+    verb = "ask"
+    type: Literal["meta"] = "meta"
+    claim: str
+    challenge: str
+
+
+class Adjourn(Payload, frozen=True):
+    """A person asks for the brief now."""
+
+    verb = "ask"
+    type: Literal["adjourn"] = "adjourn"
+
+
+class Screening(Payload, frozen=True):
+    """An author's reading of a sentence, before choosing what to cite."""
+
+    verb = "stance"
+    type: Literal["screening"] = "screening"
+    quote: str
+    bearing: Side | Literal["beside"]
+    confidence: float | None = None
+
+
+class Pass(Payload, frozen=True):
+    """A side has nothing to claim in this round."""
+
+    verb = "stance"
+    type: Literal["pass"] = "pass"
+    round: int
+
+
+class Cleared(Payload, frozen=True):
+    """The examiner ran a check and has no objection."""
+
+    verb = "stance"
+    type: Literal["cleared"] = "cleared"
+    claim: str
+    check: Check
+    note: str = ""
+
+
+class Response(Payload, frozen=True):
+    verb = "stance"
+    type: Literal["response"] = "response"
+    claim: str
+    position: Literal["concede", "hold", "revise"]
+
+
+class Judgment(Payload, frozen=True):
+    """One narrow answer about a claim. `confidence` is None without log-probabilities."""
+
+    verb = "rule"
+    type: Literal["judgment"] = "judgment"
+    claim: str
+    aspect: Literal["support", "bearing", "kind", "core"]
+    answer: Side | Kind | Literal["beside", "yes", "no"]
+    confidence: float | None = None
+
+
+class Ruling(Payload, frozen=True):
+    verb = "rule"
+    type: Literal["ruling"] = "ruling"
+    challenge: str
+    upheld: bool
+    reason: str
+    rejects: tuple[str, ...] = ()  # evidence that does not bear the claim
+    caveat: bool = False  # dismissed, but the reader should know
+
+
+class Close(Payload, frozen=True):
+    verb = "close"
+    type: Literal["close"] = "close"
+    status: Literal["complete", "incomplete"]
+    brief: dict[str, Any]
+    markdown: str
+
+
+Move = Annotated[
+    Open
+    | Retrieval
+    | Similarity
+    | Failure
+    | Halt
+    | Framing
+    | Leads
+    | Claim
+    | Detail
+    | Conclusion
+    | Challenge
+    | MetaQuestion
+    | Adjourn
+    | Screening
+    | Pass
+    | Cleared
+    | Response
+    | Judgment
+    | Ruling
+    | Close,
+    Field(discriminator="type"),
+]
+
+
+class Usage(Value, frozen=True):
+    calls: int = 0
+    prompt_tokens: int = 0
+    cached_tokens: int = 0
+    completion_tokens: int = 0
+    seconds: float = 0
+
+    @property
+    def uncached_tokens(self) -> int:
+        return self.prompt_tokens - self.cached_tokens
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: value + getattr(other, name) for name, value in self})
+
+
+class Call(Value, frozen=True):
+    """What a model turn adds. `refused` says what was wrong with each reply not taken."""
+
+    model: str
+    prompt_hash: str
+    usage: Usage
+    refused: tuple[str, ...] = ()
+
+
+class Turn(Value, frozen=True):
+    format: int = FORMAT
+    debate: str
+    seq: int
+    key: str  # names the step, so that no step is recorded twice
+    previous: str
+    time: datetime
+    actor: Actor
+    role: str
+    audience: tuple[str, ...] = ("all",)
+    move: Move
+    call: Call | None = None
+    hash: str = ""
+
+    @property
+    def body(self) -> str:
+        """What is stored, and what `hash` covers."""
+        return self.model_dump_json(exclude={"hash"})
+
+    def sealed(self) -> Self:
+        return self.model_copy(update={"hash": hashlib.sha256(self.body.encode()).hexdigest()})

@@ -1,0 +1,63 @@
+"""A citable sentence, with all that must travel with it."""
+
+import hashlib
+from datetime import date
+from typing import Literal
+
+from pydantic import BaseModel
+
+Kind = Literal["result", "theory", "forecast", "opinion"]
+Grade = Literal["A", "B", "C", "unknown"]
+
+YEARLY_DECAY = 0.9
+STALE_BELOW = 0.5
+
+
+class Value(BaseModel, frozen=True, extra="forbid"):
+    """A frozen value that rejects what it does not know."""
+
+
+class Quote(Value, frozen=True):
+    """`text` is exactly characters `start` to `end` of one version of a document."""
+
+    id: str
+    text: str
+    start: int
+    end: int
+    document: str
+    version: str
+    title: str
+    page: int | None = None
+    publisher: str | None = None
+    date: str | None = None  # YYYY, YYYY-MM or YYYY-MM-DD: as precise as the metadata
+    url: str | None = None
+    speaker: str | None = None
+    context: str = ""  # the sentence, question or list lead-in before it
+    second_hand: bool = False
+
+    @property
+    def fingerprint(self) -> str:
+        return f"{hashlib.sha256(self.text.encode()).hexdigest()[:16]}@{self.version}"
+
+    @property
+    def source(self) -> str:
+        """Quotes are independent only when this differs."""
+        return (self.publisher or self.document).casefold()
+
+    @property
+    def year(self) -> int | None:
+        return int(self.date[:4]) if self.date else None
+
+    def age(self, as_of: date) -> float | None:
+        """In years. A bare year or month counts from its first day."""
+        if self.date is None:
+            return None
+        return max(0, (as_of - date.fromisoformat(f"{self.date}-01-01"[:10])).days) / 365.25
+
+    def freshness(self, as_of: date) -> float | None:
+        age = self.age(as_of)
+        return None if age is None else float(YEARLY_DECAY**age)
+
+    def grade(self, as_of: date) -> Grade:
+        age = self.age(as_of)
+        return "unknown" if age is None else "A" if age <= 1 else "B" if age <= 3 else "C"

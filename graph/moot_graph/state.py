@@ -1,0 +1,210 @@
+"""A debate's state, as a pure fold over its turns. It reads no clock, database or model."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import reduce
+from typing import Any, Literal, assert_never
+
+from moot_graph import moves as m
+from moot_graph.quote import Kind, Quote
+
+Status = Literal["queued", "running", "suspended", "stopped", "complete", "incomplete"]
+PROPONENT, SKEPTIC = "proponent", "skeptic"
+
+
+class BrokenLog(ValueError):
+    """A turn does not follow from the turns before it."""
+
+
+@dataclass(frozen=True)
+class Dispute:
+    challenge: m.Challenge
+    role: str
+    time: datetime
+    ruling: m.Ruling | None = None
+
+    @property
+    def upheld(self) -> bool:
+        return self.ruling is not None and self.ruling.upheld
+
+
+@dataclass(frozen=True)
+class Docket:
+    """One revision of a claim, and all that has been said about it."""
+
+    claim: m.Claim
+    author: str
+    detail: m.Detail | None = None
+    # By aspect and role: a meta-debate hears several roles on one aspect.
+    judgments: Mapping[tuple[str, str], m.Judgment] = field(default_factory=dict)
+    cleared: frozenset[tuple[m.Check, str]] = frozenset()
+    disputes: tuple[Dispute, ...] = ()
+    meta: m.MetaQuestion | None = None
+    response: str | None = None
+    revised_by: str | None = None
+
+    @property
+    def id(self) -> str:
+        return self.claim.id
+
+    @property
+    def quote(self) -> Quote:
+        return self.claim.evidence[0]
+
+    @property
+    def preconditions(self) -> tuple[m.Precondition, ...]:
+        """The author's, with those that failed the examiner's stress marked essential."""
+        stressed = {n for dispute in self.disputes for n in dispute.challenge.preconditions}
+        return tuple(
+            precondition.model_copy(update={"essential": True}) if n in stressed else precondition
+            for n, precondition in enumerate(self.detail.preconditions if self.detail else ())
+        )
+
+    def answer(self, aspect: str, role: str = "referee") -> str | None:
+        judgment = self.judgments.get((aspect, role))
+        return judgment.answer if judgment else None
+
+    @property
+    def side(self) -> m.Side | None:
+        """Set by the referee, whoever made the claim."""
+        match self.answer("bearing"):
+            case "for" | "against" as side:
+                return side
+        return None
+
+    @property
+    def kind(self) -> Kind | None:
+        match self.answer("kind"):
+            case "result" | "theory" | "forecast" | "opinion" as kind:
+                return kind
+        return None
+
+
+@dataclass(frozen=True)
+class Debate:
+    """`turns` is keyed by step, in the log's order."""
+
+    id: str
+    open: m.Open
+    turns: Mapping[str, m.Turn] = field(default_factory=dict)
+    claims: Mapping[str, Docket] = field(default_factory=dict)
+    same: frozenset[frozenset[str]] = frozenset()
+    depends: frozenset[tuple[str, str]] = frozenset()
+    failures: tuple[tuple[str, str], ...] = ()  # role and cause
+    rounds: int = 0
+    proposition: str | None = None
+    adjourned: bool = False
+    conclusion: m.Conclusion | None = None
+    close: m.Close | None = None
+    usage: m.Usage = field(default_factory=m.Usage)
+
+    @property
+    def last(self) -> m.Turn:
+        return next(reversed(self.turns.values()))
+
+    @property
+    def status(self) -> Status:
+        move = self.last.move
+        return move.status if isinstance(move, m.Close | m.Halt) else "running"
+
+    def side_of(self, role: str) -> m.Side:
+        return self.open.stance if role == PROPONENT else opposite(self.open.stance)
+
+    def lineage(self, claim: str) -> list[Docket]:
+        """The claim, then its earlier revisions."""
+        found = [self.claims[claim]]
+        while earlier := found[-1].claim.revises:
+            found.append(self.claims[earlier])
+        return found
+
+
+def opposite(side: m.Side) -> m.Side:
+    return "against" if side == "for" else "for"
+
+
+def fold(turns: Iterable[m.Turn]) -> Debate:
+    first, *rest = turns
+    if not isinstance(first.move, m.Open) or first.seq != 0:
+        raise BrokenLog("a log starts with its opening")
+    return reduce(step, rest, Debate(first.debate, first.move, {first.key: first}))
+
+
+def step(debate: Debate, turn: m.Turn) -> Debate:
+    if (turn.debate, turn.seq, turn.previous) != (debate.id, debate.last.seq + 1, debate.last.hash):
+        raise BrokenLog(f"turn {turn.seq} does not follow turn {debate.last.seq}")
+    if debate.close or turn.key in debate.turns:
+        raise BrokenLog(f"turn {turn.seq} repeats a step or follows the close")
+    usage = debate.usage + turn.call.usage if turn.call else debate.usage
+    return _apply(replace(debate, turns={**debate.turns, turn.key: turn}, usage=usage), turn)
+
+
+def _apply(debate: Debate, turn: m.Turn) -> Debate:
+    move = turn.move
+    match move:
+        case m.Open():
+            raise BrokenLog("a debate opens once")
+        case m.Retrieval() | m.Leads() | m.Screening() | m.Halt():
+            return debate  # protocols read these from `turns`
+        case m.Similarity():
+            same = debate.same | {frozenset(pair) for pair in move.same}
+            return replace(debate, same=same, depends=debate.depends | set(move.depends))
+        case m.Failure():
+            return replace(debate, failures=(*debate.failures, (turn.role, move.cause)))
+        case m.Framing():
+            return replace(debate, proposition=move.proposition)
+        case m.Pass():
+            return replace(debate, rounds=move.round)
+        case m.Claim():
+            if move.id in debate.claims:
+                raise BrokenLog(f"claim {move.id} exists")
+            if move.revises:
+                debate = _amend(debate, move.revises, revised_by=move.id)
+            claims = {**debate.claims, move.id: Docket(move, turn.role)}
+            return replace(debate, claims=claims, rounds=move.round)
+        case m.Detail():
+            return _amend(debate, move.claim, detail=move)
+        case m.Judgment():
+            judgments = {**_docket(debate, move.claim).judgments, (move.aspect, turn.role): move}
+            return _amend(debate, move.claim, judgments=judgments)
+        case m.Cleared():
+            cleared = _docket(debate, move.claim).cleared | {(move.check, turn.role)}
+            return _amend(debate, move.claim, cleared=cleared)
+        case m.Challenge():
+            disputes = (*_docket(debate, move.target).disputes, Dispute(move, turn.role, turn.time))
+            return _amend(debate, move.target, disputes=disputes)
+        case m.Ruling():
+            return _rule(debate, move)
+        case m.MetaQuestion():
+            return _amend(debate, move.claim, meta=move)
+        case m.Response():
+            return _amend(debate, move.claim, response=move.position)
+        case m.Adjourn():
+            return replace(debate, adjourned=True)
+        case m.Conclusion():
+            return replace(debate, conclusion=move)
+        case m.Close():
+            return replace(debate, close=move)
+        case _:
+            assert_never(move)
+
+
+def _docket(debate: Debate, claim: str) -> Docket:
+    if claim not in debate.claims:
+        raise BrokenLog(f"there is no claim {claim}")
+    return debate.claims[claim]
+
+
+def _amend(debate: Debate, claim: str, **changes: Any) -> Debate:
+    amended = replace(_docket(debate, claim), **changes)
+    return replace(debate, claims={**debate.claims, claim: amended})
+
+
+def _rule(debate: Debate, ruling: m.Ruling) -> Debate:
+    for docket in debate.claims.values():
+        for n, dispute in enumerate(docket.disputes):
+            if dispute.challenge.id == ruling.challenge and dispute.ruling is None:
+                ruled = replace(dispute, ruling=ruling)
+                disputes = (*docket.disputes[:n], ruled, *docket.disputes[n + 1 :])
+                return _amend(debate, docket.id, disputes=disputes)
+    raise BrokenLog(f"there is no open challenge {ruling.challenge}")

@@ -1,0 +1,63 @@
+"""Cuts text or Markdown into headings, paragraphs, list items and block quotes."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+Shape = Literal["heading", "item", "quote", "paragraph"]
+
+# Front matter, fenced code, comments and table rows: none is prose that can be quoted.
+NOT_PROSE = re.compile(
+    r"\A\s*(---|\+\+\+) *\n(?=\W?\w[^\n]*[:=]).*?\n\1 *$"
+    r"|^ *(```|~~~).*?(?:^ *\2|\Z)|<!--.*?(?:-->|\Z)|^ *\|[^\n]*",
+    re.DOTALL | re.MULTILINE,
+)
+MARKERS: dict[Shape, re.Pattern[str]] = {
+    "heading": re.compile(r"\s*#{1,6}\s+"),
+    "item": re.compile(r"\s*(?:[-*+]\s+|[•·▪◦]\s*|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]\s+)"),
+    "quote": re.compile(r"\s*>\s*"),
+}
+LABEL = re.compile(r"[*_]{0,2}((?:[A-Z][\w.'’-]* ?){1,4})[*_]{0,2}:[*_]{0,2}(?:\s+|$)")
+# No line of wrapped prose is shorter, but titles and bylines are.
+WRAPPED_LINE = 45
+
+
+@dataclass
+class Block:
+    shape: Shape
+    start: int
+    end: int
+
+
+def blocks(text: str) -> list[Block]:
+    prose = NOT_PROSE.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), text)
+    found: list[Block] = []
+    previous = ""
+    for match in re.finditer(r"^.*$", prose, re.MULTILINE):
+        line = match[0].rstrip()
+        if not any(map(str.isalnum, line)):
+            previous = ""
+            continue
+        shape, indent = _shape(line)
+        end = match.start() + len(line)
+        if previous and _continues(found[-1].shape, previous, shape, line.lstrip()):
+            found[-1].end = end
+        else:
+            found.append(Block(shape, match.start() + indent, end))
+        previous = line
+    return found
+
+
+def _shape(line: str) -> tuple[Shape, int]:
+    for shape, marker in MARKERS.items():
+        if match := marker.match(line):
+            return shape, match.end()
+    return "paragraph", len(line) - len(line.lstrip())
+
+
+def _continues(above: Shape, previous: str, shape: Shape, line: str) -> bool:
+    if above == shape == "quote":
+        return True
+    if above == "heading" or shape != "paragraph" or LABEL.match(line):
+        return False
+    return len(previous) >= WRAPPED_LINE or line[0].islower() or previous.endswith(",")

@@ -1,0 +1,91 @@
+"""Sentences as unit vectors: MiniLM through ONNX, or any model through sentence-transformers."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from moot_graph.errors import BadInput, MootError, one_line
+from moot_knowledge import hub
+
+Backend = Literal["onnx", "sentence-transformers"]
+Vectors = NDArray[np.float32]
+Encode = Callable[[list[str]], Vectors]
+
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+MINILM_ONNX = "Xenova/all-MiniLM-L6-v2"
+MINILM_TOKENS = 256
+BATCH = 32
+
+
+@dataclass(frozen=True)
+class Embedder:
+    """The model is loaded by the first call to `embed`."""
+
+    cache: Path
+    model: str = MINILM
+    library: bool = False  # use sentence-transformers even for MiniLM, as for a GPU
+
+    @property
+    def backend(self) -> Backend:
+        return "sentence-transformers" if self.library or self.model != MINILM else "onnx"
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        # Batches of like length, so that little is padding.
+        order = sorted(range(len(texts)), key=lambda n: len(texts[n]))
+        batches = [order[n : n + BATCH] for n in range(0, len(order), BATCH)]
+        vectors = np.concatenate([self._encode([texts[n] for n in batch]) for batch in batches])
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        return vectors[np.argsort(order)]
+
+    @cached_property
+    def _encode(self) -> Encode:
+        return _onnx(self.cache) if self.backend == "onnx" else _library(self.model, self.cache)
+
+
+def _onnx(cache: Path) -> Encode:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import, and on by default
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    weights, vocabulary = hub.fetch(MINILM_ONNX, ["onnx/model.onnx", "tokenizer.json"], cache)
+    tokenizer = Tokenizer.from_file(str(vocabulary))
+    tokenizer.enable_truncation(MINILM_TOKENS)
+    tokenizer.enable_padding()
+    options = onnxruntime.SessionOptions()
+    # Idle threads would otherwise spin on the cores that the chat model needs.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.enable_cpu_mem_arena = False
+    session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+
+    def encode(texts: list[str]) -> Vectors:
+        rows = tokenizer.encode_batch(texts)
+        ids = np.array([row.ids for row in rows], dtype=np.int64)
+        mask = np.array([row.attention_mask for row in rows], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        states = session.run(None, inputs)[0]
+        return np.asarray((states * mask[..., None]).sum(axis=1), dtype=np.float32)
+
+    return encode
+
+
+def _library(name: str, cache: Path) -> Encode:
+    try:
+        from sentence_transformers import SentenceTransformer
+    except ImportError as error:
+        raise BadInput(
+            f"Embedding with {name} needs sentence-transformers. "
+            'Install it with `pip install ".[sentence-transformers]"` in moot\'s folder.'
+        ) from error
+    try:
+        model = SentenceTransformer(name, cache_folder=str(cache / "hub"))
+    except (OSError, ValueError) as error:
+        raise MootError(
+            f"Could not load {name}: {one_line(error, 120)}. Check MOOT_EMBEDDING_MODEL."
+        ) from error
+    return lambda texts: np.asarray(model.encode(texts, show_progress_bar=False), dtype=np.float32)

@@ -1,0 +1,120 @@
+"""Finds the sentences of a document that may be cited, each with its speaker and context."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import sentencex
+
+from moot_knowledge.blocks import LABEL, Block, blocks
+from moot_knowledge.documents import Document
+from moot_knowledge.speakers import Voice, voices
+
+MIN_WORDS = 4
+MAX_CHARACTERS = 1000
+CONTEXT_CHARACTERS = 400
+
+WORD = re.compile(r"[\u3400-\u9fff]|[^\W\d_]{2,}")
+REFERENCE_HEADING = re.compile(
+    r"[\W\d]*(references?( list)?|bibliography|works cited|literature cited|further reading"
+    r"|sources|(table of )?contents|literatur(verzeichnis)?|参考文献)\W*",
+    re.IGNORECASE,
+)
+REFERENCE_ENTRY = re.compile(
+    r"\[\^?\d+\]:? |[A-Z][\w'’-]+,? (?:[A-Z]\.[ -]?){1,3}.{0,200}?\(\d{4}[a-z]?\)[.,:]"
+    r"|[A-Z][\w'’-]+, (?:[A-Z]\.[ -]?){1,3}.{0,300}?\b\d{4}\b"
+)
+REPORTING = re.compile(
+    r"\b(said|says?|wrote|writes|stated|states that|told|put it|quot(e|ed|ing)|concluded?s?"
+    r"|argued?s?|claim(s|ed)|warn(s|ed)|declared|noted|words|according to)\b",
+    re.IGNORECASE,
+)
+# Someone else's view, retold: "critics argue that", "according to the bank".
+RETOLD = re.compile(
+    r"\b[Aa]ccording to\b|(?<!\bI )(?<!\b[Ww]e )(?<!\bI have )(?<!\bto )(?<!\bis )(?<!\bbe )"
+    r"\b(said|says|argues?|argued|contends?|claims? that|claimed|warned|asserts?|asserted"
+    r"|concluded that|believes? that|fear that)\b"
+)
+LONG_QUOTATION = re.compile(r"[\"“](?:[^\"“”\s]+\s+){5,}[^\"“”]*(?:[\"”]|$)")
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    start: int
+    end: int
+    speaker: str | None
+    context: str
+    second_hand: bool
+
+
+def sentences(document: Document) -> Iterator[Sentence]:
+    text = document.text
+    parts = list(_outside_reference_lists(text))
+    cast = voices([text[block.start : block.end] for block in parts], document.publisher)
+    voice = Voice(document.publisher)
+    before = lead_in = ""
+    for block in parts:
+        start = block.start
+        label = LABEL.match(text[start : block.end])
+        if label and label[1].strip() in cast:
+            if before and voice != cast[label[1].strip()]:
+                before = f"{voice.name or 'Another speaker'}: {before}"
+            voice, start = cast[label[1].strip()], start + label.end()
+        if block.shape != "item":
+            lead_in = before if before.endswith(":") else ""
+        # What introduces a quotation stays with each of its sentences.
+        introduced = bool(lead_in and REPORTING.search(lead_in))
+        quoted = block.shape == "quote" or introduced
+        introduction = lead_in or before
+        inside = False
+        for begin, end in _spans(text, start, block.end):
+            said = text[begin:end]
+            opens = said.startswith(('"', "“"))
+            within = quoted or inside
+            if not voice.asking and _citable(said):
+                first_item = block.shape == "item" and begin == start and lead_in
+                context = introduction if within or first_item else before
+                retold = opens or RETOLD.search(said) or LONG_QUOTATION.search(said)
+                context = " ".join(context.split())[-CONTEXT_CHARACTERS:]
+                yield Sentence(said, begin, end, voice.name, context, bool(within or retold))
+            if sum(map(said.count, '"“”')) % 2:
+                inside = not inside
+                if inside and not quoted:
+                    introduction = before if opens else said
+            before = said
+        if before.endswith(":") and block.shape != "item":
+            lead_in = before
+
+
+def _outside_reference_lists(text: str) -> Iterator[Block]:
+    listing = False
+    for block in blocks(text):
+        body = text[block.start : block.end]
+        if REFERENCE_HEADING.fullmatch(body.split("\n")[0]):
+            # A table of contents in plain text has no heading to end it.
+            listing = block.shape == "heading" or "contents" not in body.casefold()
+        elif block.shape == "heading":
+            listing = False
+        elif not listing and not REFERENCE_ENTRY.match(body):
+            yield block
+
+
+def _spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    # Line breaks inside a block are wrapping. Spaces take their place, so offsets hold.
+    flat = re.sub(r"\n[ >]*", lambda match: " " * len(match[0]), text[start:end])
+    for found in sentencex.get_sentence_boundaries("en", flat):
+        piece = flat[found["start_index"] : found["end_index"]]
+        if piece.strip():
+            begin = start + found["start_index"] + len(piece) - len(piece.lstrip())
+            yield begin, begin + len(piece.strip())
+
+
+def _citable(sentence: str) -> bool:
+    """A statement: not a question, a lead-in, a title or a scrap."""
+    words = WORD.findall(sentence)
+    ending = sentence.rstrip("\"”'’)]*_")[-1:]
+    if len(words) < MIN_WORDS or len(sentence) > MAX_CHARACTERS or ending in "?？:":
+        return False
+    capitalised = sum(word[0].isupper() for word in words[1:]) / len(words)
+    return ending in ".!;。！" or (len(words) >= 2 * MIN_WORDS and capitalised < 0.3)

@@ -1,0 +1,42 @@
+"""Starts llama.cpp on loopback, with a key."""
+
+import logging
+import sys
+import urllib.request
+from http.client import HTTPException
+from pathlib import Path
+
+from moot_graph.managed.daemon import LOOPBACK, Daemon
+
+log = logging.getLogger("moot")
+
+
+def daemon(home: Path) -> Daemon:
+    folder = home.resolve() / "model"
+    return Daemon("The local model server", folder, ("--folder", str(folder)))
+
+
+def start(home: Path, weights: Path) -> tuple[str, str]:
+    """The URL and key of a server for `weights`. One that holds other weights is replaced."""
+    server = daemon(home)
+    model = str(weights.absolute())
+
+    def command(port: int) -> list[str]:
+        log.info("Loading %s. It stays up until `moot down`.", weights.name)
+        server.secret()
+        return [sys.executable, "-m", f"{__package__}.llama", "--model", model, "--port", str(port)]
+
+    def url(port: int) -> str:
+        return f"http://{LOOPBACK}:{port}/v1"
+
+    def ready(port: int) -> bool:
+        headers = {"Authorization": f"Bearer {server.secret()}"}
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        try:
+            direct.open(urllib.request.Request(f"{url(port)}/models", None, headers), None, 5).close()
+        except (OSError, HTTPException):
+            return False
+        return True
+
+    port = server.ensure(command, ready, stale=lambda process: model not in process.cmdline())
+    return url(port), server.secret()
