@@ -277,6 +277,9 @@ class Usage(Value, frozen=True):
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(**{name: value + getattr(other, name) for name, value in self})
 
+    def __sub__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: value - getattr(other, name) for name, value in self})
+
 
 class Call(Value, frozen=True):
     """What a model turn adds. `refused` says what was wrong with each reply not taken."""

@@ -33,8 +33,7 @@ def standings(debate: Debate) -> dict[str, Standing]:
 
 def standing(debate: Debate, claim: str) -> Standing:
     docket = debate.claims[claim]
-    disputes = [dispute for revision in debate.lineage(claim) for dispute in revision.disputes]
-    upheld = [dispute.ruling for dispute in disputes if dispute.ruling and dispute.upheld]
+    upheld = [ruling for revision in debate.lineage(claim) for ruling in revision.upheld]
     cited = {quote.id for quote in docket.claim.evidence}
     rejected = frozenset(cited & {quote for ruling in upheld for quote in ruling.rejects})
     n, m = len(upheld), len(rejected)
@@ -63,7 +62,7 @@ def _status(docket: Docket, band: entropy.Band, pass_rate: float) -> ClaimStatus
         return "superseded"
     if band == "dropped" or docket.response == "concede" or docket.answer("bearing") == "beside":
         return "rejected"
-    if any(dispute.upheld for dispute in docket.disputes):
+    if docket.upheld:
         return "watch"
     examined = {*CHECKS, "support", "bearing"} <= _outcomes(docket).keys() and docket.kind
     if not examined or any(dispute.ruling is None for dispute in docket.disputes):

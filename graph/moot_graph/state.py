@@ -53,6 +53,18 @@ class Docket:
         return self.claim.evidence[0]
 
     @property
+    def examiner(self) -> str:
+        return SKEPTIC if self.author == PROPONENT else PROPONENT
+
+    @property
+    def upheld(self) -> list[m.Ruling]:
+        return [d.ruling for d in self.disputes if d.ruling and d.ruling.upheld]
+
+    @property
+    def caveats(self) -> list[Dispute]:
+        return [d for d in self.disputes if d.ruling and d.ruling.caveat]
+
+    @property
     def preconditions(self) -> tuple[m.Precondition, ...]:
         """The author's, with those that failed the examiner's stress marked essential."""
         stressed = {n for dispute in self.disputes for n in dispute.challenge.preconditions}

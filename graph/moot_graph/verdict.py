@@ -41,11 +41,10 @@ def outcome(debate: Debate) -> Outcome:
 def ranked(debate: Debate, claims: Sequence[Standing]) -> list[Standing]:
     def merit(claim: Standing) -> tuple[float, ...]:
         docket = claim.docket
-        agreeing = [other for other in claims if same_point(debate, claim, other)]
         return (
             claim.confidence / claim.entropy if claim.entropy else inf,
             KIND_WEIGHT.get(docket.kind or "", 0),
-            len({quote.source for other in agreeing for quote in other.docket.claim.evidence}),
+            len(sources(debate, claim, claims)),
             # Being old is no merit, so the forced challenge is not one that was survived.
             sum(d.challenge.check != "timeliness" and not d.upheld for d in docket.disputes),
             docket.quote.freshness(debate.open.as_of) or 0,
@@ -53,6 +52,12 @@ def ranked(debate: Debate, claims: Sequence[Standing]) -> list[Standing]:
         )
 
     return sorted(claims, key=merit, reverse=True)
+
+
+def sources(debate: Debate, claim: Standing, among: Sequence[Standing]) -> set[str]:
+    """The independent sources of `claim`'s point. One publisher is one, however often it speaks."""
+    agreeing = (other.docket for other in among if same_point(debate, claim, other))
+    return {quote.source for docket in agreeing for quote in docket.claim.evidence}
 
 
 def same_point(debate: Debate, one: Standing, other: Standing) -> bool:

@@ -1,0 +1,240 @@
+"""The one place where the parts are wired, and the async Python API."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel, ValidationError
+
+from moot.settings import Settings, invalid
+from moot_graph import lease, readonly, store
+from moot_graph.errors import BadInput, Conflict
+from moot_graph.log import Log
+from moot_graph.managed import server as neo4j_server
+from moot_graph.merger import Merger
+from moot_graph.moves import Open, Side, Turn
+from moot_graph.rules import Rules
+from moot_graph.state import Debate, Status
+from moot_knowledge import documents
+from moot_knowledge.embeddings import Embedder
+from moot_knowledge.ingest import Ingested, ingest, path_name
+from moot_orchestrator import markdown, triad
+from moot_orchestrator.asking import Models
+from moot_orchestrator.brief import Brief
+from moot_orchestrator.client import Endpoint
+from moot_orchestrator.local import server as model_server
+from moot_orchestrator.local import weights
+from moot_orchestrator.loop import Engine
+from moot_orchestrator.prompting import Prompts
+
+if TYPE_CHECKING:
+    from moot_knowledge.library import Library
+
+Watcher = Callable[[Debate], None]
+PROTOCOLS = {"triad": triad.next_steps}
+DEFAULT_COLLECTION = "default"
+MAX_QUESTION_CHARACTERS = 1000
+LISTED_SKIPS = 10
+
+
+class Summary(BaseModel, frozen=True):
+    id: str
+    question: str
+    status: Status
+    turns: int
+
+
+def _ignore(_: Debate) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Session:
+    """A connection to one moot home. Get one from `connect`."""
+
+    settings: Settings
+    engine: Engine
+    embedder: Embedder
+
+    async def ingest(self, path: str | Path, collection: str = DEFAULT_COLLECTION) -> Ingested:
+        """Bring `collection` up to date with the documents at `path`."""
+        arguments = (Path(path), collection, self.settings.encoding)
+        return await ingest(self.engine.store, self.embedder, *arguments)
+
+    async def debate(
+        self,
+        question: str,
+        *,
+        docs: str | Path | None = None,
+        collection: str | None = None,
+        stance: Side = "for",
+        as_of: date | None = None,
+        protocol: str = "triad",
+        watch: Watcher = _ignore,
+        **rules: Any,
+    ) -> Brief:
+        """Argue `question`. Further keywords, such as `rounds=8`, override the settings' rules."""
+        question, chosen = check_request(self.settings, question, docs, protocol, rules)
+        collection = collection or (path_name(Path(docs)) if docs else DEFAULT_COLLECTION)
+        skipped = (await self.ingest(docs, collection)).skipped if docs else {}
+        as_of = as_of or date.today()
+        library = await _library(self.engine.store, self.embedder, collection, chosen, as_of)
+        if skipped and not library.documents:
+            name, cause = next(iter(skipped.items()))
+            raise BadInput(f"No document is in reach. {name} was skipped: {cause}.")
+        warnings = [f"Skipped {name}: {cause}." for name, cause in skipped.items()]
+        if len(warnings) > LISTED_SKIPS:
+            warnings[LISTED_SKIPS:] = [f"Skipped {len(skipped) - LISTED_SKIPS} more files."]
+        opening = Open(
+            question=question,
+            protocol=protocol,
+            stance=stance,
+            as_of=as_of,
+            rules=chosen,
+            corpus=library.corpus,
+            warnings=tuple(warnings),
+        )
+        debate = await self.engine.open(opening)
+        watch(debate)
+        return await self.resume(debate.id, watch)
+
+    async def resume(self, debate: str, watch: Watcher = _ignore) -> Brief:
+        """Go on from the last stored turn. A finished debate gives its brief again."""
+        [found] = await self.status(debate)
+        await self.engine.models.forget()
+        return _brief(await self.engine.advance(found.id, watch))
+
+    async def stop(self, debate: str) -> Summary:
+        """Pause a running debate after its current step, and wait for that."""
+        [found] = await self.status(debate)
+        if found.status == "running":
+            await lease.request(self.engine.store, found.id, "stop")
+        while found.status == "running":
+            await asyncio.sleep(0.3)
+            [found] = await self.status(found.id)
+        return found
+
+    async def synthesize(self, debate: str, watch: Watcher = _ignore) -> Brief:
+        """Close a debate now, with a brief from the anchors that it has."""
+        [found] = await self.status(debate)
+        if (await self.engine.log.read(found.id)).close is None:
+            await lease.request(self.engine.store, found.id, "synthesize")
+        while True:
+            try:
+                return await self.resume(found.id, watch)
+            except Conflict:
+                await asyncio.sleep(0.5)  # its driver has the request
+
+    async def brief(self, debate: str) -> Brief:
+        return _brief(await self._read(debate))
+
+    async def markdown(self, debate: str) -> str:
+        """The brief as it was written at the close, or as the debate stands."""
+        state = await self._read(debate)
+        return state.close.markdown if state.close else markdown.render(_brief(state))
+
+    async def transcript(self, debate: str) -> list[Turn]:
+        return list((await self._read(debate)).turns.values())
+
+    async def status(self, debate: str | None = None) -> list[Summary]:
+        """All debates, newest first, or the one whose id starts with `debate`."""
+        rows = await self.engine.store.read("log/debates", prefix=debate or "")
+        if debate is not None and len(rows) != 1:
+            raise BadInput(f"{len(rows)} debates have an id like {debate}. See `moot status`.")
+        for row in rows:
+            if row["status"] == "running" and not lease.alive(row["holder"]):
+                row["status"] = "stopped"
+        return [Summary.model_validate(row) for row in rows]
+
+    async def query(
+        self, cypher: str, parameters: Mapping[str, Any] | None = None
+    ) -> list[dict[str, Any]]:
+        """Run read-only Cypher on a graph that holds every acknowledged turn."""
+        await self.engine.merger.catch_up()
+        return await readonly.query(self.engine.store, cypher, parameters or {})
+
+    async def _read(self, debate: str) -> Debate:
+        [found] = await self.status(debate)
+        return await self.engine.log.read(found.id)
+
+
+def check_request(
+    settings: Settings, question: str, docs: str | Path | None, protocol: str, rules: Mapping[str, Any]
+) -> tuple[str, Rules]:
+    """Refuses what can be refused before any server is started."""
+    question = markdown.plain(question.encode(errors="surrogateescape").decode(errors="replace"))
+    if not any(map(str.isalnum, question)):
+        raise BadInput('The question is empty. Ask one, such as "Should we adopt this policy?"')
+    if len(question) > MAX_QUESTION_CHARACTERS:
+        raise BadInput(f"The question is over {MAX_QUESTION_CHARACTERS} characters. Shorten it.")
+    if protocol not in PROTOCOLS:
+        raise BadInput(f"There is no protocol {protocol}. Use one of: {', '.join(PROTOCOLS)}.")
+    if docs is not None:
+        documents.find(Path(docs))
+    try:
+        return question, Rules.model_validate(settings.rules.model_dump() | dict(rules))
+    except ValidationError as error:
+        raise invalid(error) from error
+
+
+@asynccontextmanager
+async def connect(settings: Settings | None = None) -> AsyncIterator[Session]:
+    """Connect to the configured Neo4j, or to moot's own, which is started if need be."""
+    chosen = settings or Settings.load()
+    embedder = Embedder(chosen.cache, chosen.embedding_model, chosen.embedding_library)
+    models = Models(lambda role: asyncio.to_thread(locate, chosen, role), Prompts(chosen.prompts))
+    async with store.connect(await asyncio.to_thread(_neo4j, chosen)) as graph:
+        log = Log(graph)
+        merger = Merger(graph, log)
+
+        async def library(opening: Open) -> "Library":
+            collection = opening.corpus.collection
+            return await _library(graph, embedder, collection, opening.rules, opening.as_of)
+
+        merging = asyncio.create_task(merger.every(chosen.merge_seconds))
+        try:
+            yield Session(chosen, Engine(graph, log, merger, models, PROTOCOLS, library), embedder)
+        finally:
+            merging.cancel()
+            await models.forget()
+
+
+def locate(settings: Settings, role: str) -> Endpoint:
+    url, model, key = settings.server_for(role)
+    if url is None:
+        if model:
+            raise BadInput(f"Model {model} has no server. Set MOOT_MODEL_URL too, or unset it.")
+        file = settings.model_file or weights.obtain(weights.SMOLLM3, settings.cache)
+        url, key = model_server.start(settings.home, file)
+        model = file.name
+    return Endpoint(url, model, key, settings.context_tokens)
+
+
+def down(settings: Settings | None = None) -> list[str]:
+    """Stop the servers that moot runs for this home, and name those that were up."""
+    home = (settings or Settings.load()).home
+    daemons = (model_server.daemon(home), neo4j_server.daemon(home))
+    return [daemon.name for daemon in daemons if daemon.stop()]
+
+
+def _neo4j(settings: Settings) -> neo4j_server.Address:
+    if settings.neo4j_uri:
+        password = settings.neo4j_password.get_secret_value()
+        return neo4j_server.Address(settings.neo4j_uri, settings.neo4j_user, password)
+    return neo4j_server.start(settings.home, settings.cache, settings.maven_url)
+
+
+async def _library(
+    graph: store.Store, embedder: Embedder, collection: str, rules: Rules, as_of: date
+) -> "Library":
+    from moot_knowledge.library import Library  # LlamaIndex takes seconds to import
+
+    return await Library.open(graph, embedder, collection, rules, as_of)
+
+
+def _brief(debate: Debate) -> Brief:
+    return Brief.model_validate(debate.close.brief) if debate.close else triad.report(debate)

@@ -1,0 +1,96 @@
+"""Settings: arguments first, then `MOOT_*` variables, then `moot.toml`, then defaults."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import platformdirs
+from pydantic import AfterValidator, Field, HttpUrl, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
+
+from moot_graph.errors import BadInput, one_line
+from moot_graph.rules import Rules
+from moot_knowledge.text import Unreadable, read_text
+
+FILE = "moot.toml"
+Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="MOOT_", env_nested_delimiter="__", env_ignore_empty=True, protected_namespaces=()
+    )
+
+    home: Folder = Field(default_factory=lambda: platformdirs.user_data_path("moot", False))
+    cache: Folder = Field(default_factory=lambda: platformdirs.user_cache_path("moot", False))
+
+    neo4j_uri: str | None = None
+    neo4j_user: str = "neo4j"
+    neo4j_password: SecretStr = SecretStr("")
+    maven_url: str | None = None
+    merge_seconds: float = Field(5, gt=0, le=300)
+
+    model_url: HttpUrl | None = None
+    model: str | None = None
+    model_key: SecretStr | None = None
+    model_file: Folder | None = None
+    context_tokens: int = Field(4096, ge=512)
+    prompts: Folder | None = None
+
+    proponent_model_url: HttpUrl | None = None
+    proponent_model: str | None = None
+    proponent_model_key: SecretStr | None = None
+    skeptic_model_url: HttpUrl | None = None
+    skeptic_model: str | None = None
+    skeptic_model_key: SecretStr | None = None
+    referee_model_url: HttpUrl | None = None
+    referee_model: str | None = None
+    referee_model_key: SecretStr | None = None
+    synthesizer_model_url: HttpUrl | None = None
+    synthesizer_model: str | None = None
+    synthesizer_model_key: SecretStr | None = None
+
+    embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    embedding_library: bool = False
+    encoding: str | None = None
+
+    rules: Rules = Rules()
+
+    @classmethod
+    def load(cls, **given: Any) -> Self:
+        """Also reads `moot.toml`: the working directory's, or else the one in the home."""
+        try:
+            explicit = cls(**given)
+            stored = _read_file(Path.cwd() / FILE) or _read_file(explicit.home / FILE)
+            chosen = explicit.model_dump(exclude_unset=True)
+            rules = {**stored.get("rules", {}), **chosen.get("rules", {})}
+            return cls(**(stored | chosen | {"rules": rules}))
+        except ValidationError as error:
+            raise invalid(error) from error
+        except (SettingsError, TypeError) as error:
+            raise BadInput(f"A setting cannot be read: {one_line(error)}. Correct it.") from error
+
+    def server_for(self, role: str) -> tuple[str | None, str | None, str | None]:
+        """A role's URL, model and key. A role with its own URL never gets another server's key."""
+        url, model, key = (getattr(self, f"{role}_model{s}", None) for s in ("_url", "", "_key"))
+        if url is None:
+            url, model, key = self.model_url, model or self.model, key or self.model_key
+        return url and str(url), model, key and key.get_secret_value()
+
+
+def invalid(error: ValidationError) -> BadInput:
+    problem = error.errors()[0]
+    name = ".".join(map(str, problem["loc"]))
+    unknown = problem["type"] == "extra_forbidden"
+    cause = "there is no such setting" if unknown else one_line(problem["msg"]).lower()
+    return BadInput(f"Setting {name}: {cause}. Correct the option, MOOT_ variable or {FILE}.")
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    if not os.path.isfile(path):  # noqa: PTH113  (Path.is_file raises where access is denied)
+        return {}
+    try:
+        return {key.lower(): value for key, value in tomllib.loads(read_text(path)).items()}
+    except (Unreadable, tomllib.TOMLDecodeError) as error:
+        raise BadInput(f"{path}: {one_line(error)}. Correct the file.") from error

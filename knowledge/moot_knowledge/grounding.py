@@ -1,0 +1,92 @@
+"""What code can find wrong with a sentence that claims to say what a quote says."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from moot_graph.quote import Quote
+from moot_knowledge import kinds, numbers
+from moot_knowledge.words import FUNCTION_WORDS, cue, names, stem, stems
+
+CAUSAL = cue(
+    r"because|caus\w+|due to|thanks to|owing to|as a result|result(?:s|ed|ing)? (?:in|from)"
+    r"|le(?:d|ads?|ading) to|dr[io]ves?|driven|attribut\w+|responsible for"
+)
+IMPLIES_CAUSE = cue(
+    r"so|thus|therefore|hence|factor|means?|meant|through|translates?|if|effects?|impacts?"
+    r"|makes?|made|forc\w+|creat\w+|requires?|explain\w*|credit\w*|by \w+ing"
+)
+SEQUENCE = cue(r"since|during|after|following|while|coincid\w+|associated|correlated")
+HEDGE = cue(
+    r"may|might|could|can|would|if|when|unless|likely|possibl\w+|perhaps|potential\w*|probabl\w+"
+    r"|suggests?|appears?|seems?|estimat\w+"
+)
+UNCERTAIN = cue(r"(?-i:may)|might|could|perhaps|possibly|probably")
+UNIVERSAL = cue(r"all|always|never|every\w*|any|none|entire\w*|whole|inevitabl\w+|certainly")
+SWEEPING = cue(r"always|never|everywhere|everyone|all|proves?|proven|guarantees?")
+# Past this share of new words, a sentence is the writer's own argument.
+NEW_WORDS = 0.5
+
+
+@dataclass(frozen=True)
+class Flaw:
+    ground: str
+    reason: str  # repeats nothing that was invented, so that a brief can print it
+    words: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.reason}: {', '.join(self.words)}" if self.words else self.reason
+
+
+def metadata(quote: Quote) -> str:
+    return " ".join(map(str, filter(None, (quote.title, quote.publisher, quote.speaker, quote.year))))
+
+
+def inventions(text: str, cited: str, around: str, vocabulary: str = "") -> Iterator[Flaw]:
+    """Numbers that are not in `cited`, and names that are in neither it nor `around`.
+
+    A capital says nothing about a first word, so that one passes if `vocabulary` has it in
+    lower case.
+    """
+    if figures := numbers.ungrounded(text, cited):
+        yield Flaw("number", "it gives a figure that its source does not", tuple(figures))
+    known = stems(f"{cited} {around}")
+    words = [word for name in names(text) for word in name.split()]
+    first = re.match(r"[A-Z][a-z]+", text)
+    if vocabulary and first and not _common(first[0].lower(), vocabulary):
+        words.append(first[0])
+    if unknown := [word for word in dict.fromkeys(words) if stems(word) - known]:
+        yield Flaw("name", "it gives a name that its source does not", tuple(unknown))
+
+
+def _common(word: str, vocabulary: str) -> bool:
+    plain = word in FUNCTION_WORDS or word.endswith(("ing", "ly", "ed", "tion", "ers", "ent"))
+    return plain or bool(re.search(rf"\b{stem(word)}", vocabulary))
+
+
+def flaws(claim: str, quote: Quote, question: str, vocabulary: str = "") -> Iterator[Flaw]:
+    said = quote.text
+    about = f"{quote.context} {metadata(quote)}"
+    for flaw in inventions(claim, said, about, vocabulary or said):
+        if flaw.ground != "number" or numbers.ungrounded(claim, said, metadata(quote)):
+            yield flaw
+    if CAUSAL.search(claim) and not CAUSAL.search(said) and not IMPLIES_CAUSE.search(said):
+        yield Flaw("cause", "it states a cause that its source does not")
+    elif only_sequence(said) and not SEQUENCE.search(claim):
+        yield Flaw("cause", "its source says when this happened, not why")
+    looks_ahead = (kinds.FUTURE, kinds.PREDICTION, kinds.ESTIMATE, HEDGE)
+    forecast = kinds.possible_kinds(quote)[0] == "forecast" or UNCERTAIN.search(said)
+    hedged, kept = (any(c.search(text) for c in looks_ahead) for text in (said, claim))
+    if forecast and hedged and not kept:
+        yield Flaw("certainty", "it states as fact what its source only expects")
+    if SWEEPING.search(claim) and not SWEEPING.search(said) and not UNIVERSAL.search(said):
+        yield Flaw("scope", "it claims a wider scope than its source")
+    used = stems(claim)
+    if len(used - stems(f"{said} {about} {question}")) > NEW_WORDS * len(used):
+        yield Flaw("wording", "most of its words are not in its source")
+
+
+def only_sequence(said: str) -> bool:
+    """A result that follows something in time, with no word on what caused it."""
+    told = SEQUENCE.search(said) and kinds.PAST.search(said) and kinds.QUANTITY.search(said)
+    return bool(told and not CAUSAL.search(said) and not IMPLIES_CAUSE.search(said))

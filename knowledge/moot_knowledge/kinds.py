@@ -1,0 +1,59 @@
+"""What a sentence's own grammar allows it to be: a result, a theory, a forecast or an opinion.
+
+A referee chooses only among these, so no model can turn "will" into something that happened.
+"""
+
+import re
+
+from moot_graph.quote import Kind, Quote
+from moot_knowledge.words import cue
+
+OPINION = cue(
+    r"should|must|ought|(?:we|i) (?:\w+ )?(?:need|believe|think|feel|want|hope|urge|recommend"
+    r"|support|oppose)|(?:have|ve|s|has) got to|in (?:my|our) (?:view|opinion|judge?ment)"
+    r"|good news|bad news|utterly|toxic|disgrace\w*|outrageous|ridiculous|absurd|terrible"
+    r"|wonderful|right thing|unfair|responsible|reckless"
+)
+PREDICTION = cue(
+    r"forecasts?|project(?:s that|ed|ions?)|expect(?:s|ed)?|predict(?:s|ed|ions?)?|scenarios?"
+    r"|modell?ing|anticipate[sd]?"
+)
+FUTURE = cue(r"will|wo(?:uld)?n['’]t|shall|\w+['’]ll|going to|set to|would|could|might|likely to")
+ESTIMATE = cue(r"estimat(?:es?|ed)")
+SUPPOSITION = cue(r"if|unless|suppose|imagine|consider|assum(?:e|ing)|hypothetical")
+PAST = cue(
+    r"was|were|had|did|(?:has|have) (?:\w+ )?(?:\w+ed|been|grown|risen|fallen|gone|cut|shown|made)"
+    r"|fell|rose|grew|went|found|saw|lost|paid|took|shrank|became|led|made|ran|spent|built|kept"
+    r"|(?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bthe )(?<!\ba )(?<!\bof )(?<!\band )(?<!-)\w{2,}[^e\W]ed"
+)
+YEAR = re.compile(r"(?<![\d$.,])(?:1[6-9]|2[01])\d\d(?![\d%]|[.,]\d)")
+QUANTITY = re.compile(
+    r"[$€£]\s?\d|\d\s?(?:%|per ?cent|percentage|million|billion|thousand|tonnes?|tons?|times)"
+    r"|\b(?:per ?cent|doubled|halved|tripled)\b|\d,\d{3}|\d\.\d"
+    r"|\b(?:from|to|by) (?!(?:1[6-9]|2[01])\d\d\b)\d",
+    re.IGNORECASE,
+)
+
+
+def years(text: str) -> list[int]:
+    return [int(year) for year in YEAR.findall(text)]
+
+
+def possible_kinds(quote: Quote) -> tuple[Kind, ...]:
+    """The kinds that `quote` could be, the likeliest first."""
+    # "The plan will mean:" makes a forecast of each item under it.
+    text = f"{quote.context} {quote.text}" if quote.context.endswith(":") else quote.text
+    ahead = quote.year is not None and any(year > quote.year for year in years(text))
+    if OPINION.search(text):
+        return ("opinion",)
+    if ahead or PREDICTION.search(text):
+        return ("forecast",)
+    if FUTURE.search(text):
+        if SUPPOSITION.search(text) and not ESTIMATE.search(text):
+            return ("theory", "forecast")
+        return ("forecast",) if QUANTITY.search(text) else ("forecast", "theory")
+    if SUPPOSITION.search(text):
+        return ("theory", "opinion")
+    if QUANTITY.search(text):
+        return ("result",) if PAST.search(text) else ("result", "theory", "opinion")
+    return ("result", "theory", "opinion") if PAST.search(text) else ("theory", "opinion")

@@ -1,0 +1,141 @@
+"""The documents that one debate may cite, and the searches that it runs over them."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Self
+
+from llama_index.core.retrievers import BaseRetriever
+from llama_index.core.schema import NodeWithScore, QueryBundle, TextNode
+
+from moot_graph.errors import BadInput
+from moot_graph.moves import Corpus, Hit
+from moot_graph.quote import Quote
+from moot_graph.rules import Rules
+from moot_graph.store import Row, Store
+from moot_knowledge import ranking
+from moot_knowledge.embeddings import Embedder, Vectors
+from moot_knowledge.ingest import check_model
+
+POOL = 400
+COUNTER_POOL = 40
+FOLLOWING = 2
+
+
+class SentenceRetriever(BaseRetriever):
+    """Exact cosine search in Neo4j, over the sentences of the given documents."""
+
+    def __init__(self, store: Store, embedder: Embedder, documents: list[str], k: int) -> None:
+        super().__init__()
+        self._store, self._embedder, self._documents, self._k = store, embedder, documents, k
+        self._loop = asyncio.get_running_loop()
+
+    async def _aretrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
+        [vector] = await asyncio.to_thread(self._embedder.embed, [query_bundle.query_str])
+        rows = await self._store.read(
+            "documents/nearest", documents=self._documents, vector=vector.tolist(), k=self._k
+        )
+        return [_node(row) for row in rows]
+
+    def _retrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
+        """For other threads: the driver belongs to the loop that opened it."""
+        return asyncio.run_coroutine_threadsafe(self._aretrieve(query_bundle), self._loop).result()
+
+
+@dataclass(frozen=True)
+class Library:
+    store: Store
+    embedder: Embedder
+    documents: list[str]
+    corpus: Corpus
+    as_of: date
+
+    @classmethod
+    async def open(
+        cls, store: Store, embedder: Embedder, collection: str, rules: Rules, as_of: date
+    ) -> Self:
+        """The filters are applied here, before any search, so a narrow one still fills its k."""
+        stored = await store.read("documents/collection", collection=collection)
+        if not stored:
+            raise BadInput(
+                f"There is no collection named {collection}. "
+                "Name your documents with --docs PATH, or run `moot ingest PATH` first."
+            )
+        check_model(collection, stored[0]["model"], embedder)
+        days = rules.max_age and min(rules.max_age * 365.25, as_of.toordinal() - 1)
+        rows = await store.read(
+            "documents/in_reach",
+            collection=collection,
+            scope=[tag.casefold() for tag in rules.scope],
+            sources=[source.lower() for source in rules.sources],
+            latest=as_of.isoformat(),
+            earliest=(as_of - timedelta(days)).isoformat() if days else None,
+        )
+        dates = sorted(row["date"] for row in rows if row["date"])
+        corpus = Corpus(
+            collection=collection,
+            documents=len(rows),
+            publishers=dict(Counter(sorted(row["publisher"] for row in rows if row["publisher"]))),
+            earliest=dates[0] if dates else None,
+            latest=dates[-1] if dates else None,
+            undated=len(rows) - len(dates),
+            embedding_model=embedder.model,
+        )
+        return cls(store, embedder, [row["id"] for row in rows], corpus, as_of)
+
+    async def embed(self, texts: Sequence[str]) -> Vectors:
+        return await asyncio.to_thread(self.embedder.embed, texts)
+
+    async def nearest(self, text: str, k: int) -> tuple[Hit, ...]:
+        return _hits(await self._retrieve(text, k))
+
+    async def arguments(
+        self,
+        question: str,
+        leads: tuple[Sequence[str], Sequence[str]],
+        favours: int,
+        floor: float,
+        k: int,
+    ) -> tuple[Hit, ...]:
+        """The `k` sentences likeliest to argue for a side, given its leads and the other's."""
+        nodes = await self._retrieve(question, POOL, floor)
+        if not nodes:
+            return ()
+        own, other = [(await self.embed(texts)).tolist() if texts else [] for texts in leads]
+        side = ranking.ForOneSide(own=own, other=other, favours=favours, as_of=self.as_of)
+        scored = side.postprocess_nodes(nodes, query_str=question)
+        return _hits(ranking.Variety(k=k).postprocess_nodes(scored))
+
+    async def objections(self, cited: Quote, floor: float, k: int) -> tuple[Hit, ...]:
+        """What the source goes on to concede, if anything, then `k` that may contradict it."""
+        [vector] = await self.embed([cited.text])
+        rows = await self.store.read(
+            "documents/following", sentence=cited.id, vector=vector.tolist(), k=FOLLOWING
+        )
+        after = [_node(row) for row in rows if ranking.CONCEDES.search(row["quote"]["text"])][:1]
+        others = [
+            node
+            for node in await self._retrieve(cited.text, COUNTER_POOL, floor)
+            if not after or node.node_id != after[0].node_id
+        ]
+        scored = ranking.AgainstOneQuote(cited=cited, as_of=self.as_of).postprocess_nodes(others)
+        return _hits(after + ranking.Variety(k=k).postprocess_nodes(scored))
+
+    async def _retrieve(self, text: str, k: int, floor: float = -1) -> list[NodeWithScore]:
+        retriever = SentenceRetriever(self.store, self.embedder, self.documents, k)
+        return [node for node in await retriever.aretrieve(text) if node.get_score() >= floor]
+
+
+def _node(row: Row) -> NodeWithScore:
+    quote = row["quote"]
+    metadata = {"quote": quote, "cosine": row["score"]}
+    node = TextNode(id_=quote["id"], text=quote["text"], embedding=row["embedding"], metadata=metadata)
+    return NodeWithScore(node=node, score=row["score"])
+
+
+def _hits(nodes: Sequence[NodeWithScore]) -> tuple[Hit, ...]:
+    return tuple(
+        Hit(quote=ranking.quote_of(node), score=round(node.metadata["cosine"], 4)) for node in nodes
+    )

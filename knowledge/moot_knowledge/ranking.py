@@ -1,0 +1,162 @@
+"""LlamaIndex postprocessors that put sentences which argue above those that only sound alike.
+
+Scores are on the scale of cosines. A weight only orders candidates: it decides nothing.
+"""
+
+import re
+from datetime import date
+from typing import Any
+
+import numpy as np
+from llama_index.core.postprocessor.types import BaseNodePostprocessor
+from llama_index.core.schema import NodeWithScore, QueryBundle
+
+from moot_graph.quote import Quote
+from moot_knowledge import kinds
+from moot_knowledge.grounding import CAUSAL
+from moot_knowledge.words import cue, stem, stems
+
+HELP = cue(
+    r"benefit\w*|sav(?:e|es|ed|ing)|gains?|improv\w+|help\w*|cheap\w*|efficient|effective"
+    r"|cost-effective|strengthen\w*|incentives?|encourag\w+|better|protected|shield\w*"
+)
+HARM = cue(
+    r"harm\w*|hurt\w*|damag\w+|costs?|costly|burden\w*|los[est]\w*|worse|expensive|inefficient"
+    r"|destroy\w*|fail\w*|devastat\w+|threat\w*|suffer\w*"
+)
+CHANGE = re.compile(
+    r"\b(?:rais\w+|ris(?:e|es|en|ing)|rose|increas\w+|higher|greater|more|gr[oe]w\w*|boost\w*"
+    r"|creat\w+|reduc\w+|cuts?|cutting|lower\w*|f[ae]ll\w*|less|fewer|declin\w+|drop\w*|chang\w+"
+    r"|(?:go|goes|gone|went|is|are) (?:up|down))\b(?=(?: in| the| a)* ?(\w*))",
+    re.IGNORECASE,
+)
+LIMITS = cue(
+    r"however|but|although|though|yet|except|only|unless|caution\w*|caveat|limit(?:ed|ations?)"
+    r"|at the same time|in the same \w+|also|cannot|not|no"
+)
+CONCEDES = re.compile(
+    r"^(?:However|But|Yet|Still|Even so|Nevertheless|At the same time|In the same)\b|, however,"
+    r"|\b(?:cannot (?:be )?(?:separat|rule|attribut|tell)|too (?:small|short|early)|caveat"
+    r"|limitation|only (?:covers?|covered|applies|applied)|(?:did|does) not (?:cover|measure))"
+)
+LEANS_ON_CONTEXT = re.compile(
+    r"(?:(?:And|But|So|Now|Well),? )?(?:It|That|This|These|Those|They|He|She|Such|What|To)\b|[a-z]"
+)
+PERSONAL = re.compile(r"\b(?:I|you|me|[Ww]e)\b")
+# Two sentences closer than this make much the same point.
+ALIKE = 0.65
+
+
+def quote_of(node: NodeWithScore) -> Quote:
+    return Quote.model_validate(node.metadata["quote"])
+
+
+def vectors_of(nodes: list[NodeWithScore]) -> Any:
+    return np.array([node.node.embedding for node in nodes])
+
+
+def worth(quote: Quote, as_of: date) -> float:
+    """How much a sentence could prove, on whichever side."""
+    text, possible = quote.text, kinds.possible_kinds(quote)
+    words = len(text.split())
+    return (
+        0.08 * (possible == ("result",))
+        - 0.25 * (possible == ("opinion",))
+        + 0.03 * bool(kinds.QUANTITY.search(text))
+        + 0.03 * bool(CAUSAL.search(text))
+        + 0.04 * (quote.freshness(as_of) or 0)
+        - 0.06 * quote.second_hand
+        - 0.06 * bool(LEANS_ON_CONTEXT.match(text))
+        - 0.04 * bool(PERSONAL.search(text))
+        - 0.003 * max(0, words - 35)
+        - 0.02 * max(0, 11 - words)
+    )
+
+
+class ForOneSide(BaseNodePostprocessor):
+    """Scores each sentence as an argument for the side whose leads are `own`."""
+
+    own: list[list[float]]
+    other: list[list[float]]
+    favours: int  # 1 if this side gains from good news about the subject, -1 from bad, else 0
+    as_of: date
+
+    def _postprocess_nodes(
+        self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
+    ) -> list[NodeWithScore]:
+        quotes = [quote_of(node) for node in nodes]
+        subject = _subject(query_bundle.query_str if query_bundle else "", quotes)
+        lean = 0.6 * _closeness(nodes, self.own) - 0.3 * _closeness(nodes, self.other)
+        return [
+            NodeWithScore(node=node.node, score=0.6 * node.get_score() + n + self._says(q, subject))
+            for node, q, n in zip(nodes, quotes, lean, strict=True)
+        ]
+
+    def _says(self, quote: Quote, subject: set[str]) -> float:
+        helps, harms = bool(HELP.search(quote.text)), bool(HARM.search(quote.text))
+        # "Raised tariffs" only describes the subject; "raised prices" is an effect of it.
+        changes = any(stem(after) not in subject for after in CHANGE.findall(quote.text))
+        return (
+            worth(quote, self.as_of)
+            + 0.05 * self.favours * (helps - harms)
+            - 0.15 * (not (helps or harms or changes))
+            - 0.12 * (not subject & stems(quote.text))
+        )
+
+
+def _subject(question: str, quotes: list[Quote]) -> set[str]:
+    """The three words of the question that the nearest sentences use most."""
+    used = [stems(quote.text) for quote in quotes[:50]]
+    counts = {word: sum(word in words for words in used) for word in sorted(stems(question))}
+    return set(sorted(counts, key=lambda word: -counts[word])[:3])
+
+
+def _closeness(nodes: list[NodeWithScore], leads: list[list[float]]) -> Any:
+    """Each sentence's cosine to its nearest lead, above what the average sentence gets."""
+    if not leads:
+        return np.zeros(len(nodes))
+    cosines = vectors_of(nodes) @ np.array(leads).T
+    return (cosines - cosines.mean(axis=0)).max(axis=1)
+
+
+class AgainstOneQuote(BaseNodePostprocessor):
+    """Scores each sentence as counter-evidence: a source repeating itself is none."""
+
+    cited: Quote
+    as_of: date
+
+    def _postprocess_nodes(
+        self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
+    ) -> list[NodeWithScore]:
+        found = []
+        for node in nodes:
+            quote = quote_of(node)
+            limits = bool(LIMITS.search(quote.text))
+            newer = (quote.date or "") > (self.cited.date or "")
+            if quote.text != self.cited.text and (limits or quote.source != self.cited.source):
+                bonus = 0.08 * limits + 0.04 * newer - 0.1 * (quote.source == self.cited.source)
+                score = node.get_score() + worth(quote, self.as_of) + bonus
+                found.append(NodeWithScore(node=node.node, score=score))
+        return found
+
+
+class Variety(BaseNodePostprocessor):
+    """Takes the best `k`, marking down repeats of a point or a publisher already taken."""
+
+    k: int
+
+    def _postprocess_nodes(
+        self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
+    ) -> list[NodeWithScore]:
+        vectors = vectors_of(nodes)
+        sources = np.array([quote_of(node).source for node in nodes])
+        scores = np.array([node.get_score() for node in nodes])
+        repeats = np.zeros(len(nodes))
+        taken = []
+        for _ in range(min(self.k, len(nodes))):
+            best = int(np.argmax(scores - repeats))
+            taken.append(nodes[best])
+            repeats = np.maximum(repeats, vectors @ vectors[best] - ALIKE)
+            scores -= 0.015 * (sources == sources[best])
+            scores[best] = -np.inf
+        return taken

@@ -1,0 +1,138 @@
+"""Asks a role's model for one step, checks the reply, and asks again with the reason."""
+
+import asyncio
+import hashlib
+import json
+import re
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+
+from moot_graph.moves import Call, Failure, Move, Usage
+from moot_orchestrator.client import Client, Endpoint, Reply
+from moot_orchestrator.prompting import Prompts
+from moot_orchestrator.steps import Answer, Choose, Doubted, Part, Refused, View, Write
+
+ATTEMPTS = 2
+TEMPLATE_TOKENS = 32  # what a chat template wraps around the messages
+ANSWER_TOKENS = 24
+# Below this, the options' probabilities are only the tail of some other reply.
+MIN_OPTION_MASS = 0.1
+THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+
+
+def schema(**fields: Any) -> type[BaseModel]:
+    """A reply with exactly these fields. A list of values stands for a choice among them."""
+    literal: Any = Literal
+    types: dict[str, Any] = {
+        name: (literal[tuple(kind)] if isinstance(kind, list) else kind, ...)
+        for name, kind in fields.items()
+    }
+    return create_model("Reply", __config__=ConfigDict(extra="forbid"), **types)
+
+
+class Models:
+    """Each role's model. None is connected, or started, before a step needs it."""
+
+    def __init__(self, locate: Callable[[str], Awaitable[Endpoint]], prompts: Prompts) -> None:
+        self._locate = locate
+        self._prompts = prompts
+        self._by_role: dict[str, Client] = {}
+        self._connecting = asyncio.Lock()
+
+    async def client(self, role: str) -> Client:
+        async with self._connecting:
+            if role not in self._by_role:
+                endpoint = await self._locate(role)
+                shared = (c for c in self._by_role.values() if c.endpoint == endpoint)
+                self._by_role[role] = next(shared, None) or Client(endpoint)
+        return self._by_role[role]
+
+    async def forget(self) -> None:
+        """Close every connection. The next step locates its server afresh."""
+        clients, self._by_role = set(self._by_role.values()), {}
+        for client in clients:
+            await client.close()
+
+    async def ask(self, step: Choose | Write) -> tuple[Move, Call]:
+        client = await self.client(step.role)
+        started = time.monotonic()
+        usage = Usage()
+        refused: list[str] = []
+        move: Move | None = None
+        for _ in range(ATTEMPTS):
+            # A one-token answer that went wrong is asked for again under a schema.
+            asked = _constrained(step) if refused and isinstance(step, Choose) else step
+            limit = asked.max_tokens if isinstance(asked, Write) else 1
+            view = _with_reason(asked.view, refused[-1]) if refused else asked.view
+            room = client.endpoint.context_tokens - limit - TEMPLATE_TOKENS
+            system, user = self._prompts.render(view, room)
+            shape = asked.schema.model_json_schema() if isinstance(asked, Write) else None
+            reply = await client.complete(system, user, limit, shape)
+            usage += reply.usage
+            try:
+                move = _read(asked, reply)
+                break
+            except Refused as refusal:
+                refused.append(str(refusal))
+                move = refusal.move if isinstance(refusal, Doubted) else move
+        call = Call(
+            model=await client.model(),
+            prompt_hash=hashlib.sha256(json.dumps([system, user]).encode()).hexdigest()[:16],
+            usage=usage + Usage(seconds=round(time.monotonic() - started, 3)),
+            refused=tuple(refused),
+        )
+        return move or Failure(cause=refused[-1]), call
+
+
+def _with_reason(view: View, reason: str) -> View:
+    return View(view.system, [*view.user, Part("retry", {"reason": reason})])
+
+
+def _constrained(step: Choose) -> Write:
+    view = View(step.view.system, [*step.view.user, Part("answer_as_json", {})])
+    shape = schema(answer=list(step.options))
+    return Write(
+        step.key, step.role, view, shape, ANSWER_TOKENS, lambda r: step.read(Answer(r.answer, None))
+    )
+
+
+def _read(step: Choose | Write, reply: Reply) -> Move:
+    text = THINKING.sub("", reply.text).strip()
+    if not text:
+        raise Refused("the reply was empty")
+    if re.search(r"</?think>", text):
+        raise Refused("the reply held thinking tags")
+    if isinstance(step, Choose):
+        return step.read(_answer(step.options, text, reply))
+    if reply.finish_reason == "length":
+        raise Refused("the reply was too long and was cut off")
+    try:
+        return step.read(step.schema.model_validate_json(text))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        known = problem["loc"] and problem["loc"][0] in step.schema.model_fields
+        field = f"{problem['loc'][0]}: {problem['msg']}" if known else "it is not the JSON asked for"
+        raise Refused(field) from error
+
+
+def _answer(options: Sequence[str], text: str, reply: Reply) -> Answer:
+    mass = dict.fromkeys(options, 0.0)
+    for token, probability in reply.first_token.items():
+        if option := _option(options, token):
+            mass[option] += probability
+    if (total := sum(mass.values())) >= MIN_OPTION_MASS:
+        shares = {option: share / total for option, share in mass.items()}
+        return Answer(max(shares, key=shares.__getitem__), shares)
+    if option := _option(options, text):
+        return Answer(option, None)
+    raise Refused(f"the answer was not one of {', '.join(options)}")
+
+
+def _option(options: Sequence[str], token: str) -> str | None:
+    """The one option that `token` begins. "A" or "An" may begin any sentence, so they do not."""
+    start = token.strip(" \n.\"*").casefold()
+    begun = [option for option in options if option.casefold().startswith(start)]
+    return begun[0] if len(begun) == 1 and len(start) >= min(3, len(begun[0])) else None

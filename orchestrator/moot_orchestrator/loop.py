@@ -1,0 +1,163 @@
+"""The turn loop. It folds the log, asks the protocol what is next, does it and records it.
+
+It knows no protocol by name, and keeps nothing that the log does not: resuming is calling
+`advance` again.
+"""
+
+import asyncio
+import uuid
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, assert_never
+
+from moot_graph import state
+from moot_graph.errors import MootError
+from moot_graph.lease import lease
+from moot_graph.log import Log
+from moot_graph.merger import Merger
+from moot_graph.moves import Actor, Adjourn, Call, Halt, Move, Open, Turn
+from moot_graph.state import Debate
+from moot_graph.store import Store
+from moot_orchestrator.asking import Models
+from moot_orchestrator.client import Outage
+from moot_orchestrator.steps import Choose, Decide, Look, Protocol, Step, Write
+
+if TYPE_CHECKING:
+    from moot_knowledge.library import Library
+
+Watcher = Callable[[Debate], None]
+
+
+@dataclass(frozen=True)
+class Done:
+    """A step's outcome, before it has a place in the log."""
+
+    key: str
+    actor: Actor
+    role: str
+    move: Move
+    call: Call | None = None
+
+
+@dataclass(frozen=True)
+class Engine:
+    store: Store
+    log: Log
+    merger: Merger
+    models: Models
+    protocols: Mapping[str, Protocol]
+    library: Callable[[Open], Awaitable["Library"]]
+
+    async def open(self, opening: Open) -> Debate:
+        done = Done("open", "person", "user", opening)
+        debate = state.fold([_turn(uuid.uuid4().hex[:10], 0, "", done)])
+        await self.log.append(debate)
+        self.merger.note(debate)
+        return debate
+
+    async def advance(self, debate_id: str, watch: Watcher = lambda _: None) -> Debate:
+        """Drive a debate until it closes or halts. `watch` sees it after each stored turn."""
+        async with lease(self.store, debate_id):
+            run = _Run(self, await self.log.read(debate_id), watch)
+            try:
+                await run.drive()
+            finally:
+                await self.log.drain()
+            await self.merger.flush()
+            return run.debate
+
+
+class _Run:
+    """One lease-holder's drive through one debate."""
+
+    def __init__(self, engine: Engine, debate: Debate, watch: Watcher) -> None:
+        self.engine = engine
+        self.debate = debate
+        self.watch = watch
+        self._library: Library | None = None
+
+    async def drive(self) -> None:
+        protocol = self.engine.protocols.get(self.debate.open.protocol)
+        if protocol is None:
+            raise MootError(f"This moot has no {self.debate.open.protocol} protocol. Upgrade it.")
+        going = True
+        while going and not self.debate.close:
+            going = await self._read_inbox() and await self._take(protocol)
+
+    async def _read_inbox(self) -> bool:
+        """Log what people have asked for. False when one of them asked to stop."""
+        going = True
+        for request in await self.engine.store.read("log/requests", debate=self.debate.id):
+            key = f"request/{request['id']}"
+            # Already logged if the last holder died before it could drop the request.
+            if key not in self.debate.turns:
+                stop = request["action"] == "stop"
+                move = Halt(status="stopped", cause="Stopped on request.") if stop else Adjourn()
+                await self._record(Done(key, "person", "user", move))
+                going = not stop
+            await self.engine.store.write("log/drop_request", debate=self.debate.id, id=request["id"])
+        return going
+
+    async def _take(self, protocol: Protocol) -> bool:
+        """Do the protocol's next steps at once. False when a role's server is out."""
+        tasks = [asyncio.create_task(self._perform(step)) for step in protocol(self.debate)]
+        if not tasks:
+            raise MootError(f"The protocol has no next step for debate {self.debate.id}.")
+        halts = []
+        try:
+            for finished in asyncio.as_completed(tasks):
+                done = await finished
+                if isinstance(done.move, Halt):
+                    halts.append(done)
+                else:
+                    await self._record(done)
+        finally:
+            for task in tasks:
+                task.cancel()
+        for halt in halts:
+            await self._record(halt)
+        return not halts
+
+    async def _perform(self, step: Step) -> Done:
+        match step:
+            case Decide():
+                return Done(step.key, "code", step.role, step.move)
+            case Look():
+                self._library = self._library or await self.engine.library(self.debate.open)
+                return Done(step.key, "code", step.role, await step.run(self._library))
+            case Choose() | Write():
+                try:
+                    return Done(step.key, "model", step.role, *await self.engine.models.ask(step))
+                except Outage as outage:
+                    # Not under the step's own key, so that resuming tries the step again.
+                    halt = Halt(status="incomplete", cause=str(outage))
+                    return Done(f"halt/{uuid.uuid4().hex}", "code", step.role, halt)
+            case _:
+                assert_never(step)
+
+    async def _record(self, done: Done) -> None:
+        last = self.debate.last
+        # Folded first: a turn that breaks the fold must never reach the log.
+        debate = state.step(self.debate, _turn(last.debate, last.seq + 1, last.hash, done))
+        await self.engine.log.append(debate)
+        self.debate = debate
+        self.engine.merger.note(debate)
+        self.watch(debate)
+
+
+def _turn(debate: str, seq: int, previous: str, done: Done) -> Turn:
+    # What a side retrieves and screens is its own research, in no other role's view.
+    private = done.move.type in ("retrieval", "screening")
+    return Turn(
+        debate=debate,
+        seq=seq,
+        key=done.key,
+        previous=previous,
+        time=datetime.now(UTC),
+        actor=done.actor,
+        role=done.role,
+        audience=(done.role,) if private else ("all",),
+        move=done.move,
+        call=done.call,
+    ).sealed()

@@ -1,0 +1,100 @@
+"""What a protocol can ask of the loop. Each step ends as exactly one turn, named by its key."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel
+
+from moot_graph.moves import Move
+from moot_graph.state import Debate
+
+if TYPE_CHECKING:
+    from moot_knowledge.library import Library
+
+
+class Refused(ValueError):
+    """A reply cannot be used. The model is told why, and asked again."""
+
+
+class Doubted(Refused):
+    """A reply is worth another try. If that is no better, `move` is recorded."""
+
+    def __init__(self, reason: str, move: Move) -> None:
+        super().__init__(reason)
+        self.move = move
+
+
+@dataclass(frozen=True)
+class Part:
+    """A prompt file and the text for its slots."""
+
+    template: str
+    slots: Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class View:
+    """All that a role is shown for one step."""
+
+    system: Part
+    user: Sequence[Part]
+
+
+@dataclass(frozen=True)
+class Decide:
+    """Code has decided the move."""
+
+    key: str
+    role: str
+    move: Move
+
+
+@dataclass(frozen=True)
+class Look:
+    """An outside input, logged so that a replay needs no embedder."""
+
+    key: str
+    role: str
+    run: Callable[["Library"], Awaitable[Move]]
+
+
+@dataclass(frozen=True)
+class Answer:
+    word: str
+    shares: Mapping[str, float] | None  # of each option, where the server gives probabilities
+
+    @property
+    def confidence(self) -> float | None:
+        return round(self.shares[self.word], 3) if self.shares else None
+
+    def is_sure(self, word: str, share: float) -> bool:
+        """Whether `word` has that share, or is the answer where there are no probabilities."""
+        return self.shares[word] >= share if self.shares else self.word == word
+
+
+@dataclass(frozen=True)
+class Choose:
+    """A model answers in one token."""
+
+    key: str
+    role: str
+    view: View
+    options: Sequence[str]
+    read: Callable[[Answer], Move]
+
+
+@dataclass(frozen=True)
+class Write:
+    """A model fills in a flat JSON schema."""
+
+    key: str
+    role: str
+    view: View
+    schema: type[BaseModel]
+    max_tokens: int
+    read: Callable[[Any], Move]
+
+
+Step = Decide | Look | Choose | Write
+Protocol = Callable[[Debate], Sequence[Step]]

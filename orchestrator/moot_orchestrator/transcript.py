@@ -1,0 +1,60 @@
+"""Each turn as one line of plain words."""
+
+from typing import assert_never
+
+from moot_graph import moves as m
+from moot_orchestrator.markdown import plain
+
+
+def describe(turn: m.Turn) -> str:
+    return plain(f"{turn.role.capitalize()} {_did(turn.move)}")
+
+
+def _did(move: m.Move) -> str:
+    match move:
+        case m.Open():
+            return f"asks: {move.question}"
+        case m.Retrieval():
+            return f"retrieves {len(move.hits)} sentences ({move.purpose})"
+        case m.Similarity():
+            return f"compares claims: {len(move.same)} alike, {len(move.depends)} dependent"
+        case m.Failure():
+            return f"fails to answer: {move.cause}"
+        case m.Halt():
+            return f"halts the debate. {move.cause}"
+        case m.Framing():
+            return f"restates the question: {move.proposition}"
+        case m.Leads():
+            return "sets leads, " + ". ".join(f"{s}: {'; '.join(q)}" for s, q in move.leads.items())
+        case m.Screening():
+            return f"reads sentence {move.quote} as {move.bearing}"
+        case m.Pass():
+            return f"has nothing to claim in round {move.round}"
+        case m.Claim():
+            revises = f", revising {move.revises}" if move.revises else ""
+            quote = move.evidence[0]
+            return f"claims {move.id}{revises}: {move.statement} Cites “{quote.text}” ({quote.document})"
+        case m.Detail():
+            assumed = "; ".join(precondition.text for precondition in move.preconditions)
+            return f"gives the preconditions of {move.claim}: {assumed or 'none'}"
+        case m.Judgment():
+            return f"judges the {move.aspect} of {move.claim}: {move.answer}"
+        case m.Cleared():
+            return f"checks the {move.check} of {move.claim}: no objection"
+        case m.Challenge():
+            cites = f" “{move.quote.text}” ({move.quote.document})" if move.quote else ""
+            return f"challenges {move.target} ({move.check}): {move.text}.{cites}"
+        case m.MetaQuestion():
+            return f"opens a meta-debate: does {move.challenge} touch a core premise?"
+        case m.Ruling():
+            return f"{'upholds' if move.upheld else 'dismisses'} {move.challenge}: {move.reason}"
+        case m.Response():
+            return f"chooses to {move.position} {move.claim}"
+        case m.Adjourn():
+            return "asks for the brief now"
+        case m.Conclusion():
+            return "recommends: " + " ".join(f"{action.text}." for action in move.actions)
+        case m.Close():
+            return f"closes the debate: {move.brief['verdict']}"
+        case _:
+            assert_never(move)

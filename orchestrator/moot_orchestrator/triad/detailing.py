@@ -1,0 +1,92 @@
+"""The rest of a claim that passed the first layer: rationale, case and preconditions."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations
+from typing import TYPE_CHECKING, Any
+
+from moot_graph.moves import Detail, Precondition, Similarity
+from moot_graph.state import Debate, Docket
+from moot_knowledge import grounding, kinds
+from moot_knowledge.words import names, stems
+from moot_orchestrator.asking import schema
+from moot_orchestrator.steps import Look, Part, Step, Write
+from moot_orchestrator.triad import views
+
+if TYPE_CHECKING:
+    from moot_knowledge.library import Library
+
+DETAIL_TOKENS = 140
+PRECONDITIONS = 2
+SAME_POINT = 0.8
+NO_PLACE = "none"
+CITED_CONDITION = re.compile(
+    r"\b(?:only if|if|unless|as long as|so long as|provided that)\b [^,;.:—]{10,120}(?=[,;.:—])",
+    re.IGNORECASE,
+)
+
+
+def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
+    fields: dict[str, Any] = {"why": str, "if1": str, "vital1": bool, "if2": str, "vital2": bool}
+    # Only a result has a case, and its place is picked from the names in its source.
+    places = names(f"{docket.quote.context} {docket.quote.text}") if docket.kind == "result" else []
+    if places:
+        fields["place"] = [*places, NO_PLACE]
+    extra = ',"place":"where it happened, or none"' if places else " "
+    view = views.about(debate, docket, Part("detail", {}), Part("detail_json", {"extra": extra}))
+    read = partial(_detail, debate, docket)
+    yield Write(f"{docket.id}/detail", docket.author, view, schema(**fields), DETAIL_TOKENS, read)
+    yield Look(f"{docket.id}/similarity", "referee", partial(_similarity, debate))
+
+
+def _detail(debate: Debate, docket: Docket, reply: Any) -> Detail:
+    quote = docket.quote
+    around = f"{quote.context} {grounding.metadata(quote)} {debate.open.question}"
+
+    def usable(text: str) -> str | None:
+        """What adds a figure or a name, or says nothing, is left out and shown as missing."""
+        text = re.sub(r"^if ", "", " ".join(text.split()), flags=re.IGNORECASE).rstrip(".")
+        invented = any(grounding.inventions(text, quote.text, around, views.vocabulary(debate)))
+        return text if len(stems(text)) > 1 and not invented else None
+
+    found = [
+        Precondition(text=clause, essential=True, quote=quote)
+        for clause in CITED_CONDITION.findall(quote.text)
+    ]
+    for written, essential in ((reply.if1, reply.vital1), (reply.if2, reply.vital2)):
+        said = " ".join((docket.claim.statement, *(precondition.text for precondition in found)))
+        # One that only repeats the claim is no condition on it.
+        if (text := usable(written)) and stems(text) - stems(said):
+            found.append(Precondition(text=text, essential=essential))
+    place = getattr(reply, "place", NO_PLACE)
+    years = kinds.years(quote.text) if docket.kind == "result" else []
+    limits = (d.challenge.quote for d in docket.caveats if d.challenge.ground == "limit")
+    return Detail(
+        claim=docket.id,
+        rationale=usable(reply.why),
+        place=None if place == NO_PLACE else place,
+        year=max(years, default=None),
+        limitation=next(limits, None),
+        preconditions=tuple(found[:PRECONDITIONS]),
+    )
+
+
+async def _similarity(debate: Debate, library: "Library") -> Similarity:
+    """Which claims make one point, and which assume one another."""
+    dockets = [docket for docket in debate.claims.values() if docket.detail]
+    statements = {docket.id: docket.claim.statement for docket in dockets}
+    assumed = [(docket.id, p.text) for docket in dockets for p in docket.preconditions]
+    texts = [*statements.values(), *(text for _, text in assumed)]
+    vector = dict(zip(texts, await library.embed(texts), strict=True))
+
+    def alike(text: str, claim: str) -> bool:
+        return bool(vector[text] @ vector[statements[claim]] >= SAME_POINT)
+
+    newest = dockets[-1].id
+    same = [(a, b) for a, b in combinations(statements, 2) if alike(statements[a], b)]
+    depends = [(a, b) for a, text in assumed for b in statements if a != b and alike(text, b)]
+    return Similarity(
+        same=tuple(pair for pair in same if newest in pair),
+        depends=tuple(pair for pair in depends if newest in pair),
+    )

@@ -1,0 +1,152 @@
+"""The other side's four checks of a claim, in two layers, and the author's response."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import networkx
+
+from moot_graph.moves import Challenge, Check, Cleared, Failure, Response, Retrieval
+from moot_graph.quote import STALE_BELOW, Quote
+from moot_graph.state import Debate, Docket
+from moot_knowledge import grounding
+from moot_orchestrator.steps import Answer, Choose, Decide, Look, Part, Step
+from moot_orchestrator.triad import detailing, judging, opening, ruling, views
+
+if TYPE_CHECKING:
+    from moot_knowledge.library import Library
+
+Phase = Callable[[Debate, Docket], Iterator[Step]]
+CASE_OPTIONS = ("Agree", "Contradict", "Another", "Limit", "Unrelated")
+CASE_GROUNDS = {"Contradict": "contradiction", "Another": "confounder", "Limit": "limit"}
+LOGIC_OPTIONS = ("Restate", "Generalize", "Invert")
+# An objection needs this share of the answers. Small models object to most things a little.
+OBJECTION_SHARE = 0.5
+
+
+def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
+    phases: tuple[Phase, ...] = (
+        *(judging.steps, _source, _case, _timeliness),
+        *(detailing.steps, _preconditions, _logic),
+    )
+    for phase in phases:
+        for step in phase(debate, docket):
+            yield step
+            move = debate.turns[step.key].move
+            if isinstance(move, Challenge):
+                for ruled in ruling.steps(debate, docket, move):
+                    yield ruled
+                    move = debate.turns[ruled.key].move
+            if isinstance(move, Failure):
+                return  # a role that failed to answer has approved nothing
+            if move in docket.upheld:
+                yield from _respond(debate, docket)
+                return
+        if docket.answer("bearing") == "beside":
+            return
+
+
+def _challenge(docket: Docket, name: str, check: Check, ground: str, text: str, **more: Any) -> Challenge:
+    key = f"{docket.id}-{name}"
+    return Challenge(id=key, target=docket.id, check=check, ground=ground, text=text, **more)
+
+
+def _source(debate: Debate, docket: Docket) -> Iterator[Step]:
+    """Does the source say that, for that scope?"""
+    said = docket.claim.statement
+    flaws = list(grounding.flaws(said, docket.quote, debate.open.question, views.vocabulary(debate)))
+    if docket.answer("support") == "no":
+        flaws.append(grounding.Flaw("unsupported", "its quote does not support it"))
+    if docket.kind == "opinion":
+        flaws.append(grounding.Flaw("opinion", "it rests on an opinion alone"))
+    move: Challenge | Cleared = Cleared(claim=docket.id, check="source")
+    if flaws:
+        move = _challenge(docket, "source", "source", flaws[0].ground, "; ".join(map(str, flaws)))
+    yield Decide(f"{docket.id}/source", docket.examiner, move)
+
+
+def _case(debate: Debate, docket: Docket) -> Iterator[Step]:
+    """Is there another cause, a later outcome or a contrary finding?"""
+    rules, key = debate.open.rules, f"{docket.id}/objections"
+
+    async def look(library: "Library") -> Retrieval:
+        found = await library.objections(docket.quote, rules.relevance_floor, rules.shortlist)
+        return Retrieval(purpose="objections", query=docket.quote.text, hits=found)
+
+    def read(name: str, quote: Quote, answer: Answer) -> Challenge | Cleared:
+        ground = CASE_GROUNDS.get(answer.word)
+        if ground and answer.is_sure(answer.word, OBJECTION_SHARE):
+            return _challenge(docket, name, "case", ground, ruling.OBJECTIONS[ground], quote=quote)
+        return Cleared(claim=docket.id, check="case", note=f"no objection in {quote.id}")
+
+    yield Look(key, docket.examiner, look)
+    hits = opening.hits(debate, key)
+    for n, hit in enumerate(hits, 1):
+        view = views.about(debate, docket, views.other(hit.quote), Part("case", {}))
+        reader = partial(read, f"case{n}", hit.quote)
+        yield Choose(f"{docket.id}/case{n}", docket.examiner, view, CASE_OPTIONS, reader)
+    if not hits:
+        nothing = Cleared(claim=docket.id, check="case", note="no related sentence was found")
+        yield Decide(f"{docket.id}/case", docket.examiner, nothing)
+
+
+def _timeliness(debate: Debate, docket: Docket) -> Iterator[Step]:
+    freshness = docket.quote.freshness(debate.open.as_of)
+    if freshness is not None and freshness < STALE_BELOW:
+        text = f"its source dates from {docket.quote.year}"
+        move = _challenge(docket, "age", "timeliness", "stale", text)
+        yield Decide(f"{docket.id}/age", docket.examiner, move)
+
+
+def _preconditions(debate: Debate, docket: Docket) -> Iterator[Step]:
+    """Suppose each is false. One that the author already calls essential needs no asking."""
+    cleared = Cleared(claim=docket.id, check="preconditions")
+
+    def read(n: int, text: str, answer: Answer) -> Challenge | Cleared:
+        if answer.word == "Yes":
+            return cleared
+        said = f"it fails without this precondition: {text}"
+        return _challenge(docket, f"if{n}", "preconditions", "condition", said, preconditions=(n,))
+
+    stated = docket.detail.preconditions if docket.detail else ()
+    for n, precondition in enumerate(stated):
+        if not precondition.essential:
+            view = views.about(debate, docket, Part("stress", {"precondition": precondition.text}))
+            reader = partial(read, n, precondition.text)
+            yield Choose(f"{docket.id}/if{n}", docket.examiner, view, judging.YES_NO, reader)
+    if all(precondition.essential for precondition in stated):
+        yield Decide(f"{docket.id}/if", docket.examiner, cleared)
+
+
+def _logic(debate: Debate, docket: Docket) -> Iterator[Step]:
+    """The model names the inference's form. Code finds the fallacies."""
+    key = f"{docket.id}/logic"
+    premises = networkx.DiGraph(list(debate.depends))
+    if any(docket.id in cycle for cycle in networkx.simple_cycles(premises)):
+        move = _challenge(docket, "logic", "logic", "circular", ruling.OBJECTIONS["circular"])
+        yield Decide(key, docket.examiner, move)
+
+    def read(answer: Answer) -> Challenge | Cleared:
+        if answer.is_sure("Invert", OBJECTION_SHARE):
+            return _challenge(docket, "logic", "logic", "converse", ruling.OBJECTIONS["converse"])
+        return Cleared(claim=docket.id, check="logic", note=answer.word.lower())
+
+    view = views.about(debate, docket, Part("logic", {}))
+    yield Choose(key, docket.examiner, view, LOGIC_OPTIONS, read)
+
+
+def _respond(debate: Debate, docket: Docket) -> Iterator[Step]:
+    rules, key = debate.open.rules, f"{docket.id}/response"
+    options = ["Concede"]
+    if not docket.upheld[0].rejects:
+        options.append("Hold")
+    if len(debate.lineage(docket.id)) <= rules.revisions and docket.claim.round + 2 <= rules.rounds:
+        options.append("Revise")
+
+    def read(answer: Answer) -> Response:
+        return Response.model_validate({"claim": docket.id, "position": answer.word.lower()})
+
+    if len(options) == 1:
+        yield Decide(key, docket.author, read(Answer(options[0], None)))
+    ask = Part("respond", {"reason": docket.upheld[0].reason, "options": views.listed(options)})
+    yield Choose(key, docket.author, views.about(debate, docket, ask), options, read)

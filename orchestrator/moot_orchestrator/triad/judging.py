@@ -1,0 +1,63 @@
+"""The referee's three judgments of every claim: its side, its support and its kind."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from moot_graph.moves import Judgment, Side
+from moot_graph.quote import Kind
+from moot_graph.state import Debate, Docket
+from moot_knowledge.kinds import possible_kinds
+from moot_orchestrator.steps import Answer, Choose, Decide, Part, Step
+from moot_orchestrator.triad import views
+from moot_orchestrator.triad.motion import Motion
+
+REFEREE = "referee"
+YES_NO = ("Yes", "No")
+BEARING_OPTIONS = {"policy": ("Supporter", "Opponent", "Neither"), "fact": ("Yes", "No", "Unknown")}
+KIND_WORDS: dict[Kind, str] = {
+    "result": "Observation",
+    "theory": "Reasoning",
+    "forecast": "Prediction",
+    "opinion": "Praise",
+}
+# A side needs this share of the three answers: a near tie is no evidence for either.
+SIDE_SHARE = 0.5
+
+
+def bearing(answer: Answer, options: Sequence[str]) -> Side | Literal["beside"]:
+    """`options` are the words for one side, the other and neither, in that order."""
+    if answer.is_sure(options[0], SIDE_SHARE):
+        return "for"
+    return "against" if answer.is_sure(options[1], SIDE_SHARE) else "beside"
+
+
+def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
+    claim, motion = docket.id, Motion.of(debate)
+
+    def support(answer: Answer) -> Judgment:
+        word: Literal["yes", "no"] = "yes" if answer.word == "Yes" else "no"
+        return Judgment(claim=claim, aspect="support", answer=word, confidence=answer.confidence)
+
+    view = views.about(debate, docket, Part("support", {}))
+    yield Choose(f"{claim}/support", REFEREE, view, YES_NO, support)
+
+    sides = BEARING_OPTIONS[motion.genre]
+
+    def side(answer: Answer) -> Judgment:
+        found = bearing(answer, sides)
+        return Judgment(claim=claim, aspect="bearing", answer=found, confidence=answer.confidence)
+
+    view = views.about(debate, docket, Part(f"bearing_{motion.genre}", {"motion": motion.text}))
+    yield Choose(f"{claim}/bearing", REFEREE, view, sides, side)
+
+    kinds = {KIND_WORDS[kind]: kind for kind in possible_kinds(docket.quote)}
+    words = list(kinds)
+
+    def kind(answer: Answer) -> Judgment:
+        found = kinds[answer.word]
+        return Judgment(claim=claim, aspect="kind", answer=found, confidence=answer.confidence)
+
+    if len(words) == 1:
+        yield Decide(f"{claim}/kind", REFEREE, kind(Answer(words[0], None)))
+    view = views.about(debate, docket, Part("kind", {"options": views.listed(words)}))
+    yield Choose(f"{claim}/kind", REFEREE, view, words, kind)

@@ -1,0 +1,83 @@
+"""Before the first round: is the question covered, what is the motion, and who found what."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import Field
+
+from moot_graph.moves import Framing, Hit, Leads, Retrieval
+from moot_graph.state import PROPONENT, SKEPTIC, Debate, opposite
+from moot_knowledge import grounding
+from moot_orchestrator.asking import schema
+from moot_orchestrator.steps import Look, Part, Refused, Step, View, Write
+from moot_orchestrator.triad import views
+from moot_orchestrator.triad.motion import Motion, is_open_ended
+
+if TYPE_CHECKING:
+    from moot_knowledge.library import Library
+
+# How many sentences a side may screen for each place on its shortlist, in each of its rounds.
+SCREENINGS = 4
+# Once one sentence passes the floor, others may be this much further from the question.
+FLOOR_SLACK = 0.12
+Three = Annotated[list[str], Field(min_length=3, max_length=3)]
+
+
+def hits(debate: Debate, key: str) -> tuple[Hit, ...]:
+    turn = debate.turns.get(key)
+    return turn.move.hits if turn and isinstance(turn.move, Retrieval) else ()
+
+
+def uncovered(debate: Debate) -> bool:
+    floor = debate.open.rules.relevance_floor
+    return "coverage" in debate.turns and all(h.score < floor for h in hits(debate, "coverage"))
+
+
+def unframed(debate: Debate) -> bool:
+    return "frame" in debate.turns and debate.proposition is None
+
+
+def steps(debate: Debate) -> Iterator[Step]:
+    question = debate.open.question
+    yield Look("coverage", "referee", partial(_coverage, question))
+    if is_open_ended(question):
+        view = View(Part("frame_system", {}), [Part("frame", {"question": question})])
+        yield Write("frame", "referee", view, schema(statement=str), 60, partial(_frame, debate))
+    if Motion.of(debate).genre == "policy":
+        view = views.view(debate, Part("leads_policy", {}))
+        yield Write("leads", "referee", view, schema(yes=Three, no=Three), 120, _leads)
+    for role in (PROPONENT, SKEPTIC):
+        yield Look(f"research/{role}", role, partial(research, debate, role, None))
+
+
+async def _coverage(question: str, library: "Library") -> Retrieval:
+    return Retrieval(purpose="coverage", query=question, hits=await library.nearest(question, 3))
+
+
+def _frame(debate: Debate, reply: Any) -> Framing:
+    statement = " ".join(reply.statement.split())
+    if len(statement.split()) < 3 or statement.endswith("?"):
+        raise Refused("it is not a statement")
+    for flaw in grounding.inventions(statement, debate.open.question, views.vocabulary(debate)):
+        raise Refused(str(flaw))
+    return Framing(proposition=statement)
+
+
+def _leads(reply: Any) -> Leads:
+    return Leads(leads={"for": reply.yes, "against": reply.no})
+
+
+async def research(debate: Debate, role: str, point: str | None, library: "Library") -> Retrieval:
+    """A side's candidates. They depend on the side alone, so the stance cannot change them."""
+    rules, motion, side = debate.open.rules, Motion.of(debate), debate.side_of(role)
+    turn = debate.turns.get("leads")
+    leads = turn.move.leads if turn and isinstance(turn.move, Leads) else {}
+    found = await library.arguments(
+        motion.text,
+        ((point,) if point else leads.get(side, ()), leads.get(opposite(side), ())),
+        favours=motion.favours if side == "for" else -motion.favours,
+        floor=rules.relevance_floor - FLOOR_SLACK,
+        k=SCREENINGS * rules.shortlist * (2 if point else (rules.rounds + 1) // 2),
+    )
+    return Retrieval(purpose=side, query=point or motion.text, hits=found)

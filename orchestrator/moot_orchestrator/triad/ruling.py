@@ -1,0 +1,135 @@
+"""Rulings on challenges: by code where code can, otherwise by one narrow judgment."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Literal
+
+from moot_graph.moves import Challenge, Judgment, MetaQuestion, Ruling
+from moot_graph.quote import Quote
+from moot_graph.state import Debate, Docket
+from moot_knowledge.kinds import possible_kinds
+from moot_knowledge.words import names, stems
+from moot_orchestrator.steps import Answer, Choose, Decide, Part, Step
+from moot_orchestrator.triad import views
+from moot_orchestrator.triad.judging import REFEREE, YES_NO
+
+OBJECTIONS = {
+    "contradiction": "another passage contradicts it",
+    "confounder": "another passage points to a different cause",
+    "limit": "another passage limits it",
+    "circular": "it assumes a claim that assumes it",
+    "converse": "it reasons from an effect back to a cause",
+}
+CONFIRM_SHARE = 0.5
+CONDITIONAL = re.compile(r"\b(?:if|when|whenever)\b(?P<given>[^,]+),(?P<then>.+)", re.IGNORECASE)
+
+
+def steps(debate: Debate, docket: Docket, challenge: Challenge) -> Iterator[Step]:
+    yield from _meta_debate(debate, docket, challenge)
+    key = f"{challenge.id}/ruling"
+    rule = partial(Ruling, challenge=challenge.id)
+    if challenge.check == "source":
+        # No meta-debate can make a misquotation a detail.
+        reason = challenge.text.split(";")[0].split(":")[0]
+        yield Decide(key, REFEREE, rule(upheld=True, reason=reason, rejects=(docket.quote.id,)))
+    elif _is_detail(docket, challenge):
+        reason = "the meta-debate found this a detail, not a core premise"
+        yield Decide(key, REFEREE, rule(upheld=False, reason=reason))
+    elif challenge.quote and challenge.ground != "limit":
+        ask = (views.other(challenge.quote), Part(f"rule_{challenge.ground}", {}))
+        read = partial(_weigh, docket, challenge, challenge.quote)
+        yield Choose(key, REFEREE, views.about(debate, docket, *ask), YES_NO, read)
+    else:
+        upheld, reason, caveat = _by_code(docket, challenge)
+        yield Decide(key, REFEREE, rule(upheld=upheld, reason=reason, caveat=caveat))
+
+
+def _by_code(docket: Docket, challenge: Challenge) -> tuple[bool, str, bool]:
+    """Whether it is upheld, why, and whether it stays as a caveat."""
+    match challenge.ground:
+        case "stale" if any(_is_result(quote) for quote in _newer_contradictions(docket)):
+            return True, f"{challenge.text}, and a newer result contradicts it", False
+        case "stale" | "limit" | "condition":
+            return False, f"kept as a caveat: {challenge.text}", True
+        case "converse" if not _affirms_consequent(docket):
+            return False, "its quote has no conditional that the claim reverses", False
+    return True, challenge.text, False
+
+
+def _newer_contradictions(docket: Docket) -> Iterator[Quote]:
+    for dispute in docket.caveats:
+        quote = dispute.challenge.quote
+        if quote and dispute.challenge.ground == "contradiction" and _newer(quote, docket.quote):
+            yield quote
+
+
+def _affirms_consequent(docket: Docket) -> bool:
+    """The quote says "if P, Q", and the claim goes from Q to P."""
+    rule = CONDITIONAL.search(docket.quote.text)
+    if rule is None:
+        return False
+    given, then = stems(rule["given"]), stems(rule["then"])
+    parts = re.split(r",|\b(?:so|therefore|shows?|proves?|means?)\b", docket.claim.statement, maxsplit=1)
+    start = stems(parts[0])
+    return len(parts) > 1 and len(start & then) > len(start & given)
+
+
+def _weigh(docket: Docket, challenge: Challenge, quote: Quote, answer: Answer) -> Ruling:
+    """The referee says whether the passage does what is alleged. Code says what follows."""
+    rule = partial(Ruling, challenge=challenge.id)
+    if not answer.is_sure("Yes", CONFIRM_SHARE):
+        return rule(upheld=False, reason="the passage does not say that")
+    if challenge.ground == "confounder":
+        upheld = docket.kind == "result" and _same_case(docket.quote, quote)
+    else:
+        # Two results that disagree are a contest for the verdict, not a defeat of either.
+        upheld = docket.kind != "result" and _is_result(quote) and not _newer(docket.quote, quote)
+    reason = challenge.text if upheld else f"kept as a caveat: {challenge.text}"
+    return rule(upheld=upheld, reason=reason, caveat=not upheld)
+
+
+def _is_result(quote: Quote) -> bool:
+    return possible_kinds(quote) == ("result",)
+
+
+def _newer(one: Quote, other: Quote) -> bool:
+    return bool(one.date and other.date and one.date > other.date)
+
+
+def _same_case(cited: Quote, other: Quote) -> bool:
+    alike = cited.document == other.document or set(names(cited.text)) & set(names(other.text))
+    return bool(alike) and possible_kinds(other)[0] == "result"
+
+
+def _meta_debate(debate: Debate, docket: Docket, challenge: Challenge) -> Iterator[Step]:
+    """Held once for a claim and its revisions, on the challenge that passes the limit."""
+    revisions = reversed(debate.lineage(docket.id))
+    raised = [d.challenge for r in revisions for d in r.disputes if d.challenge.check != "timeliness"]
+    limit = debate.open.rules.challenge_limit
+    if raised[limit : limit + 1] != [challenge]:
+        return
+
+    def read(answer: Answer) -> Judgment:
+        core: Literal["yes", "no"] = "yes" if answer.word == "Core" else "no"
+        return Judgment(claim=docket.id, aspect="core", answer=core, confidence=answer.confidence)
+
+    def hear(role: str, seat: str) -> Choose:
+        passage = [views.other(challenge.quote)] if challenge.quote else []
+        ask = Part("meta", {"objection": challenge.text, "seat": seat})
+        view = views.about(debate, docket, *passage, ask)
+        return Choose(f"{docket.id}/meta/{role}", role, view, ("Core", "Detail"), read)
+
+    question = MetaQuestion(claim=docket.id, challenge=challenge.id)
+    yield Decide(f"{docket.id}/meta", REFEREE, question)
+    yield hear(docket.author, "its author")
+    yield hear(docket.examiner, "its examiner")
+    if docket.answer("core", docket.author) != docket.answer("core", docket.examiner):
+        yield hear(REFEREE, "referee")
+
+
+def _is_detail(docket: Docket, challenge: Challenge) -> bool:
+    if docket.meta is None or docket.meta.challenge != challenge.id:
+        return False
+    agreed = {docket.answer("core", role) for role in (docket.author, docket.examiner)} == {"no"}
+    return agreed or docket.answer("core") == "no"
