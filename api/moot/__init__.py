@@ -1,1 +1,49 @@
-"""The ways in."""
+"""Language-model agents argue a question over your documents, and end with an auditable brief.
+
+    import moot
+    brief = moot.debate("Should we adopt this policy?", docs="reports/")
+    print(brief.verdict, brief.recommendation)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from moot.blocking import debate, query, resume
+    from moot.session import Session, Summary, connect
+    from moot.servers import down
+    from moot.settings import Settings
+    from moot_graph.errors import BadInput, MootError
+    from moot_orchestrator.brief import Brief
+
+__all__ = [
+    "BadInput",
+    "Brief",
+    "MootError",
+    "Session",
+    "Settings",
+    "Summary",
+    "connect",
+    "debate",
+    "down",
+    "query",
+    "resume",
+]
+
+# Imported on first use, so that `moot --help` does not wait for them.
+_HOMES = {
+    "moot.blocking": ("debate", "query", "resume"),
+    "moot.session": ("Session", "Summary", "connect"),
+    "moot.servers": ("down",),
+    "moot.settings": ("Settings",),
+    "moot_graph.errors": ("BadInput", "MootError"),
+    "moot_orchestrator.brief": ("Brief",),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(module), name)
+        raise AttributeError(f"module 'moot' has no attribute {name!r}")

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ValidationError
 
+from moot import servers
 from moot.settings import Settings, invalid
 from moot_graph import lease, readonly, store
 from moot_graph.errors import BadInput, Conflict
 from moot_graph.log import Log
-from moot_graph.managed import server as neo4j_server
 from moot_graph.merger import Merger
 from moot_graph.moves import Open, Side, Turn
 from moot_graph.rules import Rules
@@ -25,10 +25,8 @@ from moot_knowledge.ingest import Ingested, ingest, path_name
 from moot_orchestrator import markdown, triad
 from moot_orchestrator.asking import Models
 from moot_orchestrator.brief import Brief
-from moot_orchestrator.client import Endpoint
-from moot_orchestrator.local import server as model_server
-from moot_orchestrator.local import weights
 from moot_orchestrator.loop import Engine
+from moot_orchestrator.plain import plain
 from moot_orchestrator.prompting import Prompts
 
 if TYPE_CHECKING:
@@ -166,7 +164,7 @@ def check_request(
     settings: Settings, question: str, docs: str | Path | None, protocol: str, rules: Mapping[str, Any]
 ) -> tuple[str, Rules]:
     """Refuses what can be refused before any server is started."""
-    question = markdown.plain(question.encode(errors="surrogateescape").decode(errors="replace"))
+    question = plain(question.encode(errors="surrogateescape").decode(errors="replace"))
     if not any(map(str.isalnum, question)):
         raise BadInput('The question is empty. Ask one, such as "Should we adopt this policy?"')
     if len(question) > MAX_QUESTION_CHARACTERS:
@@ -186,8 +184,8 @@ async def connect(settings: Settings | None = None) -> AsyncIterator[Session]:
     """Connect to the configured Neo4j, or to moot's own, which is started if need be."""
     chosen = settings or Settings.load()
     embedder = Embedder(chosen.cache, chosen.embedding_model, chosen.embedding_library)
-    models = Models(lambda role: asyncio.to_thread(locate, chosen, role), Prompts(chosen.prompts))
-    async with store.connect(await asyncio.to_thread(_neo4j, chosen)) as graph:
+    models = Models(lambda role: asyncio.to_thread(servers.model, chosen, role), Prompts(chosen.prompts))
+    async with store.connect(await asyncio.to_thread(servers.neo4j, chosen)) as graph:
         log = Log(graph)
         merger = Merger(graph, log)
 
@@ -201,31 +199,6 @@ async def connect(settings: Settings | None = None) -> AsyncIterator[Session]:
         finally:
             merging.cancel()
             await models.forget()
-
-
-def locate(settings: Settings, role: str) -> Endpoint:
-    url, model, key = settings.server_for(role)
-    if url is None:
-        if model:
-            raise BadInput(f"Model {model} has no server. Set MOOT_MODEL_URL too, or unset it.")
-        file = settings.model_file or weights.obtain(weights.SMOLLM3, settings.cache)
-        url, key = model_server.start(settings.home, file)
-        model = file.name
-    return Endpoint(url, model, key, settings.context_tokens)
-
-
-def down(settings: Settings | None = None) -> list[str]:
-    """Stop the servers that moot runs for this home, and name those that were up."""
-    home = (settings or Settings.load()).home
-    daemons = (model_server.daemon(home), neo4j_server.daemon(home))
-    return [daemon.name for daemon in daemons if daemon.stop()]
-
-
-def _neo4j(settings: Settings) -> neo4j_server.Address:
-    if settings.neo4j_uri:
-        password = settings.neo4j_password.get_secret_value()
-        return neo4j_server.Address(settings.neo4j_uri, settings.neo4j_user, password)
-    return neo4j_server.start(settings.home, settings.cache, settings.maven_url)
 
 
 async def _library(

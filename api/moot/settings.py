@@ -14,6 +14,7 @@ from moot_graph.rules import Rules
 from moot_knowledge.text import Unreadable, read_text
 
 FILE = "moot.toml"
+ROLES = ("proponent", "skeptic", "referee", "synthesizer")
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
 
 

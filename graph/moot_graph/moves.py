@@ -103,6 +103,7 @@ class Leads(Payload, frozen=True):
     verb = "assert"
     type: Literal["leads"] = "leads"
     leads: dict[Side, tuple[str, ...]]
+    subject: tuple[str, ...] = ()  # names for what the motion proposes
 
 
 class Claim(Payload, frozen=True):

@@ -86,6 +86,12 @@ def flaws(claim: str, quote: Quote, question: str, vocabulary: str = "") -> Iter
         yield Flaw("wording", "most of its words are not in its source")
 
 
+def to_keep(quote: Quote) -> str:
+    """The word that a restatement is likeliest to drop, and would mislead without."""
+    cues = (UNCERTAIN, kinds.FUTURE, kinds.PREDICTION, *[SEQUENCE] * only_sequence(quote.text))
+    return next((match[0] for cue in cues if (match := cue.search(quote.text))), "")
+
+
 def only_sequence(said: str) -> bool:
     """A result that follows something in time, with no word on what caused it."""
     told = SEQUENCE.search(said) and kinds.PAST.search(said) and kinds.QUANTITY.search(said)

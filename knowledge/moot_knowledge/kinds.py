@@ -21,10 +21,13 @@ PREDICTION = cue(
 FUTURE = cue(r"will|wo(?:uld)?n['’]t|shall|\w+['’]ll|going to|set to|would|could|might|likely to")
 ESTIMATE = cue(r"estimat(?:es?|ed)")
 SUPPOSITION = cue(r"if|unless|suppose|imagine|consider|assum(?:e|ing)|hypothetical")
+# A participle after one of these words describes something; it does not narrate.
+DESCRIBES = "is are be being the a an of and or to from on in for with as upon their its"
 PAST = cue(
     r"was|were|had|did|(?:has|have) (?:\w+ )?(?:\w+ed|been|grown|risen|fallen|gone|cut|shown|made)"
-    r"|fell|rose|grew|went|found|saw|lost|paid|took|shrank|became|led|made|ran|spent|built|kept"
-    r"|(?<!\bis )(?<!\bare )(?<!\bbe )(?<!\bthe )(?<!\ba )(?<!\bof )(?<!\band )(?<!-)\w{2,}[^e\W]ed"
+    r"|fell|rose|grew|went|saw|took|shrank|became|ran|cut(?= [^,.]+ by \d)|"
+    + "".join(rf"(?<!\b{word} )" for word in DESCRIBES.split())
+    + r"(?<!-)(?<!, )(?<!^)(?:\w{2,}[^e\W]ed|found|lost|paid|led|made|spent|built|kept)(?! by \D)"
 )
 YEAR = re.compile(r"(?<![\d$.,])(?:1[6-9]|2[01])\d\d(?![\d%]|[.,]\d)")
 QUANTITY = re.compile(

@@ -95,6 +95,7 @@ class Library:
         self,
         question: str,
         leads: tuple[Sequence[str], Sequence[str]],
+        subject: Sequence[str],
         favours: int,
         floor: float,
         k: int,
@@ -104,7 +105,7 @@ class Library:
         if not nodes:
             return ()
         own, other = [(await self.embed(texts)).tolist() if texts else [] for texts in leads]
-        side = ranking.ForOneSide(own=own, other=other, favours=favours, as_of=self.as_of)
+        side = ranking.ForOneSide(own=own, other=other, subject=list(subject), favours=favours, as_of=self.as_of)
         scored = side.postprocess_nodes(nodes, query_str=question)
         return _hits(ranking.Variety(k=k).postprocess_nodes(scored))
 

@@ -14,22 +14,9 @@ from llama_index.core.schema import NodeWithScore, QueryBundle
 from moot_graph.quote import Quote
 from moot_knowledge import kinds
 from moot_knowledge.grounding import CAUSAL
-from moot_knowledge.words import cue, stem, stems
+from moot_knowledge.tone import CHANGE, HARM, HELP, tone
+from moot_knowledge.words import cue, mentions, stem, stems
 
-HELP = cue(
-    r"benefit\w*|sav(?:e|es|ed|ing)|gains?|improv\w+|help\w*|cheap\w*|efficient|effective"
-    r"|cost-effective|strengthen\w*|incentives?|encourag\w+|better|protected|shield\w*"
-)
-HARM = cue(
-    r"harm\w*|hurt\w*|damag\w+|costs?|costly|burden\w*|los[est]\w*|worse|expensive|inefficient"
-    r"|destroy\w*|fail\w*|devastat\w+|threat\w*|suffer\w*"
-)
-CHANGE = re.compile(
-    r"\b(?:rais\w+|ris(?:e|es|en|ing)|rose|increas\w+|higher|greater|more|gr[oe]w\w*|boost\w*"
-    r"|creat\w+|reduc\w+|cuts?|cutting|lower\w*|f[ae]ll\w*|less|fewer|declin\w+|drop\w*|chang\w+"
-    r"|(?:go|goes|gone|went|is|are) (?:up|down))\b(?=(?: in| the| a)* ?(\w*))",
-    re.IGNORECASE,
-)
 LIMITS = cue(
     r"however|but|although|though|yet|except|only|unless|caution\w*|caveat|limit(?:ed|ations?)"
     r"|at the same time|in the same \w+|also|cannot|not|no"
@@ -40,7 +27,8 @@ CONCEDES = re.compile(
     r"|limitation|only (?:covers?|covered|applies|applied)|(?:did|does) not (?:cover|measure))"
 )
 LEANS_ON_CONTEXT = re.compile(
-    r"(?:(?:And|But|So|Now|Well),? )?(?:It|That|This|These|Those|They|He|She|Such|What|To)\b|[a-z]"
+    r"(?:(?:And|But|So|Now|Well),? )?(?:It|That|This|These|Those|They|He|She|Such|What|To|However"
+    r"|Nor|Notice|After all|Moreover|Under this)\b|[a-z]"
 )
 PERSONAL = re.compile(r"\b(?:I|you|me|[Ww]e)\b")
 # Two sentences closer than this make much the same point.
@@ -60,7 +48,7 @@ def worth(quote: Quote, as_of: date) -> float:
     text, possible = quote.text, kinds.possible_kinds(quote)
     words = len(text.split())
     return (
-        0.08 * (possible == ("result",))
+        0.05 * (possible == ("result",))
         - 0.25 * (possible == ("opinion",))
         + 0.03 * bool(kinds.QUANTITY.search(text))
         + 0.03 * bool(CAUSAL.search(text))
@@ -68,7 +56,8 @@ def worth(quote: Quote, as_of: date) -> float:
         - 0.06 * quote.second_hand
         - 0.06 * bool(LEANS_ON_CONTEXT.match(text))
         - 0.04 * bool(PERSONAL.search(text))
-        - 0.003 * max(0, words - 35)
+        - 0.004 * max(0, words - 32)
+        - 0.01 * max(0, len(re.findall(r"\d+(?:[.,]\d+)*", text)) - 2)
         - 0.02 * max(0, 11 - words)
     )
 
@@ -78,6 +67,7 @@ class ForOneSide(BaseNodePostprocessor):
 
     own: list[list[float]]
     other: list[list[float]]
+    subject: list[str]
     favours: int  # 1 if this side gains from good news about the subject, -1 from bad, else 0
     as_of: date
 
@@ -85,30 +75,36 @@ class ForOneSide(BaseNodePostprocessor):
         self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
     ) -> list[NodeWithScore]:
         quotes = [quote_of(node) for node in nodes]
-        subject = _subject(query_bundle.query_str if query_bundle else "", quotes)
+        terms = _terms(query_bundle.query_str if query_bundle else "", quotes)
         lean = 0.6 * _closeness(nodes, self.own) - 0.3 * _closeness(nodes, self.other)
         return [
-            NodeWithScore(node=node.node, score=0.6 * node.get_score() + n + self._says(q, subject))
+            NodeWithScore(node=node.node, score=0.7 * node.get_score() + n + self._says(q, terms))
             for node, q, n in zip(nodes, quotes, lean, strict=True)
         ]
 
-    def _says(self, quote: Quote, subject: set[str]) -> float:
-        helps, harms = bool(HELP.search(quote.text)), bool(HARM.search(quote.text))
+    def _says(self, quote: Quote, terms: list[str]) -> float:
+        text = quote.text
         # "Raised tariffs" only describes the subject; "raised prices" is an effect of it.
-        changes = any(stem(after) not in subject for after in CHANGE.findall(quote.text))
+        changes = any(stem(change["of"]) not in terms[:1] for change in CHANGE.finditer(text))
+        named = len(set(terms[:3]) & stems(text))
+        measured = changes and named > 1 and kinds.possible_kinds(quote) == ("result",)
+        # A question of fact is answered only by a sentence that has all of its terms.
+        covered = len(set(terms) & stems(text)) / max(len(terms), 1)
         return (
             worth(quote, self.as_of)
-            + 0.05 * self.favours * (helps - harms)
-            - 0.15 * (not (helps or harms or changes))
-            - 0.12 * (not subject & stems(quote.text))
+            + 0.12 * self.favours * tone(text)
+            + 0.08 * measured
+            + (0.02 * named if self.favours else 0.3 * covered**2)
+            + 0.1 * mentions(text, self.subject)
+            - 0.15 * (not (changes or HELP.search(text) or HARM.search(text)))
+            - 0.08 * (not named)
         )
 
 
-def _subject(question: str, quotes: list[Quote]) -> set[str]:
-    """The three words of the question that the nearest sentences use most."""
+def _terms(question: str, quotes: list[Quote]) -> list[str]:
+    """The question's words, those that the nearest sentences use most first."""
     used = [stems(quote.text) for quote in quotes[:50]]
-    counts = {word: sum(word in words for words in used) for word in sorted(stems(question))}
-    return set(sorted(counts, key=lambda word: -counts[word])[:3])
+    return sorted(sorted(stems(question)), key=lambda word: -sum(word in words for words in used))
 
 
 def _closeness(nodes: list[NodeWithScore], leads: list[list[float]]) -> Any:

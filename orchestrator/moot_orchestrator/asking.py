@@ -11,7 +11,9 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from moot_graph.moves import Call, Failure, Move, Usage
-from moot_orchestrator.client import Client, Endpoint, Reply
+from moot_knowledge.words import FUNCTION_WORDS
+from moot_orchestrator.client import Client, Reply
+from moot_orchestrator.endpoint import Endpoint
 from moot_orchestrator.prompting import Prompts
 from moot_orchestrator.steps import Answer, Choose, Doubted, Part, Refused, View, Write
 
@@ -132,7 +134,10 @@ def _answer(options: Sequence[str], text: str, reply: Reply) -> Answer:
 
 
 def _option(options: Sequence[str], token: str) -> str | None:
-    """The one option that `token` begins. "A" or "An" may begin any sentence, so they do not."""
-    start = token.strip(" \n.\"*").casefold()
+    """The one option that `token` begins. "An" could begin any sentence, so it begins none."""
+    start = token.strip(' \n."*').casefold()
     begun = [option for option in options if option.casefold().startswith(start)]
-    return begun[0] if len(begun) == 1 and len(start) >= min(3, len(begun[0])) else None
+    if len(begun) != 1:
+        return None
+    telling = len(start) > 1 and start not in FUNCTION_WORDS
+    return begun[0] if telling or start == begun[0].casefold() else None

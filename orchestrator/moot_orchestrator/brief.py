@@ -259,7 +259,7 @@ def _unknown(debate: Debate, result: Outcome, top: Sequence[Finding]) -> Iterato
         return
     for side in ("for", "against"):
         if not any(a.docket.side == side and a.docket.kind == "result" for a in result.anchors):
-            yield f"No reported result {side} survived. A measured outcome could change the verdict."
+            yield f"Whether any measured outcome speaks {side} it: no reported result on that side survived."
     for n, anchor in enumerate(top, 1):
         source = anchor.evidence[0]
         if anchor.outcome_unknown:

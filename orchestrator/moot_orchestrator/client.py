@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -11,6 +11,7 @@ from openai.types.chat import ChatCompletion
 
 from moot_graph.errors import MootError, one_line
 from moot_graph.moves import Usage
+from moot_orchestrator.endpoint import Endpoint
 
 RETRIES = 4
 TIMEOUT = openai.Timeout(600, connect=10)
@@ -29,18 +30,6 @@ class Outage(MootError):
     """The server cannot be used now. The debate can be resumed once it can."""
 
 
-@dataclass(frozen=True)
-class Endpoint:
-    url: str
-    model: str | None = None  # None: the only one that the server has
-    key: str | None = field(default=None, repr=False)
-    context_tokens: int = 4096
-
-    @property
-    def shown(self) -> str:
-        """The URL without any password in it."""
-        parts = urlsplit(self.url)
-        return parts._replace(netloc=parts.netloc.rpartition("@")[2], query="").geturl()
 
 
 @dataclass(frozen=True)

@@ -1,24 +1,12 @@
 """A brief as Markdown, for a reader with two minutes."""
 
-import re
 from collections.abc import Iterator
 
 from moot_orchestrator.brief import Brief, Evidence, Finding
+from moot_orchestrator.plain import escaped
 
 LABELS = {"contradiction": "Disputed", "confounder": "Other cause", "limit": "Limit"}
 KINDS = {"result": "reported result"}
-# What could become a link, an image, HTML, emphasis or code.
-MARKUP = re.compile(r"[\\*`<]|\](?=[(:])|(?<!\w)_|&(?=#?\w+;)")
-CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def plain(text: str) -> str:
-    """One line, with nothing that a terminal would act on."""
-    return CONTROL.sub("", " ".join(text.split()))
-
-
-def escaped(text: str) -> str:
-    return MARKUP.sub(r"\\\g<0>", plain(text))
 
 
 def render(brief: Brief) -> str:

@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from moot_graph import moves as m
-from moot_orchestrator.markdown import plain
+from moot_orchestrator.plain import plain
 
 
 def describe(turn: m.Turn) -> str:

@@ -5,12 +5,11 @@ import os
 import threading
 from pathlib import Path
 
-CONTEXT_TOKENS = 4096
 # Keeps each role's prompt prefix while another role has the one slot.
 PROMPT_CACHE_MIB = 256
 
 
-def main(model: str, port: str, folder: str) -> None:
+def main(model: str, context: str, port: str, folder: str) -> None:
     import psutil
     import xllamacpp
 
@@ -23,7 +22,7 @@ def main(model: str, port: str, folder: str) -> None:
     params.ui = False
     params.endpoint_slots = False
     params.use_jinja = True
-    params.n_ctx = CONTEXT_TOKENS
+    params.n_ctx = int(context)
     params.cache_ram_mib = PROMPT_CACHE_MIB
     # The weights are repacked for the CPU, so mapping the file as well would hold them twice.
     params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
@@ -37,6 +36,6 @@ def main(model: str, port: str, folder: str) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
-    for option in ("--model", "--port", "--folder"):
+    for option in ("--model", "--context", "--port", "--folder"):
         parser.add_argument(option, required=True)
     main(**vars(parser.parse_args()))

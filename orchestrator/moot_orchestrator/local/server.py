@@ -16,15 +16,15 @@ def daemon(home: Path) -> Daemon:
     return Daemon("The local model server", folder, ("--folder", str(folder)))
 
 
-def start(home: Path, weights: Path) -> tuple[str, str]:
-    """The URL and key of a server for `weights`. One that holds other weights is replaced."""
+def start(home: Path, weights: Path, context_tokens: int) -> tuple[str, str]:
+    """The URL and key of a server for `weights`. One started otherwise is replaced."""
     server = daemon(home)
-    model = str(weights.absolute())
+    wanted = ["--model", str(weights.absolute()), "--context", str(context_tokens)]
 
     def command(port: int) -> list[str]:
         log.info("Loading %s. It stays up until `moot down`.", weights.name)
         server.secret()
-        return [sys.executable, "-m", f"{__package__}.llama", "--model", model, "--port", str(port)]
+        return [sys.executable, "-m", f"{__package__}.llama", *wanted, "--port", str(port)]
 
     def url(port: int) -> str:
         return f"http://{LOOPBACK}:{port}/v1"
@@ -38,5 +38,5 @@ def start(home: Path, weights: Path) -> tuple[str, str]:
             return False
         return True
 
-    port = server.ensure(command, ready, stale=lambda process: model not in process.cmdline())
+    port = server.ensure(command, ready, stale=lambda process: not set(wanted) <= set(process.cmdline()))
     return url(port), server.secret()

@@ -1,19 +1,22 @@
 """One side's round: screen sentences, then make or revise a claim from one of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from moot_graph.moves import Claim, Pass, Screening
+from moot_graph.moves import Claim, Pass, Screening, Side
 from moot_graph.quote import Quote
 from moot_graph.state import PROPONENT, SKEPTIC, Debate, Docket
 from moot_knowledge import grounding
+from moot_knowledge.words import mentions
 from moot_orchestrator.asking import schema
 from moot_orchestrator.steps import Answer, Choose, Decide, Doubted, Look, Part, Refused, Step, Write
 from moot_orchestrator.triad import judging, opening, views
 from moot_orchestrator.triad.motion import Motion
 
-CLAIM_TOKENS = 100
+CLAIM_TOKENS = 120
+# A reading this sure ends the search early.
+CLEARLY = 0.7
 SCREEN_OPTIONS = {"policy": ("For", "Against", "Neutral"), "fact": ("Yes", "No", "Unknown")}
 
 
@@ -30,28 +33,26 @@ def steps(debate: Debate) -> Iterator[Step]:
     if fallen:
         yield Look(source, role, partial(opening.research, debate, role, fallen.claim.statement))
 
-    earlier = _screened_before(debate, round_)
+    earlier = _screened(debate, before=round_ - (round_ + 1) % 2)
     taken = {q.text for docket in debate.claims.values() for q in docket.claim.evidence}
-    fresh = [h.quote for h in opening.hits(debate, source) if h.quote.text not in taken]
-    shortlist: list[Quote] = []
-    quota = opening.SCREENINGS * rules.shortlist
-    for quote in fresh:
-        if len(shortlist) == rules.shortlist or (quote.id not in earlier and not quota):
+    found = [h.quote for h in opening.hits(debate, source) if h.quote.text not in taken]
+    read = {quote.id: earlier[quote.id] for quote in found if quote.id in earlier}
+    for quote in [q for q in found if q.id not in read][: opening.SCREENINGS * rules.shortlist]:
+        if len(_best(found, read, side, CLEARLY)) >= rules.shortlist:
             break
-        screening = earlier.get(quote.id)
-        if screening is None:
-            quota -= 1
-            key = f"screen/{round_}/{quote.id}"
-            yield _screen(debate, key, role, quote)
-            move = debate.turns[key].move
-            screening = move if isinstance(move, Screening) else None
-        if screening and screening.bearing == side:
-            shortlist.append(quote)
+        for step in _screen(debate, f"screen/{round_}/{quote.id}", role, quote):
+            yield step
+            move = debate.turns[step.key].move
+            if not isinstance(move, Screening):
+                break
+            read[quote.id] = move
+            if move.bearing == "beside":
+                break
+    shortlist = _best(found, read, side)[: rules.shortlist]
     if not shortlist and not fallen:
         # What the other side came across, and could not use.
         theirs = (h.quote for h in opening.hits(debate, f"research/{author(round_ + 1)}"))
-        spare = [q for q in theirs if q.id in earlier and earlier[q.id].bearing == side]
-        shortlist = [quote for quote in spare if quote.text not in taken][: rules.shortlist]
+        shortlist = _best([q for q in theirs if q.text not in taken], earlier, side)[: rules.shortlist]
     if shortlist:
         yield _assert(debate, round_, shortlist, fallen)
     yield Decide(f"pass/{round_}", role, Pass(round=round_))
@@ -64,18 +65,26 @@ def _to_revise(debate: Debate, role: str) -> Docket | None:
     return next((docket for docket in recent if docket.response == "revise"), None)
 
 
-def _screened_before(debate: Debate, round_: int) -> dict[str, Screening]:
-    """From earlier pairs of rounds only, so that going second is no advantage."""
-    pair_start = round_ - (round_ + 1) % 2
+def _screened(debate: Debate, before: int) -> dict[str, Screening]:
+    """Both sides' readings. Taken from earlier pairs of rounds, going second is no advantage."""
     return {
         turn.move.quote: turn.move
         for key, turn in debate.turns.items()
-        if isinstance(turn.move, Screening) and int(key.split("/")[1]) < pair_start
+        if isinstance(turn.move, Screening) and int(key.split("/")[1]) < before
     }
 
 
-def _screen(debate: Debate, key: str, role: str, quote: Quote) -> Choose:
-    motion = Motion.of(debate)
+def _best(
+    quotes: Sequence[Quote], read: Mapping[str, Screening], side: Side, share: float = 0
+) -> list[Quote]:
+    """Those read as `side`'s with at least that confidence, the clearest first."""
+    sureness = {q.id: read[q.id].confidence or 1 for q in quotes if q.id in read}
+    own = [q for q in quotes if q.id in read and read[q.id].bearing == side]
+    return sorted((q for q in own if sureness[q.id] >= share), key=lambda q: -sureness[q.id])
+
+
+def _screen(debate: Debate, key: str, role: str, quote: Quote) -> Iterator[Choose]:
+    motion, subject = Motion.of(debate), opening.leads_of(debate).subject
     options = SCREEN_OPTIONS[motion.genre]
 
     def read(answer: Answer) -> Screening:
@@ -83,7 +92,17 @@ def _screen(debate: Debate, key: str, role: str, quote: Quote) -> Choose:
         return Screening(quote=quote.id, bearing=bearing, confidence=answer.confidence)
 
     ask = Part(f"screen_{motion.genre}", {"motion": motion.text})
-    return Choose(key, role, views.view(debate, views.sentence(quote), ask), options, read)
+    yield Choose(key, role, views.view(debate, views.sentence(quote), ask), options, read)
+
+    # A small model finds any good news an argument for the motion, whatever it is about.
+    first = debate.turns[key].move
+    if subject and mentions(quote.text, subject) < 1 and isinstance(first, Screening):
+        beside = Screening(quote=quote.id, bearing="beside")
+        ask = Part("on_subject", {"subject": views.listed(subject)})
+        view = views.view(debate, views.sentence(quote), ask)
+        yield Choose(
+            f"{key}/subject", role, view, judging.YES_NO, lambda a: first if a.word == "Yes" else beside
+        )
 
 
 def _assert(debate: Debate, round_: int, shown: Sequence[Quote], fallen: Docket | None) -> Write:
@@ -108,6 +127,7 @@ def _assert(debate: Debate, round_: int, shown: Sequence[Quote], fallen: Docket 
     if fallen:
         slots = {"claim": fallen.claim.statement, "reason": fallen.upheld[0].reason}
         parts.append(Part("revise", slots))
-    view = views.view(debate, *parts, Part("assert", {"side": debate.side_of(role)}))
+    keep = grounding.to_keep(shown[0]) if len(shown) == 1 else ""
+    view = views.view(debate, *parts, Part("assert", {"side": debate.side_of(role), "keep": keep}))
     shape = schema(id=list(range(1, len(shown) + 1)), claim=str)
     return Write(f"assert/{round_}", role, view, shape, CLAIM_TOKENS, read)

@@ -28,7 +28,8 @@ CITED_CONDITION = re.compile(
 
 
 def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
-    fields: dict[str, Any] = {"why": str, "if1": str, "vital1": bool, "if2": str, "vital2": bool}
+    fields: dict[str, Any] = {"why": str, "only_if": str, "vital": bool}
+    fields |= {"and_if": str, "also_vital": bool}
     # Only a result has a case, and its place is picked from the names in its source.
     places = names(f"{docket.quote.context} {docket.quote.text}") if docket.kind == "result" else []
     if places:
@@ -54,10 +55,10 @@ def _detail(debate: Debate, docket: Docket, reply: Any) -> Detail:
         Precondition(text=clause, essential=True, quote=quote)
         for clause in CITED_CONDITION.findall(quote.text)
     ]
-    for written, essential in ((reply.if1, reply.vital1), (reply.if2, reply.vital2)):
+    for written, essential in ((reply.only_if, reply.vital), (reply.and_if, reply.also_vital)):
         said = " ".join((docket.claim.statement, *(precondition.text for precondition in found)))
         # One that only repeats the claim is no condition on it.
-        if (text := usable(written)) and stems(text) - stems(said):
+        if (text := usable(written)) and len(stems(text) - stems(said)) >= len(stems(text)) / 3:
             found.append(Precondition(text=text, essential=essential))
     place = getattr(reply, "place", NO_PLACE)
     years = kinds.years(quote.text) if docket.kind == "result" else []

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Phase = Callable[[Debate, Docket], Iterator[Step]]
 CASE_OPTIONS = ("Agree", "Contradict", "Another", "Limit", "Unrelated")
 CASE_GROUNDS = {"Contradict": "contradiction", "Another": "confounder", "Limit": "limit"}
-LOGIC_OPTIONS = ("Restate", "Generalize", "Invert")
+LOGIC_OPTIONS = ("Repeat", "Generalize", "Reverse")
 # An objection needs this share of the answers. Small models object to most things a little.
 OBJECTION_SHARE = 0.5
 
@@ -127,7 +127,7 @@ def _logic(debate: Debate, docket: Docket) -> Iterator[Step]:
         yield Decide(key, docket.examiner, move)
 
     def read(answer: Answer) -> Challenge | Cleared:
-        if answer.is_sure("Invert", OBJECTION_SHARE):
+        if answer.is_sure("Reverse", OBJECTION_SHARE):
             return _challenge(docket, "logic", "logic", "converse", ruling.OBJECTIONS["converse"])
         return Cleared(claim=docket.id, check="logic", note=answer.word.lower())
 

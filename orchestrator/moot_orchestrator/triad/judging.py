@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from moot_graph.moves import Judgment, Side
+from moot_graph.moves import Judgment, Screening, Side
 from moot_graph.quote import Kind
 from moot_graph.state import Debate, Docket
 from moot_knowledge.kinds import possible_kinds
@@ -13,7 +13,7 @@ from moot_orchestrator.triad.motion import Motion
 
 REFEREE = "referee"
 YES_NO = ("Yes", "No")
-BEARING_OPTIONS = {"policy": ("Supporter", "Opponent", "Neither"), "fact": ("Yes", "No", "Unknown")}
+BEARING_OPTIONS = {"policy": ("Benefit", "Drawback", "Neither"), "fact": ("Yes", "No", "Unknown")}
 KIND_WORDS: dict[Kind, str] = {
     "result": "Observation",
     "theory": "Reasoning",
@@ -22,6 +22,9 @@ KIND_WORDS: dict[Kind, str] = {
 }
 # A side needs this share of the three answers: a near tie is no evidence for either.
 SIDE_SHARE = 0.5
+# Two readings must average this much for a side; one alone needs the larger share.
+AGREED_SHARE = 0.6
+OVERRULING_SHARE = 0.9
 
 
 def bearing(answer: Answer, options: Sequence[str]) -> Side | Literal["beside"]:
@@ -29,6 +32,25 @@ def bearing(answer: Answer, options: Sequence[str]) -> Side | Literal["beside"]:
     if answer.is_sure(options[0], SIDE_SHARE):
         return "for"
     return "against" if answer.is_sure(options[1], SIDE_SHARE) else "beside"
+
+
+def _first_reading(debate: Debate, docket: Docket) -> Screening | None:
+    readings = (t.move for t in debate.turns.values() if isinstance(t.move, Screening))
+    return next((r for r in readings if r.quote == docket.quote.id), None)
+
+
+def _confirmed(
+    answer: Answer, options: Sequence[str], first: Screening | None
+) -> Side | Literal["beside"]:
+    """The referee's side for a claim. Where it is unsure, the quote's screening counts as well.
+
+    Both readings are blind to the author, and their prompts lean opposite ways.
+    """
+    if not first or not answer.shares or answer.is_sure(answer.word, OVERRULING_SHARE):
+        return bearing(answer, options)
+    own = answer.shares[options[first.bearing == "against"]]
+    agreed = own >= 1 / len(options) and (own + (first.confidence or 1)) / 2 >= AGREED_SHARE
+    return first.bearing if agreed else "beside"
 
 
 def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
@@ -44,7 +66,7 @@ def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
     sides = BEARING_OPTIONS[motion.genre]
 
     def side(answer: Answer) -> Judgment:
-        found = bearing(answer, sides)
+        found = _confirmed(answer, sides, _first_reading(debate, docket))
         return Judgment(claim=claim, aspect="bearing", answer=found, confidence=answer.confidence)
 
     view = views.about(debate, docket, Part(f"bearing_{motion.genre}", {"motion": motion.text}))

@@ -21,12 +21,18 @@ if TYPE_CHECKING:
 SCREENINGS = 4
 # Once one sentence passes the floor, others may be this much further from the question.
 FLOOR_SLACK = 0.12
+Two = Annotated[list[str], Field(min_length=2, max_length=2)]
 Three = Annotated[list[str], Field(min_length=3, max_length=3)]
 
 
 def hits(debate: Debate, key: str) -> tuple[Hit, ...]:
     turn = debate.turns.get(key)
     return turn.move.hits if turn and isinstance(turn.move, Retrieval) else ()
+
+
+def leads_of(debate: Debate) -> Leads:
+    turn = debate.turns.get("leads")
+    return turn.move if turn and isinstance(turn.move, Leads) else Leads(leads={})
 
 
 def uncovered(debate: Debate) -> bool:
@@ -46,7 +52,7 @@ def steps(debate: Debate) -> Iterator[Step]:
         yield Write("frame", "referee", view, schema(statement=str), 60, partial(_frame, debate))
     if Motion.of(debate).genre == "policy":
         view = views.view(debate, Part("leads_policy", {}))
-        yield Write("leads", "referee", view, schema(yes=Three, no=Three), 120, _leads)
+        yield Write("leads", "referee", view, schema(names=Two, yes=Three, no=Three), 120, _leads)
     for role in (PROPONENT, SKEPTIC):
         yield Look(f"research/{role}", role, partial(research, debate, role, None))
 
@@ -65,17 +71,17 @@ def _frame(debate: Debate, reply: Any) -> Framing:
 
 
 def _leads(reply: Any) -> Leads:
-    return Leads(leads={"for": reply.yes, "against": reply.no})
+    return Leads(leads={"for": reply.yes, "against": reply.no}, subject=reply.names)
 
 
 async def research(debate: Debate, role: str, point: str | None, library: "Library") -> Retrieval:
     """A side's candidates. They depend on the side alone, so the stance cannot change them."""
     rules, motion, side = debate.open.rules, Motion.of(debate), debate.side_of(role)
-    turn = debate.turns.get("leads")
-    leads = turn.move.leads if turn and isinstance(turn.move, Leads) else {}
+    leads = leads_of(debate).leads
     found = await library.arguments(
         motion.text,
         ((point,) if point else leads.get(side, ()), leads.get(opposite(side), ())),
+        subject=leads_of(debate).subject,
         favours=motion.favours if side == "for" else -motion.favours,
         floor=rules.relevance_floor - FLOOR_SLACK,
         k=SCREENINGS * rules.shortlist * (2 if point else (rules.rounds + 1) // 2),

@@ -1,11 +1,10 @@
 """The Synthesizer. It sees the top anchors, never the question."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Annotated, Any, Literal
-
-from pydantic import Field
+from typing import Any
 
 from moot_graph.moves import Action, Conclusion
 from moot_graph.rules import VERBS
@@ -20,20 +19,23 @@ from moot_orchestrator.triad.motion import Motion
 SYNTHESIS_TOKENS = 120
 MODAL = cue(r"should|must|shall|ought|may|might|could|would|can|will")
 MEASURE = "measure"
+LEAD_IN = re.compile(r"^(?:to|track|monitor|measure|implement|introduce) ", re.IGNORECASE)
 # The verbs that fit what the anchors say of their subject.
 FITTING = {
     "good": ("adopt", "establish", "deploy", "fund", "allocate", "require", "retain"),
-    "bad": ("suspend", "revise", "repeal"),
+    "bad": ("suspend", "repeal"),
     "mixed": ("pilot",),
-    "fact": ("revise", "pilot"),
+    "fact": ("revise",),
 }
-AIMS = {
-    "good": "Recommend the policy that the findings are about, naming it and its benefit.",
-    "bad": "Recommend against the policy that the findings are about, naming it and its harm.",
-    "mixed": "Recommend a trial of the policy that the findings are about: name it, its benefit, "
-    "and the harm to guard against.",
-    "fact": "Recommend how plans take the findings into account.",
+# The fields of the reply. Each name is the start of the phrase that fills it.
+FIELDS = {
+    "policy": "the measure, with its article",
+    "in_order_to": "verb and benefit",
+    "guard_against": "the harm",
+    "allow_for": "the effect found",
+    "track": "the outcomes",
 }
+PHRASE_OF = {"Benefit": "in_order_to", "Harm": "guard_against", "Finding": "allow_for"}
 # These take the subject to exist today, which an old source cannot show.
 PRESENT_STATE = ("retain", "repeal")
 
@@ -43,18 +45,17 @@ def steps(debate: Debate) -> Iterator[Step]:
     if result.verdict == "undecided":
         return
     top = [anchor.docket for anchor in result.top]
-    favours, news = Motion.of(debate).favours, _news(debate, result)
+    news = _news(debate, result)
     verbs = _verbs(debate, news, top)
-    findings = [
-        Part("finding", {"n": n, "side": _side(d, favours), "kind": d.kind, "claim": d.claim.statement})
-        for n, d in enumerate(top, 1)
-    ]
-    ask = Part("synthesis", {"aim": AIMS[news], "verbs": "|".join(verbs)})
-    literal: Any = Literal
-    cites = Annotated[list[literal[tuple(range(1, len(top) + 1))]], Field(min_length=1, max_length=3)]  # type: ignore[valid-type]
-    shape = schema(verb=verbs, what=str, cites=cites, measure=str)
+    labels = {docket.id: _label(docket, Motion.of(debate).favours) for docket in top}
+    needed = {"policy", "track", *(PHRASE_OF[label] for label in labels.values())}
+    form = {"verb": "|".join(verbs)} | {name: FIELDS[name] for name in FIELDS if name in needed}
+    findings = [Part("finding", {"side": labels[d.id], "claim": d.claim.statement}) for d in top]
+    ask = Part("synthesis", {"form": json.dumps(form, separators=(",", ":"))})
     view = View(Part("synthesis_system", {}), [*findings, ask])
-    yield Write("synthesis", "synthesizer", view, shape, SYNTHESIS_TOKENS, partial(_read, debate, top))
+    shape = schema(**dict.fromkeys(form, str) | {"verb": verbs})
+    read = partial(_read, debate, news, top)
+    yield Write("synthesis", "synthesizer", view, shape, SYNTHESIS_TOKENS, read)
 
 
 def _news(debate: Debate, result: Outcome) -> str:
@@ -66,10 +67,10 @@ def _news(debate: Debate, result: Outcome) -> str:
     return "good" if (result.verdict == "supported") == (favours > 0) else "bad"
 
 
-def _side(docket: Docket, favours: int) -> str:
+def _label(docket: Docket, favours: int) -> str:
     if not favours:
-        return "finding"
-    return "benefit" if (docket.side == "for") == (favours > 0) else "harm"
+        return "Finding"
+    return "Benefit" if (docket.side == "for") == (favours > 0) else "Harm"
 
 
 def _verbs(debate: Debate, news: str, top: Sequence[Docket]) -> list[str]:
@@ -83,27 +84,36 @@ def _verbs(debate: Debate, news: str, top: Sequence[Docket]) -> list[str]:
     return fitting or [MEASURE if MEASURE in configured else configured[0]]
 
 
-def _read(debate: Debate, top: Sequence[Docket], reply: Any) -> Conclusion:
-    cited = [top[n - 1] for n in dict.fromkeys(reply.cites)]
-    actions = [_action(reply.verb, reply.what, cited, top)]
-    if MEASURE in debate.open.rules.verbs and reply.verb != MEASURE:
-        actions.append(_action(MEASURE, reply.measure, [], top))
+def _read(debate: Debate, news: str, top: Sequence[Docket], reply: Any) -> Conclusion:
+    """The model gives the phrases. Code joins them, so the action cannot turn the verdict round."""
+    said = " ".join(f"{docket.claim.statement} {docket.quote.text}" for docket in top)
+    phrase = {name: _phrase(name, text, said) for name, text in reply if name != "verb"}
+    verb, policy = reply.verb, phrase["policy"]
+    aim, harm = phrase.get("in_order_to"), phrase.get("guard_against")
+    if news == "fact":
+        what = f"any plan for {policy} to allow for {phrase['allow_for']}"
+    elif news == "bad":
+        what = f"{'any plan for ' * (verb not in PRESENT_STATE)}{policy}, to avoid {harm}"
+    else:
+        what = f"{policy} to {aim}" + (f", with safeguards against {harm}" if harm else "")
+    anchors = tuple(docket.id for docket in top)
+    actions = [Action(verb=verb, text=f"{verb.capitalize()} {what}", anchors=anchors)]
+    if MEASURE in debate.open.rules.verbs and verb != MEASURE:
+        tracked = stems(phrase["track"])
+        drawn = tuple(d.id for d in top if tracked & stems(f"{d.claim.statement} {d.quote.text}"))
+        actions.append(Action(verb=MEASURE, text=f"Measure {phrase['track']}", anchors=drawn))
     return Conclusion(actions=tuple(actions))
 
 
-def _action(verb: str, what: str, cited: Sequence[Docket], top: Sequence[Docket]) -> Action:
-    what = re.sub(rf"^(?:{re.escape(verb)}|track)\w*\s+", "", " ".join(what.split()), flags=re.I)
-    said = " ".join(f"{docket.claim.statement} {docket.quote.text}" for docket in top)
-    if modal := MODAL.search(what):
-        raise Refused(f'it uses the modal verb "{modal[0]}"')
-    for flaw in grounding.inventions(what, said, "", said):
+def _phrase(name: str, text: str, said: str) -> str:
+    """`text` if it adds nothing to what the anchors `said`."""
+    text = re.sub(LEAD_IN, "", " ".join(text.split()).rstrip("."))
+    if modal := MODAL.search(text):
+        raise Refused(f'{name} uses the modal verb "{modal[0]}"')
+    for flaw in grounding.inventions(text, said, ""):
         raise Refused(str(flaw))
-    # An action cites what it draws its words from, whatever else the model listed.
-    drawn = [d for d in top if stems(what) & stems(f"{d.claim.statement} {d.quote.text}")]
-    if not drawn:
-        raise Refused("it does not use the findings' words")
-    first = what.split()[0]
-    if first.istitle() and not re.search(rf"\w {re.escape(first)}", said):
-        what = what[0].lower() + what[1:]
-    text = f"{verb.capitalize()} {what.rstrip('.')}"
-    return Action(verb=verb, text=text, anchors=tuple(docket.id for docket in drawn))
+    if not stems(text) & stems(said):
+        raise Refused(f"{name} does not use the findings' words")
+    first = text.split()[0]
+    is_name = re.search(rf"\w {re.escape(first)}\b", said)
+    return text[0].lower() + text[1:] if first.istitle() and not is_name else text

@@ -1,0 +1,28 @@
+"""The `moot` command. Each command parses its options, calls one function and prints."""
+
+import io
+import logging
+import sys
+
+from moot.cli.commands import app
+from moot.cli.output import Notices, fail
+from moot_graph.errors import BadInput, MootError, one_line
+
+__all__ = ["app", "main"]
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    notices = logging.getLogger("moot")
+    notices.setLevel(logging.INFO)
+    notices.addHandler(Notices())
+    # The driver logs each retry, and we report what comes of them.
+    logging.getLogger("neo4j").addHandler(logging.NullHandler())
+    try:
+        app(prog_name="moot")
+    except MootError as error:
+        fail(str(error), 2 if isinstance(error, BadInput) else 1)
+    except OSError as error:
+        fail(f"{one_line(error)}. Check the path, its permissions and the free space.", 1)

@@ -1,0 +1,205 @@
+"""The commands. Heavy imports are inside them, so that `--help` answers at once."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
+
+import typer
+from typer import Argument, Option
+
+from moot.cli.output import fail, print_json, print_markdown, print_rows, progress
+from moot_cypher import load, names
+from moot_graph.errors import BadInput
+
+if TYPE_CHECKING:
+    from moot.cli.live import Live
+    from moot.session import Session
+    from moot_orchestrator.brief import Brief
+
+app = typer.Typer(
+    help="Agents argue a question over your documents, and end with a brief that can be audited.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+T = TypeVar("T")
+Json = Annotated[bool, Option("--json", help="Print only JSON on stdout.")]
+Id = Annotated[str, Argument(metavar="ID", help="A debate's id, or the start of it.")]
+
+
+def _run(work: Callable[["Session"], Awaitable[T]]) -> T:
+    from moot.blocking import run
+
+    return run(work)
+
+
+def _argue(work: Callable[["Session", "Live"], Awaitable["Brief"]], as_json: bool) -> None:
+    from moot.cli.live import Live
+
+    async def argued(session: "Session") -> tuple["Brief", str]:
+        brief = await work(session, live)
+        return brief, await session.markdown(brief.id)
+
+    try:
+        with Live() as live:
+            brief, text = _run(argued)
+    except KeyboardInterrupt:
+        kept = live.debate and f" Its turns are kept: go on with `moot resume {live.debate.id}`."
+        fail(f"Interrupted.{kept or ''}", 1)
+    if as_json:
+        print_json(brief.model_dump(mode="json"))
+    elif brief.status == "complete" or brief.usage.calls:
+        print_markdown(text)
+    if brief.status != "complete":
+        fail(brief.warnings[-1], 1)
+
+
+@app.command()
+def debate(
+    question: Annotated[str, Argument(help="What to decide.")],
+    docs: Annotated[Path | None, Option(help="A folder or file to argue over.")] = None,
+    collection: Annotated[str | None, Option(help="A collection to argue over.")] = None,
+    stance: Annotated[Literal["for", "against"], Option(help="The Proponent's side.")] = "for",
+    rounds: Annotated[int | None, Option(help="Claims to hear, in turn (default 6).")] = None,
+    as_of: Annotated[str | None, Option(metavar="DATE", help="Argue as of this day.")] = None,
+    scope: Annotated[list[str] | None, Option(metavar="TAG", help="Only with this tag.")] = None,
+    source: Annotated[list[str] | None, Option(help="Only this publisher or file.")] = None,
+    max_age: Annotated[float | None, Option(help="Only documents up to this many years old.")] = None,
+    max_prompt_tokens: Annotated[int | None, Option(help="Uncached prompt token budget.")] = None,
+    max_completion_tokens: Annotated[int | None, Option(help="Completion token budget.")] = None,
+    max_seconds: Annotated[float | None, Option(help="Budget of model time.")] = None,
+    protocol: Annotated[str, Option(help="The rules of debate.")] = "triad",
+    as_json: Json = False,
+) -> None:
+    """Argue a question over your documents, and print the brief."""
+    from datetime import date
+
+    from moot.session import check_request
+    from moot.settings import Settings
+    from moot_knowledge.metadata import iso_date
+
+    given = {
+        "rounds": rounds,
+        "scope": scope or None,
+        "sources": source or None,
+        "max_age": max_age,
+        "max_prompt_tokens": max_prompt_tokens,
+        "max_completion_tokens": max_completion_tokens,
+        "max_seconds": max_seconds,
+    }
+    rules = {name: value for name, value in given.items() if value is not None}
+    check_request(Settings.load(), question, docs, protocol, rules)
+    if as_of and len(as_of := iso_date(as_of)) < len("YYYY-MM-DD"):
+        raise BadInput(f"--as-of {as_of} is not one day. Write it as YYYY-MM-DD.")
+    day = date.fromisoformat(as_of) if as_of else None
+    _argue(
+        lambda session, live: session.debate(
+            question,
+            docs=docs,
+            collection=collection,
+            stance=stance,
+            as_of=day,
+            protocol=protocol,
+            watch=live,
+            **rules,
+        ),
+        as_json,
+    )
+
+
+@app.command()
+def resume(debate: Id, as_json: Json = False) -> None:
+    """Go on with a debate from its last turn. A finished one prints its brief again."""
+    _argue(lambda session, live: session.resume(debate, live), as_json)
+
+
+@app.command()
+def synthesize(debate: Id, as_json: Json = False) -> None:
+    """Close a debate now, with a brief from the anchors that it has."""
+    _argue(lambda session, live: session.synthesize(debate, live), as_json)
+
+
+@app.command()
+def stop(debate: Id, as_json: Json = False) -> None:
+    """Pause a running debate after its current step."""
+    print_rows([_run(lambda session: session.stop(debate)).model_dump()], as_json)
+
+
+@app.command()
+def status(
+    debate: Annotated[str | None, Argument(metavar="[ID]")] = None, as_json: Json = False
+) -> None:
+    """List debates, newest first."""
+    print_rows([row.model_dump() for row in _run(lambda s: s.status(debate))], as_json)
+
+
+@app.command()
+def transcript(debate: Id, as_json: Json = False) -> None:
+    """Print every turn of a debate."""
+    from moot_orchestrator.transcript import describe
+
+    turns = _run(lambda session: session.transcript(debate))
+    if as_json:
+        print_json([turn.model_dump(mode="json") for turn in turns])
+    else:
+        for turn in turns:
+            print(f"{turn.seq:>3} {turn.time:%H:%M:%S} {turn.actor:<6} {describe(turn)}")
+
+
+@app.command()
+def ingest(
+    paths: Annotated[list[Path], Argument(metavar="PATH...")],
+    collection: Annotated[str, Option(help="The collection to update.")] = "default",
+    as_json: Json = False,
+) -> None:
+    """Read text and Markdown documents into a collection."""
+
+    async def each(session: "Session") -> list[dict[str, object]]:
+        return [{"path": str(p), **asdict(await session.ingest(p, collection))} for p in paths]
+
+    print_rows(_run(each), as_json)
+
+
+@app.command()
+def query(
+    cypher: Annotated[str | None, Argument(metavar="[CYPHER]")] = None,
+    saved: Annotated[str | None, Option(help=f"One of: {', '.join(names('saved'))}.")] = None,
+    param: Annotated[list[str] | None, Option(metavar="NAME=TEXT", help="A parameter.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Run read-only Cypher on the argument graph."""
+    if bool(cypher) == bool(saved) or (saved and saved not in names("saved")):
+        raise BadInput(f"Give a query, or --saved with one of: {', '.join(names('saved'))}.")
+    if not all("=" in pair for pair in param or ()):
+        raise BadInput("A parameter has no value. Write it as --param NAME=TEXT.")
+    parameters = dict(pair.split("=", 1) for pair in param or ())
+    text = cypher or load(f"saved/{saved}")
+    print_rows(_run(lambda session: session.query(text, parameters)), as_json)
+
+
+@app.command()
+def doctor(as_json: Json = False) -> None:
+    """Check the machine, Neo4j and the model servers."""
+    import asyncio
+
+    from moot.doctor import examine
+    from moot.settings import Settings
+
+    findings = asyncio.run(examine(Settings.load()))
+    print_rows([asdict(finding) for finding in findings], as_json)
+    if not all(finding.ok for finding in findings):
+        raise typer.Exit(1)
+
+
+@app.command()
+def down(as_json: Json = False) -> None:
+    """Stop the Neo4j and model servers that moot started. The data stays."""
+    from moot import servers
+
+    stopped = servers.down()
+    if as_json:
+        print_json({"stopped": stopped})
+    else:
+        progress.print(f"Stopped: {', '.join(stopped)}." if stopped else "Nothing was running.")

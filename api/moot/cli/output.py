@@ -1,0 +1,51 @@
+"""Results go to stdout, and everything else to stderr."""
+
+import json
+import logging
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any, NoReturn
+
+from rich.console import Console
+from rich.markdown import Markdown
+from rich.table import Table
+from rich.text import Text
+
+from moot_orchestrator.plain import plain
+
+progress = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+class Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        progress.print(plain(record.getMessage()), style="dim")
+
+
+def fail(message: str, status: int) -> NoReturn:
+    progress.print(f"moot: {plain(message)}")
+    sys.exit(status)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, ensure_ascii=False))
+
+
+def print_markdown(text: str) -> None:
+    if sys.stdout.isatty():
+        Console().print(Markdown(text))
+    else:
+        print(text, end="")
+
+
+def print_rows(rows: Sequence[Mapping[str, Any]], as_json: bool) -> None:
+    if as_json:
+        print_json(rows)
+    elif not rows:
+        progress.print("Nothing found.")
+    else:
+        table = Table(box=None, pad_edge=False)
+        for column in rows[0]:
+            table.add_column(Text(plain(column)), overflow="fold")
+        for row in rows:
+            table.add_row(*(Text(plain("" if v is None else str(v))) for v in row.values()))
+        Console(width=None if sys.stdout.isatty() else 1000).print(table)

@@ -1,0 +1,85 @@
+"""Checks what a debate needs. It downloads no model."""
+
+import asyncio
+import shutil
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+
+import psutil
+
+from moot import servers
+from moot.settings import ROLES, Settings
+from moot_graph import store
+from moot_graph.errors import MootError
+from moot_orchestrator.asking import schema
+from moot_orchestrator.client import Client
+from moot_orchestrator.local import server as model_server
+
+GB = 10**9
+MEMORY_NEEDED = 4 * GB
+DISK_NEEDED = 1 * GB
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    ok: bool
+    detail: str
+
+
+async def examine(settings: Settings) -> list[Finding]:
+    checks: dict[str, Callable[[Settings], Awaitable[str]]] = {"machine": _machine, "neo4j": _neo4j}
+    by_server: dict[object, list[str]] = {}
+    for role in ROLES:
+        by_server.setdefault(settings.server_for(role), []).append(role)
+    for roles in by_server.values():
+        name = "model" if len(by_server) == 1 else f"model ({', '.join(roles)})"
+        checks[name] = partial(_model, role=roles[0])
+    findings = []
+    for name, check in checks.items():
+        try:
+            findings.append(Finding(name, True, await check(settings)))
+        except MootError as error:
+            findings.append(Finding(name, False, str(error)))
+    return findings
+
+
+async def _machine(settings: Settings) -> str:
+    memory = psutil.virtual_memory().total
+    existing = next(path for path in (settings.home, *settings.home.parents) if path.exists())
+    free = shutil.disk_usage(existing).free
+    if free < DISK_NEEDED:
+        raise MootError(f"Only {free / GB:.1f} GB is free at {settings.home}. Set MOOT_HOME.")
+    if memory < MEMORY_NEEDED and settings.model_url is None:
+        raise MootError(f"The local model needs {MEMORY_NEEDED // GB} GB. Set MOOT_MODEL_URL.")
+    return (
+        f"{memory / GB:.0f} GB of memory, {free / GB:.0f} GB free; "
+        f"data in {settings.home}, downloads in {settings.cache}"
+    )
+
+
+async def _neo4j(settings: Settings) -> str:
+    address = await asyncio.to_thread(servers.neo4j, settings)
+    async with store.connect(address) as graph:
+        [row] = await graph.read("admin/version")
+    password = "" if settings.neo4j_uri else f", password in {settings.home / 'neo4j' / 'secret'}"
+    return f"{row['version']} {row['edition']} at {address.uri}, user {address.user}{password}"
+
+
+async def _model(settings: Settings, role: str) -> str:
+    url, name, _ = settings.server_for(role)
+    if not (url or name or settings.model_file or model_server.daemon(settings.home).process()):
+        return "SmolLM3-3B, not running; the next debate starts it, and downloads it if need be"
+    client = Client(await asyncio.to_thread(servers.model, settings, role))
+    try:
+        # The prompt does not give the word, so only an enforced schema can produce it.
+        shape = schema(word=["moot"]).model_json_schema()
+        shaped = await client.complete("Reply in JSON.", "Give one word.", 20, shape)
+        bare = await client.complete("Reply in one word.", "Is water wet?", 1)
+        found = f"{await client.model()} at {client.endpoint.shown}"
+    finally:
+        await client.close()
+    if '"moot"' not in shaped.text:
+        raise MootError(f"{found} does not enforce JSON schemas. Use a server that does.")
+    return f"{found}; enforces schemas; gives {'' if bare.first_token else 'no '}log-probabilities"

@@ -1,0 +1,36 @@
+"""Which Neo4j and which model the settings mean: the user's own, or those that moot runs."""
+
+from moot.settings import Settings
+from moot_graph.errors import BadInput
+from moot_graph.managed import server as neo4j_server
+from moot_graph.managed.server import Address
+from moot_orchestrator.endpoint import Endpoint
+from moot_orchestrator.local import server as model_server
+from moot_orchestrator.local import weights
+
+
+def neo4j(settings: Settings) -> Address:
+    if settings.neo4j_uri:
+        password = settings.neo4j_password.get_secret_value()
+        return Address(settings.neo4j_uri, settings.neo4j_user, password)
+    return neo4j_server.start(settings.home, settings.cache, settings.maven_url)
+
+
+def model(settings: Settings, role: str) -> Endpoint:
+    url, name, key = settings.server_for(role)
+    if url is None:
+        if name:
+            raise BadInput(f"Model {name} has no server. Set MOOT_MODEL_URL too, or unset it.")
+        file = settings.model_file or weights.obtain(weights.SMOLLM3, settings.cache)
+        if not file.is_file():
+            raise BadInput(f"{file} is not a file. Set MOOT_MODEL_FILE to a GGUF model.")
+        url, key = model_server.start(settings.home, file, settings.context_tokens)
+        name = file.name
+    return Endpoint(url, name, key, settings.context_tokens)
+
+
+def down(settings: Settings | None = None) -> list[str]:
+    """Stop the servers that moot runs for this home, and name those that were up."""
+    home = (settings or Settings.load()).home
+    daemons = (model_server.daemon(home), neo4j_server.daemon(home))
+    return [daemon.name for daemon in daemons if daemon.stop()]

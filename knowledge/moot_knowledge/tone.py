@@ -1,0 +1,48 @@
+"""Whether a sentence sounds like good or bad news about its subject. It only orders a search."""
+
+import re
+
+from moot_knowledge.words import cue
+
+UP = (
+    r"rais\w+|ris(?:e|es|en|ing)|rose|increas\w+|higher|greater|more|gr[oe]w\w*|boost\w*|creat\w+"
+    r"|adds?|up"
+)
+DOWN = r"reduc\w+|cuts?|cutting|lower\w*|f[ae]ll\w*|less|fewer|declin\w+|drop\w*|down"
+CHANGE = re.compile(rf"\b(?:(?P<up>{UP})|{DOWN})\b(?=(?: in| the| a)* ?(?P<of>\w*))", re.IGNORECASE)
+WANTED = cue(
+    r"jobs|employment|wages|profits?|earn\w*|incomes?|investment|innovat\w+|productivity|sales"
+    r"|revenues?|exports|output|economy|safety|health|quality|scores?"
+)
+UNWANTED = cue(
+    r"prices|costs?|bills|pay\w*|unemployment|debt|inflation|pollution|emissions|waste|deaths"
+    r"|injuries|crime|risks?|delays?|errors|poverty|congestion|traffic"
+)
+HELP = cue(
+    r"benefit\w*|sav(?:e|es|ed|ing)|gains?|improv\w+|help\w*|cheap\w*|efficient|effective"
+    r"|strengthen\w*|incentives?|encourag\w+|better|faster"
+)
+HARM = cue(
+    r"harm\w*|hurt\w*|damag\w+|costs?(?!-)|costly|burden\w*|los[est]\w*|worse|expensive"
+    r"|inefficient|destroy\w*|fail\w*|devastat\w+|threat\w*|suffer\w*|weaken\w*"
+)
+# What follows from the subject's absence tells the opposite about the subject.
+ABSENCE = cue(r"without|repeal\w*|abolish\w*|scrap\w*|remov(?:ing|al)")
+NEAR = 30  # characters
+
+
+def tone(text: str) -> int:
+    """1 for good news, -1 for bad, 0 for neither or both."""
+    score = sum(_change(text, change) for change in CHANGE.finditer(text))
+    score = score or len(HELP.findall(text)) - len(HARM.findall(text))
+    sign = (score > 0) - (score < 0)
+    return -sign if ABSENCE.search(text) else sign
+
+
+def _change(text: str, change: re.Match[str]) -> int:
+    """More of what is wanted, or less of what is not, is good."""
+    start, end = change.span()
+    for window in (text[end : end + NEAR], text[max(0, start - NEAR) : start]):
+        if desire := bool(WANTED.search(window)) - bool(UNWANTED.search(window)):
+            return desire if change["up"] else -desire
+    return 0

@@ -1,0 +1,18 @@
+"""Where a role's model is."""
+
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    url: str
+    model: str | None = None  # None: the only one that the server has
+    key: str | None = field(default=None, repr=False)
+    context_tokens: int = 4096
+
+    @property
+    def shown(self) -> str:
+        """The URL without any password in it."""
+        parts = urlsplit(self.url)
+        return parts._replace(netloc=parts.netloc.rpartition("@")[2], query="").geturl()

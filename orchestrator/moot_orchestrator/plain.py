@@ -1,0 +1,17 @@
+"""Users' and models' text, made safe to show."""
+
+import re
+
+# What could become a link, an image, HTML, emphasis or code.
+MARKUP = re.compile(r"[\\*`<]|\](?=[(:])|(?<!\w)_|&(?=#?\w+;)")
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: str) -> str:
+    """One line, with nothing that a terminal would act on."""
+    return CONTROL.sub("", " ".join(text.split()))
+
+
+def escaped(text: str) -> str:
+    """Plain text that Markdown shows as it is."""
+    return MARKUP.sub(r"\\\g<0>", plain(text))
