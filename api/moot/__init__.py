@@ -1,8 +1,8 @@
 """Language-model agents argue a question over your documents, and end with an auditable brief.
 
-    import moot
-    brief = moot.debate("Should we adopt this policy?", docs="reports/")
-    print(brief.verdict, brief.recommendation)
+import moot
+brief = moot.debate("Should we adopt this policy?", docs="reports/")
+print(brief.verdict, brief.recommendation)
 """
 
 from importlib import import_module
@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from moot.blocking import debate, query, resume
-    from moot.session import Session, Summary, connect
     from moot.servers import down
+    from moot.session import Session, Summary, connect
     from moot.settings import Settings
     from moot_graph.errors import BadInput, MootError
     from moot_orchestrator.brief import Brief

@@ -161,7 +161,11 @@ class Session:
 
 
 def check_request(
-    settings: Settings, question: str, docs: str | Path | None, protocol: str, rules: Mapping[str, Any]
+    settings: Settings,
+    question: str,
+    docs: str | Path | None,
+    protocol: str,
+    rules: Mapping[str, Any],
 ) -> tuple[str, Rules]:
     """Refuses what can be refused before any server is started."""
     question = plain(question.encode(errors="surrogateescape").decode(errors="replace"))
@@ -184,7 +188,9 @@ async def connect(settings: Settings | None = None) -> AsyncIterator[Session]:
     """Connect to the configured Neo4j, or to moot's own, which is started if need be."""
     chosen = settings or Settings.load()
     embedder = Embedder(chosen.cache, chosen.embedding_model, chosen.embedding_library)
-    models = Models(lambda role: asyncio.to_thread(servers.model, chosen, role), Prompts(chosen.prompts))
+    models = Models(
+        lambda role: asyncio.to_thread(servers.model, chosen, role), Prompts(chosen.prompts)
+    )
     async with store.connect(await asyncio.to_thread(servers.neo4j, chosen)) as graph:
         log = Log(graph)
         merger = Merger(graph, log)

@@ -20,7 +20,10 @@ Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve()
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="MOOT_", env_nested_delimiter="__", env_ignore_empty=True, protected_namespaces=()
+        env_prefix="MOOT_",
+        env_nested_delimiter="__",
+        env_ignore_empty=True,
+        protected_namespaces=(),
     )
 
     home: Folder = Field(default_factory=lambda: platformdirs.user_data_path("moot", False))

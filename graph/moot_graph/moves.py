@@ -103,7 +103,7 @@ class Leads(Payload, frozen=True):
     verb = "assert"
     type: Literal["leads"] = "leads"
     leads: dict[Side, tuple[str, ...]]
-    subject: tuple[str, ...] = ()  # names for what the motion proposes
+    subject: str = ""  # the everyday term for what the motion proposes
 
 
 class Claim(Payload, frozen=True):
@@ -114,6 +114,7 @@ class Claim(Payload, frozen=True):
     statement: str
     evidence: tuple[Quote, ...] = Field(min_length=1)
     revises: str | None = None
+    draft_fault: str | None = None  # why the quote's own words replaced the author's
 
 
 class Precondition(Value, frozen=True):

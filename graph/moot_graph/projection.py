@@ -64,7 +64,12 @@ def rows(debate: Debate) -> Row:
         "challenges": [_challenge(debate, d) for c in claims for d in c.docket.disputes],
         "conclusions": [
             {
-                "node": {"id": node_id(debate, f"A{n}"), "priority": n, "verb": a.verb, "text": a.text},
+                "node": {
+                    "id": node_id(debate, f"A{n}"),
+                    "priority": n,
+                    "verb": a.verb,
+                    "text": a.text,
+                },
                 "anchors": [node_id(debate, key) for key in a.anchors],
             }
             for n, a in enumerate(debate.conclusion.actions if debate.conclusion else (), 1)

@@ -24,8 +24,13 @@ HEDGE = cue(
 UNCERTAIN = cue(r"(?-i:may)|might|could|perhaps|possibly|probably")
 UNIVERSAL = cue(r"all|always|never|every\w*|any|none|entire\w*|whole|inevitabl\w+|certainly")
 SWEEPING = cue(r"always|never|everywhere|everyone|all|proves?|proven|guarantees?")
+LEANS_ON_CONTEXT = re.compile(
+    r"(?:(?:And|But|So|Now|Well),? )?(?:It|That|This|These|Those|They|He|She|Such|What|To|However"
+    r"|Nor|Notice|After all|Moreover|Under this)\b|[a-z]"
+)
+NEGATION = cue(r"not|no|never|neither|nor|without|cannot|fail\w*|\w+n['’]t")
 # Past this share of new words, a sentence is the writer's own argument.
-NEW_WORDS = 0.5
+NEW_WORDS = 1 / 3
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,9 @@ class Flaw:
 
 
 def metadata(quote: Quote) -> str:
-    return " ".join(map(str, filter(None, (quote.title, quote.publisher, quote.speaker, quote.year))))
+    return " ".join(
+        map(str, filter(None, (quote.title, quote.publisher, quote.speaker, quote.year)))
+    )
 
 
 def inventions(text: str, cited: str, around: str, vocabulary: str = "") -> Iterator[Flaw]:
@@ -81,9 +88,22 @@ def flaws(claim: str, quote: Quote, question: str, vocabulary: str = "") -> Iter
         yield Flaw("certainty", "it states as fact what its source only expects")
     if SWEEPING.search(claim) and not SWEEPING.search(said) and not UNIVERSAL.search(said):
         yield Flaw("scope", "it claims a wider scope than its source")
+    if bool(NEGATION.search(claim)) != bool(NEGATION.search(said)):
+        yield Flaw("negation", "it adds or drops a negation")
+    if kinds.QUANTITY.search(claim) and not _in_order(claim, said):
+        yield Flaw("order", "it rearranges what its figures refer to")
     used = stems(claim)
     if len(used - stems(f"{said} {about} {question}")) > NEW_WORDS * len(used):
-        yield Flaw("wording", "most of its words are not in its source")
+        yield Flaw("wording", "too many of its words are not in its source")
+
+
+def _in_order(claim: str, said: str) -> bool:
+    """Whether the words taken from `said` keep their order. "The previous six months" is not
+    "six months of the previous year", and a small referee does not see the difference."""
+    source = [stem(word) for word in re.findall(r"\w+", said)]
+    shared = stems(claim) & stems(said)
+    rest = iter(source)
+    return all(word in rest for word in map(stem, re.findall(r"\w+", claim)) if word in shared)
 
 
 def to_keep(quote: Quote) -> str:

@@ -18,9 +18,10 @@ from moot_graph.store import Row, Store
 from moot_knowledge import ranking
 from moot_knowledge.embeddings import Embedder, Vectors
 from moot_knowledge.ingest import check_model
+from moot_knowledge.tone import CONCEDES
 
 POOL = 400
-COUNTER_POOL = 40
+COUNTER_POOL = 100
 FOLLOWING = 2
 
 
@@ -95,7 +96,7 @@ class Library:
         self,
         question: str,
         leads: tuple[Sequence[str], Sequence[str]],
-        subject: Sequence[str],
+        subject: str,
         favours: int,
         floor: float,
         k: int,
@@ -105,23 +106,26 @@ class Library:
         if not nodes:
             return ()
         own, other = [(await self.embed(texts)).tolist() if texts else [] for texts in leads]
-        side = ranking.ForOneSide(own=own, other=other, subject=list(subject), favours=favours, as_of=self.as_of)
+        side = ranking.ForOneSide(
+            own=own, other=other, subject=subject, favours=favours, as_of=self.as_of
+        )
         scored = side.postprocess_nodes(nodes, query_str=question)
         return _hits(ranking.Variety(k=k).postprocess_nodes(scored))
 
-    async def objections(self, cited: Quote, floor: float, k: int) -> tuple[Hit, ...]:
+    async def objections(self, cited: Quote, subject: str, floor: float, k: int) -> tuple[Hit, ...]:
         """What the source goes on to concede, if anything, then `k` that may contradict it."""
         [vector] = await self.embed([cited.text])
         rows = await self.store.read(
             "documents/following", sentence=cited.id, vector=vector.tolist(), k=FOLLOWING
         )
-        after = [_node(row) for row in rows if ranking.CONCEDES.search(row["quote"]["text"])][:1]
+        after = [_node(row) for row in rows if CONCEDES.search(row["quote"]["text"])][:1]
         others = [
             node
             for node in await self._retrieve(cited.text, COUNTER_POOL, floor)
             if not after or node.node_id != after[0].node_id
         ]
-        scored = ranking.AgainstOneQuote(cited=cited, as_of=self.as_of).postprocess_nodes(others)
+        against = ranking.AgainstOneQuote(cited=cited, subject=subject, as_of=self.as_of)
+        scored = against.postprocess_nodes(others)
         return _hits(after + ranking.Variety(k=k).postprocess_nodes(scored))
 
     async def _retrieve(self, text: str, k: int, floor: float = -1) -> list[NodeWithScore]:
@@ -132,7 +136,9 @@ class Library:
 def _node(row: Row) -> NodeWithScore:
     quote = row["quote"]
     metadata = {"quote": quote, "cosine": row["score"]}
-    node = TextNode(id_=quote["id"], text=quote["text"], embedding=row["embedding"], metadata=metadata)
+    node = TextNode(
+        id_=quote["id"], text=quote["text"], embedding=row["embedding"], metadata=metadata
+    )
     return NodeWithScore(node=node, score=row["score"])
 
 

@@ -13,23 +13,10 @@ from llama_index.core.schema import NodeWithScore, QueryBundle
 
 from moot_graph.quote import Quote
 from moot_knowledge import kinds
-from moot_knowledge.grounding import CAUSAL
-from moot_knowledge.tone import CHANGE, HARM, HELP, tone
-from moot_knowledge.words import cue, mentions, stem, stems
+from moot_knowledge.grounding import CAUSAL, LEANS_ON_CONTEXT
+from moot_knowledge.tone import CHANGE, CONCEDES, HARM, HELP, mentions, same_outcome, tone
+from moot_knowledge.words import stem, stems
 
-LIMITS = cue(
-    r"however|but|although|though|yet|except|only|unless|caution\w*|caveat|limit(?:ed|ations?)"
-    r"|at the same time|in the same \w+|also|cannot|not|no"
-)
-CONCEDES = re.compile(
-    r"^(?:However|But|Yet|Still|Even so|Nevertheless|At the same time|In the same)\b|, however,"
-    r"|\b(?:cannot (?:be )?(?:separat|rule|attribut|tell)|too (?:small|short|early)|caveat"
-    r"|limitation|only (?:covers?|covered|applies|applied)|(?:did|does) not (?:cover|measure))"
-)
-LEANS_ON_CONTEXT = re.compile(
-    r"(?:(?:And|But|So|Now|Well),? )?(?:It|That|This|These|Those|They|He|She|Such|What|To|However"
-    r"|Nor|Notice|After all|Moreover|Under this)\b|[a-z]"
-)
 PERSONAL = re.compile(r"\b(?:I|you|me|[Ww]e)\b")
 # Two sentences closer than this make much the same point.
 ALIKE = 0.65
@@ -67,7 +54,7 @@ class ForOneSide(BaseNodePostprocessor):
 
     own: list[list[float]]
     other: list[list[float]]
-    subject: list[str]
+    subject: str
     favours: int  # 1 if this side gains from good news about the subject, -1 from bad, else 0
     as_of: date
 
@@ -119,21 +106,36 @@ class AgainstOneQuote(BaseNodePostprocessor):
     """Scores each sentence as counter-evidence: a source repeating itself is none."""
 
     cited: Quote
+    subject: str
     as_of: date
 
     def _postprocess_nodes(
         self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
     ) -> list[NodeWithScore]:
-        found = []
-        for node in nodes:
-            quote = quote_of(node)
-            limits = bool(LIMITS.search(quote.text))
-            newer = (quote.date or "") > (self.cited.date or "")
-            if quote.text != self.cited.text and (limits or quote.source != self.cited.source):
-                bonus = 0.08 * limits + 0.04 * newer - 0.1 * (quote.source == self.cited.source)
-                score = node.get_score() + worth(quote, self.as_of) + bonus
-                found.append(NodeWithScore(node=node.node, score=score))
-        return found
+        return [
+            NodeWithScore(node=node.node, score=node.get_score() + self._bonus(quote))
+            for node in nodes
+            if self._could_object(quote := quote_of(node))
+        ]
+
+    def _could_object(self, quote: Quote) -> bool:
+        said, cited = quote.text, self.cited.text
+        if said == cited or not same_outcome(cited, said, self.subject):
+            return False
+        if quote.source == self.cited.source:
+            return bool(CONCEDES.search(said))
+        # One that tells the same news can object only by giving it another cause.
+        agrees = tone(said) == tone(cited) != 0
+        results = all(kinds.possible_kinds(q)[0] == "result" for q in (quote, self.cited))
+        return not agrees or bool(results and CAUSAL.search(said))
+
+    def _bonus(self, quote: Quote) -> float:
+        return (
+            worth(quote, self.as_of)
+            + 0.08 * (tone(quote.text) * tone(self.cited.text) < 0)
+            + 0.04 * ((quote.date or "") > (self.cited.date or ""))
+            - 0.1 * (quote.source == self.cited.source)
+        )
 
 
 class Variety(BaseNodePostprocessor):

@@ -20,7 +20,9 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise Unreadable(f"it cannot be opened: {one_line(error.strerror)}") from error
-    match = charset_normalizer.from_bytes(data, cp_isolation=[encoding] if encoding else None).best()
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=[encoding] if encoding else None
+    ).best()
     if match is None:
         raise Unreadable("it is not text in a known encoding. Save it as UTF-8")
     return str(match).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")

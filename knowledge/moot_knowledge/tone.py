@@ -1,8 +1,8 @@
-"""Whether a sentence sounds like good or bad news about its subject. It only orders a search."""
+"""What effect a sentence speaks of, and whether as good or bad news. This only guides a search."""
 
 import re
 
-from moot_knowledge.words import cue
+from moot_knowledge.words import cue, stems
 
 UP = (
     r"rais\w+|ris(?:e|es|en|ing)|rose|increas\w+|higher|greater|more|gr[oe]w\w*|boost\w*|creat\w+"
@@ -16,7 +16,7 @@ WANTED = cue(
 )
 UNWANTED = cue(
     r"prices|costs?|bills|pay\w*|unemployment|debt|inflation|pollution|emissions|waste|deaths"
-    r"|injuries|crime|risks?|delays?|errors|poverty|congestion|traffic"
+    r"|injuries|crime|risks?|delays?|errors|poverty|traffic"
 )
 HELP = cue(
     r"benefit\w*|sav(?:e|es|ed|ing)|gains?|improv\w+|help\w*|cheap\w*|efficient|effective"
@@ -27,16 +27,37 @@ HARM = cue(
     r"|inefficient|destroy\w*|fail\w*|devastat\w+|threat\w*|suffer\w*|weaken\w*"
 )
 # What follows from the subject's absence tells the opposite about the subject.
-ABSENCE = cue(r"without|repeal\w*|abolish\w*|scrap\w*|remov(?:ing|al)")
+ABSENCE = cue(r"without|repeal\w*|abolish\w*|scrap\w*|terminat\w+|remov(?:ing|al)")
+CONCEDES = re.compile(
+    r"^(?:However|But|Yet|Still|Even so|Nevertheless|At the same time|In the same)\b|, however,"
+    r"|\b(?:cannot (?:be )?(?:separat|rule|attribut|tell)|too (?:small|short|early)|caveat"
+    r"|limitation|only (?:covers?|covered|applies|applied)|(?:did|does) not (?:cover|measure))"
+)
+NEGATED = cue(rf"(?:not|never|\w+n['’]t|fail\w* to) (?:actually |\w+ly )?(?<!only )(?:{UP}|{DOWN})")
 NEAR = 30  # characters
 
 
 def tone(text: str) -> int:
     """1 for good news, -1 for bad, 0 for neither or both."""
     score = sum(_change(text, change) for change in CHANGE.finditer(text))
+    score = -score if NEGATED.search(text) else score
     score = score or len(HELP.findall(text)) - len(HARM.findall(text))
     sign = (score > 0) - (score < 0)
     return -sign if ABSENCE.search(text) else sign
+
+
+def mentions(text: str, subject: str) -> float:
+    """The share of the subject's words that `text` has. A "tariff increase" is about tariffs."""
+    words = stems(CHANGE.sub("", subject))
+    return len(words & stems(text)) / len(words) if words else 0
+
+
+def same_outcome(one: str, other: str, subject: str) -> bool:
+    """Whether two sentences speak of the same effect, and not only of the same `subject`."""
+    words = (stems(CHANGE.sub("", text)) for text in (one, other))
+    shared = set.intersection(*words) - stems(subject)
+    outcomes = stems(" ".join(WANTED.findall(one) + UNWANTED.findall(one)))
+    return bool(shared & outcomes) or len(shared) > (1 if subject else 3)
 
 
 def _change(text: str, change: re.Match[str]) -> int:

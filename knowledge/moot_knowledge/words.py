@@ -1,7 +1,6 @@
 """English words as code can compare them."""
 
 import re
-from collections.abc import Sequence
 
 FUNCTION_WORDS = frozenset(
     re.findall(
@@ -32,12 +31,6 @@ def stems(text: str) -> set[str]:
     """The stems of the words that carry meaning."""
     words = re.findall(r"[^\W\d_]{2,}", text.casefold())
     return {stem(word) for word in words if word not in FUNCTION_WORDS}
-
-
-def mentions(text: str, subject: Sequence[str]) -> float:
-    """The largest share that `text` has of the words of any one of a subject's names."""
-    found = stems(text)
-    return max((len(found & name) / len(name) for name in map(stems, subject) if name), default=0)
 
 
 def names(text: str) -> list[str]:

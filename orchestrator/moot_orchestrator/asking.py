@@ -15,7 +15,7 @@ from moot_knowledge.words import FUNCTION_WORDS
 from moot_orchestrator.client import Client, Reply
 from moot_orchestrator.endpoint import Endpoint
 from moot_orchestrator.prompting import Prompts
-from moot_orchestrator.steps import Answer, Choose, Doubted, Part, Refused, View, Write
+from moot_orchestrator.steps import Answer, Choose, Part, Refused, View, Write
 
 ATTEMPTS = 2
 TEMPLATE_TOKENS = 32  # what a chat template wraps around the messages
@@ -79,7 +79,6 @@ class Models:
                 break
             except Refused as refusal:
                 refused.append(str(refusal))
-                move = refusal.move if isinstance(refusal, Doubted) else move
         call = Call(
             model=await client.model(),
             prompt_hash=hashlib.sha256(json.dumps([system, user]).encode()).hexdigest()[:16],
@@ -116,7 +115,9 @@ def _read(step: Choose | Write, reply: Reply) -> Move:
     except ValidationError as error:
         problem = error.errors()[0]
         known = problem["loc"] and problem["loc"][0] in step.schema.model_fields
-        field = f"{problem['loc'][0]}: {problem['msg']}" if known else "it is not the JSON asked for"
+        field = (
+            f"{problem['loc'][0]}: {problem['msg']}" if known else "it is not the JSON asked for"
+        )
         raise Refused(field) from error
 
 

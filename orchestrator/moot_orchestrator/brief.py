@@ -266,7 +266,9 @@ def _unknown(debate: Debate, result: Outcome, top: Sequence[Finding]) -> Iterato
             yield f"Whether the forecast in [{n}] came true."
         elif source.kind == "result" and grounding.only_sequence(source.quote):
             yield f"What caused the result in [{n}]: its source says when it happened, not why."
-        elif source.kind == "result" and len(sources(debate, result.top[n - 1], result.anchors)) < 2:
+        elif (
+            source.kind == "result" and len(sources(debate, result.top[n - 1], result.anchors)) < 2
+        ):
             yield f"Whether an independent source confirms the result in [{n}]."
     dates = [anchor.evidence[0] for anchor in top]
     if dates and all(source.grade == "C" for source in dates):

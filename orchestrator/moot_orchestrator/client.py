@@ -30,8 +30,6 @@ class Outage(MootError):
     """The server cannot be used now. The debate can be resumed once it can."""
 
 
-
-
 @dataclass(frozen=True)
 class Reply:
     text: str
@@ -97,7 +95,9 @@ class Client:
 
     def _fields(self, max_tokens: int, schema: Mapping[str, Any] | None) -> dict[str, Any]:
         fields = {name: value for name, value in OPTIONAL.items() if name not in self._lacks}
-        fields["max_completion_tokens" if "max_tokens" in self._lacks else "max_tokens"] = max_tokens
+        fields["max_completion_tokens" if "max_tokens" in self._lacks else "max_tokens"] = (
+            max_tokens
+        )
         if schema:
             shape = {"name": "reply", "strict": True, "schema": schema}
             fields["response_format"] = {"type": "json_schema", "json_schema": shape}
@@ -114,7 +114,9 @@ class Client:
         if error.status_code in (401, 403):
             return Outage(f"{server} refused the key. Check MOOT_MODEL_KEY.")
         if error.status_code == 404:
-            return Outage(f"{server} answered 404. Check MOOT_MODEL, and the /v1 in MOOT_MODEL_URL.")
+            return Outage(
+                f"{server} answered 404. Check MOOT_MODEL, and the /v1 in MOOT_MODEL_URL."
+            )
         busy = error.status_code == 429 or error.status_code >= 500
         remedy = "Wait for it to recover" if busy else "Check MOOT_MODEL and MOOT_CONTEXT_TOKENS"
         return Outage(f"{server} failed: {one_line(error.message, 120)}. {remedy}.")

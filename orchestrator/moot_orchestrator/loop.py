@@ -96,7 +96,9 @@ class _Run:
                 move = Halt(status="stopped", cause="Stopped on request.") if stop else Adjourn()
                 await self._record(Done(key, "person", "user", move))
                 going = not stop
-            await self.engine.store.write("log/drop_request", debate=self.debate.id, id=request["id"])
+            await self.engine.store.write(
+                "log/drop_request", debate=self.debate.id, id=request["id"]
+            )
         return going
 
     async def _take(self, protocol: Protocol) -> bool:

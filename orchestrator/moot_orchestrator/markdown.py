@@ -64,16 +64,24 @@ def _in_full(finding: Finding, number: str) -> Iterator[str]:
     yield (
         f"**{number}{_label(finding)}** {escaped(finding.text or '')}\n> “{escaped(source.quote)}”"
     )
-    notes = [f"Introduced by: “{escaped(source.context)}”"] * (source.second_hand and bool(source.context))
+    notes = [f"Introduced by: “{escaped(source.context)}”"] * (
+        source.second_hand and bool(source.context)
+    )
     for condition in finding.preconditions:
         text = escaped(condition.text)
         weight = "Condition" if condition.essential else "Lesser condition"
-        notes.append(f"{weight} (cited): “{text}”." if condition.cited else f"{weight} (assumed): {text}.")
+        notes.append(
+            f"{weight} (cited): “{text}”." if condition.cited else f"{weight} (assumed): {text}."
+        )
     notes += _objections(finding)
     case = ", ".join(escaped(str(part)) for part in (finding.place, finding.year) if part)
     notes += [f"Case: {case}."] * bool(case)
     limited = any(objection.ground == "limit" for objection in finding.objections)
-    absent = {"case": not case, "limitation": not limited, "preconditions": not finding.preconditions}
+    absent = {
+        "case": not case,
+        "limitation": not limited,
+        "preconditions": not finding.preconditions,
+    }
     if missing := [name for name, lacking in absent.items() if lacking]:
         notes.append(f"Not found in the sources: {', '.join(missing)}.")
     stale = any(objection.ground == "stale" for objection in finding.objections)

@@ -33,7 +33,9 @@ class Prompts:
             if len("\n".join((system, *user)).encode()) <= tokens * BYTES_PER_TOKEN:
                 return system, "\n".join(user)
             if width <= SHORTEST_SLOT:
-                raise BadInput("A prompt cannot fit the model's context. Raise MOOT_CONTEXT_TOKENS.")
+                raise BadInput(
+                    "A prompt cannot fit the model's context. Raise MOOT_CONTEXT_TOKENS."
+                )
             width = max(SHORTEST_SLOT, width * 4 // 5)
 
     def _template(self, name: str) -> str:

@@ -17,14 +17,6 @@ class Refused(ValueError):
     """A reply cannot be used. The model is told why, and asked again."""
 
 
-class Doubted(Refused):
-    """A reply is worth another try. If that is no better, `move` is recorded."""
-
-    def __init__(self, reason: str, move: Move) -> None:
-        super().__init__(reason)
-        self.move = move
-
-
 @dataclass(frozen=True)
 class Part:
     """A prompt file and the text for its slots."""

@@ -10,6 +10,14 @@ def describe(turn: m.Turn) -> str:
     return plain(f"{turn.role.capitalize()} {_did(turn.move)}")
 
 
+def _claims(claim: m.Claim) -> str:
+    quote = claim.evidence[0]
+    said = f"claims {claim.id}" + (f", revising {claim.revises}" if claim.revises else "")
+    if claim.draft_fault:
+        return f"{said}: “{quote.text}” ({quote.document}). A draft was refused: {claim.draft_fault}"
+    return f"{said}: {claim.statement} Cites “{quote.text}” ({quote.document})"
+
+
 def _did(move: m.Move) -> str:
     match move:
         case m.Open():
@@ -31,9 +39,7 @@ def _did(move: m.Move) -> str:
         case m.Pass():
             return f"has nothing to claim in round {move.round}"
         case m.Claim():
-            revises = f", revising {move.revises}" if move.revises else ""
-            quote = move.evidence[0]
-            return f"claims {move.id}{revises}: {move.statement} Cites “{quote.text}” ({quote.document})"
+            return _claims(move)
         case m.Detail():
             assumed = "; ".join(precondition.text for precondition in move.preconditions)
             return f"gives the preconditions of {move.claim}: {assumed or 'none'}"

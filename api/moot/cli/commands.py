@@ -66,7 +66,9 @@ def debate(
     as_of: Annotated[str | None, Option(metavar="DATE", help="Argue as of this day.")] = None,
     scope: Annotated[list[str] | None, Option(metavar="TAG", help="Only with this tag.")] = None,
     source: Annotated[list[str] | None, Option(help="Only this publisher or file.")] = None,
-    max_age: Annotated[float | None, Option(help="Only documents up to this many years old.")] = None,
+    max_age: Annotated[
+        float | None, Option(help="Only documents up to this many years old.")
+    ] = None,
     max_prompt_tokens: Annotated[int | None, Option(help="Uncached prompt token budget.")] = None,
     max_completion_tokens: Annotated[int | None, Option(help="Completion token budget.")] = None,
     max_seconds: Annotated[float | None, Option(help="Budget of model time.")] = None,

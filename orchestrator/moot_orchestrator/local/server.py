@@ -33,10 +33,14 @@ def start(home: Path, weights: Path, context_tokens: int) -> tuple[str, str]:
         headers = {"Authorization": f"Bearer {server.secret()}"}
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         try:
-            direct.open(urllib.request.Request(f"{url(port)}/models", None, headers), None, 5).close()
+            direct.open(
+                urllib.request.Request(f"{url(port)}/models", None, headers), None, 5
+            ).close()
         except (OSError, HTTPException):
             return False
         return True
 
-    port = server.ensure(command, ready, stale=lambda process: not set(wanted) <= set(process.cmdline()))
+    port = server.ensure(
+        command, ready, stale=lambda process: not set(wanted) <= set(process.cmdline())
+    )
     return url(port), server.secret()

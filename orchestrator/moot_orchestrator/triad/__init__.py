@@ -36,5 +36,7 @@ def _agenda(debate: Debate) -> Iterator[Step]:
     yield Decide(
         "close",
         "referee",
-        Close.model_validate({"status": status, "brief": final.model_dump(mode="json"), "markdown": text}),
+        Close.model_validate(
+            {"status": status, "brief": final.model_dump(mode="json"), "markdown": text}
+        ),
     )

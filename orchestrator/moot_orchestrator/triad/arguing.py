@@ -1,23 +1,30 @@
 """One side's round: screen sentences, then make or revise a claim from one of them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 from typing import Any
 
 from moot_graph.moves import Claim, Pass, Screening, Side
 from moot_graph.quote import Quote
 from moot_graph.state import PROPONENT, SKEPTIC, Debate, Docket
 from moot_knowledge import grounding
-from moot_knowledge.words import mentions
+from moot_knowledge.tone import mentions, same_outcome, tone
 from moot_orchestrator.asking import schema
-from moot_orchestrator.steps import Answer, Choose, Decide, Doubted, Look, Part, Refused, Step, Write
+from moot_orchestrator.steps import (
+    Answer,
+    Choose,
+    Decide,
+    Part,
+    Refused,
+    Step,
+    Write,
+)
 from moot_orchestrator.triad import judging, opening, views
 from moot_orchestrator.triad.motion import Motion
 
 CLAIM_TOKENS = 120
 # A reading this sure ends the search early.
 CLEARLY = 0.7
-SCREEN_OPTIONS = {"policy": ("For", "Against", "Neutral"), "fact": ("Yes", "No", "Unknown")}
+SCREEN_OPTIONS = {"policy": ("Supporter", "Opponent", "Neither"), "fact": ("Yes", "No", "Unknown")}
 
 
 def author(round_: int) -> str:
@@ -29,13 +36,10 @@ def steps(debate: Debate) -> Iterator[Step]:
     role = author(round_)
     side = debate.side_of(role)
     fallen = _to_revise(debate, role)
-    source = f"research/{fallen.id if fallen else role}"
-    if fallen:
-        yield Look(source, role, partial(opening.research, debate, role, fallen.claim.statement))
-
     earlier = _screened(debate, before=round_ - (round_ + 1) % 2)
     taken = {q.text for docket in debate.claims.values() for q in docket.claim.evidence}
-    found = [h.quote for h in opening.hits(debate, source) if h.quote.text not in taken]
+    found = [h.quote for h in opening.hits(debate, f"research/{role}") if h.quote.text not in taken]
+    found.sort(key=lambda quote: not _could_revise(debate, fallen, quote))
     read = {quote.id: earlier[quote.id] for quote in found if quote.id in earlier}
     for quote in [q for q in found if q.id not in read][: opening.SCREENINGS * rules.shortlist]:
         if len(_best(found, read, side, CLEARLY)) >= rules.shortlist:
@@ -49,10 +53,12 @@ def steps(debate: Debate) -> Iterator[Step]:
             if move.bearing == "beside":
                 break
     shortlist = _best(found, read, side)[: rules.shortlist]
-    if not shortlist and not fallen:
+    if not shortlist:
         # What the other side came across, and could not use.
         theirs = (h.quote for h in opening.hits(debate, f"research/{author(round_ + 1)}"))
-        shortlist = _best([q for q in theirs if q.text not in taken], earlier, side)[: rules.shortlist]
+        shortlist = _best([q for q in theirs if q.text not in taken], earlier, side)[
+            : rules.shortlist
+        ]
     if shortlist:
         yield _assert(debate, round_, shortlist, fallen)
     yield Decide(f"pass/{round_}", role, Pass(round=round_))
@@ -63,6 +69,12 @@ def _to_revise(debate: Debate, role: str) -> Docket | None:
     own = [d for d in debate.claims.values() if d.author == role][-1:]
     recent = (d for d in own if d.claim.round == debate.rounds - 1)
     return next((docket for docket in recent if docket.response == "revise"), None)
+
+
+def _could_revise(debate: Debate, fallen: Docket | None, quote: Quote) -> bool:
+    """A revision makes the same point from a new citation. Anything else is a new claim."""
+    subject = opening.leads_of(debate).subject
+    return fallen is not None and same_outcome(fallen.quote.text, quote.text, subject)
 
 
 def _screened(debate: Debate, before: int) -> dict[str, Screening]:
@@ -94,14 +106,19 @@ def _screen(debate: Debate, key: str, role: str, quote: Quote) -> Iterator[Choos
     ask = Part(f"screen_{motion.genre}", {"motion": motion.text})
     yield Choose(key, role, views.view(debate, views.sentence(quote), ask), options, read)
 
-    # A small model finds any good news an argument for the motion, whatever it is about.
+    # A small model gives almost any sentence a side, so a doubtful one is asked about again.
     first = debate.turns[key].move
-    if subject and mentions(quote.text, subject) < 1 and isinstance(first, Screening):
+    doubtful = not mentions(quote.text, subject) or not tone(quote.text)
+    if subject and doubtful and isinstance(first, Screening):
         beside = Screening(quote=quote.id, bearing="beside")
-        ask = Part("on_subject", {"subject": views.listed(subject)})
+        ask = Part("on_subject", {"subject": subject})
         view = views.view(debate, views.sentence(quote), ask)
         yield Choose(
-            f"{key}/subject", role, view, judging.YES_NO, lambda a: first if a.word == "Yes" else beside
+            f"{key}/subject",
+            role,
+            view,
+            judging.YES_NO,
+            lambda a: first if a.word == "Yes" else beside,
         )
 
 
@@ -112,19 +129,22 @@ def _assert(debate: Debate, round_: int, shown: Sequence[Quote], fallen: Docket 
         quote, statement = shown[reply.id - 1], " ".join(reply.claim.split())
         if len(statement) < 10:
             raise Refused("the claim is empty")
-        claim = Claim(
+        question, vocabulary = debate.open.question, views.vocabulary(debate)
+        flaw = next(grounding.flaws(statement, quote, question, vocabulary), None)
+        # Told of a flaw, a small model repeats it, and good evidence would fall for its wording.
+        # So a quote that stands alone becomes the claim. Any other flaw is the examiner's to find.
+        replaced = flaw is not None and not grounding.LEANS_ON_CONTEXT.match(quote.text)
+        return Claim(
             id=f"C{round_}",
             round=round_,
-            statement=statement,
+            statement=" ".join(quote.text.split()) if replaced else statement,
             evidence=(quote,),
-            revises=fallen.id if fallen else None,
+            revises=fallen.id if fallen and _could_revise(debate, fallen, quote) else None,
+            draft_fault=str(flaw) if replaced else None,
         )
-        for flaw in grounding.flaws(statement, quote, debate.open.question, views.vocabulary(debate)):
-            raise Doubted(str(flaw), claim)
-        return claim
 
     parts = views.cited(shown)
-    if fallen:
+    if fallen and any(_could_revise(debate, fallen, quote) for quote in shown):
         slots = {"claim": fallen.claim.statement, "reason": fallen.upheld[0].reason}
         parts.append(Part("revise", slots))
     keep = grounding.to_keep(shown[0]) if len(shown) == 1 else ""

@@ -28,8 +28,8 @@ CITED_CONDITION = re.compile(
 
 
 def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
-    fields: dict[str, Any] = {"why": str, "only_if": str, "vital": bool}
-    fields |= {"and_if": str, "also_vital": bool}
+    fields: dict[str, Any] = {"only_if": str, "vital": bool}
+    fields |= {"and_if": str, "also_vital": bool, "why": str}
     # Only a result has a case, and its place is picked from the names in its source.
     places = names(f"{docket.quote.context} {docket.quote.text}") if docket.kind == "result" else []
     if places:

@@ -10,6 +10,7 @@ from moot_graph.moves import Challenge, Check, Cleared, Failure, Response, Retri
 from moot_graph.quote import STALE_BELOW, Quote
 from moot_graph.state import Debate, Docket
 from moot_knowledge import grounding
+from moot_knowledge.tone import tone
 from moot_orchestrator.steps import Answer, Choose, Decide, Look, Part, Step
 from moot_orchestrator.triad import detailing, judging, opening, ruling, views
 
@@ -17,7 +18,12 @@ if TYPE_CHECKING:
     from moot_knowledge.library import Library
 
 Phase = Callable[[Debate, Docket], Iterator[Step]]
-CASE_OPTIONS = ("Agree", "Contradict", "Another", "Limit", "Unrelated")
+# Offered every objection at once, a small model calls any passage a contradiction.
+CASE_OPTIONS = {
+    "case_concession": ("Another", "Limit", "Unrelated"),
+    "case_cause": ("Same", "Another"),
+    "case_contrary": ("Agree", "Contradict", "Unrelated"),
+}
 CASE_GROUNDS = {"Contradict": "contradiction", "Another": "confounder", "Limit": "limit"}
 LOGIC_OPTIONS = ("Repeat", "Generalize", "Reverse")
 # An objection needs this share of the answers. Small models object to most things a little.
@@ -46,7 +52,9 @@ def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
             return
 
 
-def _challenge(docket: Docket, name: str, check: Check, ground: str, text: str, **more: Any) -> Challenge:
+def _challenge(
+    docket: Docket, name: str, check: Check, ground: str, text: str, **more: Any
+) -> Challenge:
     key = f"{docket.id}-{name}"
     return Challenge(id=key, target=docket.id, check=check, ground=ground, text=text, **more)
 
@@ -54,7 +62,9 @@ def _challenge(docket: Docket, name: str, check: Check, ground: str, text: str, 
 def _source(debate: Debate, docket: Docket) -> Iterator[Step]:
     """Does the source say that, for that scope?"""
     said = docket.claim.statement
-    flaws = list(grounding.flaws(said, docket.quote, debate.open.question, views.vocabulary(debate)))
+    flaws = list(
+        grounding.flaws(said, docket.quote, debate.open.question, views.vocabulary(debate))
+    )
     if docket.answer("support") == "no":
         flaws.append(grounding.Flaw("unsupported", "its quote does not support it"))
     if docket.kind == "opinion":
@@ -70,7 +80,8 @@ def _case(debate: Debate, docket: Docket) -> Iterator[Step]:
     rules, key = debate.open.rules, f"{docket.id}/objections"
 
     async def look(library: "Library") -> Retrieval:
-        found = await library.objections(docket.quote, rules.relevance_floor, rules.shortlist)
+        subject = opening.leads_of(debate).subject
+        found = await library.objections(docket.quote, subject, rules.relevance_floor, rules.shortlist)
         return Retrieval(purpose="objections", query=docket.quote.text, hits=found)
 
     def read(name: str, quote: Quote, answer: Answer) -> Challenge | Cleared:
@@ -82,12 +93,19 @@ def _case(debate: Debate, docket: Docket) -> Iterator[Step]:
     yield Look(key, docket.examiner, look)
     hits = opening.hits(debate, key)
     for n, hit in enumerate(hits, 1):
-        view = views.about(debate, docket, views.other(hit.quote), Part("case", {}))
+        asked = _case_question(docket.quote, hit.quote)
+        view = views.about(debate, docket, views.other(hit.quote), Part(asked, {}))
         reader = partial(read, f"case{n}", hit.quote)
-        yield Choose(f"{docket.id}/case{n}", docket.examiner, view, CASE_OPTIONS, reader)
+        yield Choose(f"{docket.id}/case{n}", docket.examiner, view, CASE_OPTIONS[asked], reader)
     if not hits:
         nothing = Cleared(claim=docket.id, check="case", note="no related sentence was found")
         yield Decide(f"{docket.id}/case", docket.examiner, nothing)
+
+
+def _case_question(cited: Quote, other: Quote) -> str:
+    if other.source == cited.source:
+        return "case_concession"
+    return "case_cause" if tone(other.text) == tone(cited.text) != 0 else "case_contrary"
 
 
 def _timeliness(debate: Debate, docket: Docket) -> Iterator[Step]:

@@ -24,7 +24,7 @@ KIND_WORDS: dict[Kind, str] = {
 SIDE_SHARE = 0.5
 # Two readings must average this much for a side; one alone needs the larger share.
 AGREED_SHARE = 0.6
-OVERRULING_SHARE = 0.9
+OVERRULING_SHARE = 0.95
 
 
 def bearing(answer: Answer, options: Sequence[str]) -> Side | Literal["beside"]:

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from moot_graph.state import Debate
 from moot_knowledge.words import cue
 
-OPEN_ENDED = re.compile(r"(?:\w+ )?(?:what|which|who|whom|whose|why|how|where|when)\b", re.IGNORECASE)
+OPEN_ENDED = re.compile(
+    r"(?:\w+ )?(?:what|which|who|whom|whose|why|how|where|when)\b", re.IGNORECASE
+)
 PROPOSAL = cue(r"should|shall|ought|must|worth|advisable|wise|good idea")
 UNDOES = cue(r"repeal|abolish|ban|scrap|end|stop|remove|cancel|close|drop|withdraw|phase out")
 

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 SCREENINGS = 4
 # Once one sentence passes the floor, others may be this much further from the question.
 FLOOR_SLACK = 0.12
-Two = Annotated[list[str], Field(min_length=2, max_length=2)]
 Three = Annotated[list[str], Field(min_length=3, max_length=3)]
 
 
@@ -52,9 +51,9 @@ def steps(debate: Debate) -> Iterator[Step]:
         yield Write("frame", "referee", view, schema(statement=str), 60, partial(_frame, debate))
     if Motion.of(debate).genre == "policy":
         view = views.view(debate, Part("leads_policy", {}))
-        yield Write("leads", "referee", view, schema(names=Two, yes=Three, no=Three), 120, _leads)
+        yield Write("leads", "referee", view, schema(term=str, yes=Three, no=Three), 120, _leads)
     for role in (PROPONENT, SKEPTIC):
-        yield Look(f"research/{role}", role, partial(research, debate, role, None))
+        yield Look(f"research/{role}", role, partial(research, debate, role))
 
 
 async def _coverage(question: str, library: "Library") -> Retrieval:
@@ -71,19 +70,19 @@ def _frame(debate: Debate, reply: Any) -> Framing:
 
 
 def _leads(reply: Any) -> Leads:
-    return Leads(leads={"for": reply.yes, "against": reply.no}, subject=reply.names)
+    return Leads(leads={"for": reply.yes, "against": reply.no}, subject=reply.term.lower())
 
 
-async def research(debate: Debate, role: str, point: str | None, library: "Library") -> Retrieval:
+async def research(debate: Debate, role: str, library: "Library") -> Retrieval:
     """A side's candidates. They depend on the side alone, so the stance cannot change them."""
     rules, motion, side = debate.open.rules, Motion.of(debate), debate.side_of(role)
     leads = leads_of(debate).leads
     found = await library.arguments(
         motion.text,
-        ((point,) if point else leads.get(side, ()), leads.get(opposite(side), ())),
+        (leads.get(side, ()), leads.get(opposite(side), ())),
         subject=leads_of(debate).subject,
         favours=motion.favours if side == "for" else -motion.favours,
         floor=rules.relevance_floor - FLOOR_SLACK,
-        k=SCREENINGS * rules.shortlist * (2 if point else (rules.rounds + 1) // 2),
+        k=SCREENINGS * rules.shortlist * ((rules.rounds + 1) // 2),
     )
-    return Retrieval(purpose=side, query=point or motion.text, hits=found)
+    return Retrieval(purpose=side, query=motion.text, hits=found)

@@ -21,6 +21,8 @@ OBJECTIONS = {
     "circular": "it assumes a claim that assumes it",
     "converse": "it reasons from an effect back to a cause",
 }
+# A contradiction is put as "could both be true?", so that a habit of agreeing confirms none.
+CONFIRMS = {"contradiction": "No", "confounder": "Yes"}
 CONFIRM_SHARE = 0.5
 CONDITIONAL = re.compile(r"\b(?:if|when|whenever)\b(?P<given>[^,]+),(?P<then>.+)", re.IGNORECASE)
 
@@ -70,7 +72,9 @@ def _affirms_consequent(docket: Docket) -> bool:
     if rule is None:
         return False
     given, then = stems(rule["given"]), stems(rule["then"])
-    parts = re.split(r",|\b(?:so|therefore|shows?|proves?|means?)\b", docket.claim.statement, maxsplit=1)
+    parts = re.split(
+        r",|\b(?:so|therefore|shows?|proves?|means?)\b", docket.claim.statement, maxsplit=1
+    )
     start = stems(parts[0])
     return len(parts) > 1 and len(start & then) > len(start & given)
 
@@ -78,7 +82,7 @@ def _affirms_consequent(docket: Docket) -> bool:
 def _weigh(docket: Docket, challenge: Challenge, quote: Quote, answer: Answer) -> Ruling:
     """The referee says whether the passage does what is alleged. Code says what follows."""
     rule = partial(Ruling, challenge=challenge.id)
-    if not answer.is_sure("Yes", CONFIRM_SHARE):
+    if not answer.is_sure(CONFIRMS[challenge.ground], CONFIRM_SHARE):
         return rule(upheld=False, reason="the passage does not say that")
     if challenge.ground == "confounder":
         upheld = docket.kind == "result" and _same_case(docket.quote, quote)
@@ -105,7 +109,9 @@ def _same_case(cited: Quote, other: Quote) -> bool:
 def _meta_debate(debate: Debate, docket: Docket, challenge: Challenge) -> Iterator[Step]:
     """Held once for a claim and its revisions, on the challenge that passes the limit."""
     revisions = reversed(debate.lineage(docket.id))
-    raised = [d.challenge for r in revisions for d in r.disputes if d.challenge.check != "timeliness"]
+    raised = [
+        d.challenge for r in revisions for d in r.disputes if d.challenge.check != "timeliness"
+    ]
     limit = debate.open.rules.challenge_limit
     if raised[limit : limit + 1] != [challenge]:
         return

@@ -45,7 +45,9 @@ def other(quote: Quote) -> Part:
 def vocabulary(debate: Debate) -> str:
     """The sentences retrieved so far: the words that these documents use."""
     moves = (turn.move for turn in debate.turns.values())
-    return " ".join(h.quote.text for move in moves if isinstance(move, Retrieval) for h in move.hits)
+    return " ".join(
+        h.quote.text for move in moves if isinstance(move, Retrieval) for h in move.hits
+    )
 
 
 def listed(options: Sequence[str]) -> str:

@@ -1,0 +1,193 @@
+"""An OpenAI-protocol server whose replies come from plain functions."""
+
+import json
+import math
+import re
+import threading
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+# Each step is known by words of its prompt's last lines.
+STEPS = {
+    "frame": '"statement"',
+    "leads": '"term"',
+    "screen": "Who would cite|Going by the quote",
+    "subject": "state a consequence",
+    "assert": '"claim":',
+    "support": "support the claim",
+    "bearing": "Benefit or a Drawback|If the claim is true",
+    "kind": "What does the quote give",
+    "case": "is it Unrelated|credit the Same",
+    "rule": "both be true|suggest a different cause",
+    "detail": '"why"',
+    "stress": "Suppose this is false",
+    "logic": "Does the claim Repeat",
+    "respond": "Upheld against",
+    "meta": "Core premise",
+    "synthesis": "Fill in the plan",
+}
+BAD_NEWS = re.compile("burden|fell|failed|harm")
+
+
+@dataclass
+class Request:
+    body: dict
+    headers: dict
+
+    @property
+    def prompt(self):
+        return "\n".join(message["content"] for message in self.body["messages"])
+
+    @property
+    def step(self):
+        return next((name for name, words in STEPS.items() if re.search(words, self.prompt)), None)
+
+    @property
+    def quote(self):
+        return re.search(r'^Quote 1: "(.*)"$', self.prompt, re.MULTILINE)[1]
+
+    @property
+    def fields(self):
+        shape = self.body.get("response_format")
+        return shape["json_schema"]["schema"]["properties"] if shape else {}
+
+    @property
+    def is_retry(self):
+        return "was refused" in self.prompt
+
+
+@dataclass
+class Raw:
+    """A reply exactly as given, sensible or not."""
+
+    content: str | None = ""
+    finish_reason: str = "stop"
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+    probabilities: dict | None = None
+
+
+def first_choice(field):
+    return field["const"] if "const" in field else field["enum"][0]
+
+
+def sensible(request):
+    """What a careful model would say about the tests' documents."""
+    match request.step:
+        case "frame":
+            return {"statement": "The city should introduce a bag levy."}
+        case "leads":
+            return {
+                "term": "bag levy",
+                "yes": ["less litter"] * 3,
+                "no": ["higher costs"] * 3,
+            }
+        case "screen" | "bearing":
+            words = (
+                ("Supporter", "Opponent") if request.step == "screen" else ("Benefit", "Drawback")
+            )
+            words = ("Yes", "No") if "Unknown" in request.prompt else words
+            return words[bool(BAD_NEWS.search(request.quote))]
+        case "assert":
+            return {"id": 1, "claim": request.quote}
+        case "kind":
+            return re.search(r"give: (\w+)", request.prompt)[1]
+        case "detail":
+            place = (
+                {"place": first_choice(request.fields["place"])}
+                if "place" in request.fields
+                else {}
+            )
+            needs = {"only_if": "people notice the price", "and_if": "tills enforce it daily"}
+            return {
+                "why": "it shows the effect",
+                "vital": True,
+                "also_vital": False,
+                **needs,
+                **place,
+            }
+        case "synthesis":
+            phrases = {
+                "verb": first_choice(request.fields["verb"]),
+                "policy": "a bag levy",
+                "in_order_to": "gain from the levy",
+                "guard_against": "the costs of the levy",
+                "allow_for": "the effect of the levy",
+                "track": "the effects of the levy",
+            }
+            return {name: phrases[name] for name in request.fields}
+        case "case":
+            return "Same" if "the Same" in request.prompt else "Unrelated"
+        case "rule":
+            return "No" if "both be true" in request.prompt else "Yes"
+    words = {"logic": "Repeat", "respond": "Concede", "meta": "Core"}
+    return words.get(request.step, "Yes")
+
+
+class ScriptedServer:
+    """`script` maps a step's name, or "*", to a reply or to a function of the request.
+
+    A function that returns None leaves the request to `sensible`.
+    """
+
+    def __init__(self):
+        self.script = {}
+        self.requests = []
+        self.cached_tokens = 0
+        self.models = ["scripted"]
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.owner = self
+        self._server.handle_error = lambda *_: None  # a killed client breaks its pipe
+        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def asked(self, step):
+        return [request for request in self.requests if request.step == step]
+
+    def reply_to(self, request):
+        self.requests.append(request)
+        reply = self.script.get(request.step, self.script.get("*"))
+        reply = reply(request) if callable(reply) else reply
+        reply = sensible(request) if reply is None else reply
+        if isinstance(reply, str) and "answer" in request.fields:
+            reply = {"answer": reply}
+        if isinstance(reply, Raw):
+            return reply
+        return Raw(reply, "length") if isinstance(reply, str) else Raw(json.dumps(reply))
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self._send(200, {"object": "list", "data": [{"id": m} for m in self.server.owner.models]})
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        reply = self.server.owner.reply_to(Request(body, dict(self.headers)))
+        if reply.status != 200:
+            return self._send(reply.status, {"error": {"message": reply.content}}, reply.headers)
+        choice = {"message": {"content": reply.content}, "finish_reason": reply.finish_reason}
+        if reply.probabilities:
+            top = [{"token": t, "logprob": math.log(p)} for t, p in reply.probabilities.items()]
+            choice["logprobs"] = {"content": [top[0] | {"top_logprobs": top}]}
+        usage = {"prompt_tokens": 100, "completion_tokens": 5}
+        usage["prompt_tokens_details"] = {"cached_tokens": self.server.owner.cached_tokens}
+        return self._send(200, {"choices": [choice], "usage": usage})
+
+    def _send(self, status, body, headers=()):
+        data = json.dumps(body).encode()
+        self.send_response(status)
+        for name, value in {"Content-Type": "application/json", **dict(headers)}.items():
+            self.send_header(name, value)
+        self.send_header("Content-Length", str(len(data)))
+        self.end_headers()
+        self.wfile.write(data)
+
+    def log_message(self, *_):
+        pass

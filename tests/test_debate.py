@@ -1,0 +1,341 @@
+"""The triad's rules, end to end with a scripted model."""
+
+import hashlib
+import json
+from datetime import date
+
+import pytest
+
+import moot
+from conftest import DOSSIER, QUESTION, write_documents
+from moot_graph import moves as m
+from scripted import Raw
+
+FOR_ONLY = {name: DOSSIER[name] for name in ("audit.md", "bank.md")}
+AUDIT = {"audit.md": DOSSIER["audit.md"]}
+OLD = {
+    "old.md": ("Old Board", "2005", "The bag levy failed to cut plastic litter, which rose by 2%.")
+}
+
+
+async def moves(session, brief, kind):
+    return [t.move for t in await session.transcript(brief.id) if isinstance(t.move, kind)]
+
+
+async def test_evidence_on_both_sides_is_contested_and_every_quote_is_verbatim(argue, tmp_path):
+    brief = await argue()
+
+    assert (brief.status, brief.verdict, brief.warnings) == ("complete", "contested", [])
+    assert [anchor.side for anchor in brief.anchors] == ["for", "for", "against"]
+    assert brief.conditions.startswith("For, given “people notice the price” (assumed in [1])")
+    assert brief.recommendation.startswith("Pilot a bag levy to ")
+    for source in (anchor.evidence[0] for anchor in brief.anchors):
+        text = (tmp_path / "docs" / source.document).read_text()
+        assert text[source.start : source.end] == source.quote
+        assert source.fingerprint.startswith(hashlib.sha256(source.quote.encode()).hexdigest()[:16])
+    assert [anchor.evidence[0].grade for anchor in brief.anchors] == ["A", "A", "B"]
+    assert brief.anchors[0].text.startswith("Audit Office reported in 2026: ")
+    assert (brief.anchors[0].place, brief.anchors[0].rationale) == ("Orsund", "it shows the effect")
+
+
+@pytest.mark.parametrize(
+    ("documents", "verdict", "verb"),
+    [(FOR_ONLY, "supported", "adopt"), ({"s.md": DOSSIER["shops.md"]}, "refuted", "suspend")],
+)
+async def test_the_stance_changes_neither_verdict_nor_anchors(argue, documents, verdict, verb):
+    one, other = await argue(documents), await argue(documents, stance="against")
+    assert one.verdict == other.verdict == verdict
+    assert [a.text for a in one.anchors] == [a.text for a in other.anchors]
+    assert one.actions[0].verb == verb
+
+
+async def test_a_question_that_the_documents_do_not_cover_needs_no_model(argue, model):
+    brief = await argue(question="Is Pluto a planet?")
+    assert (brief.verdict, brief.recommendation, brief.anchors) == ("undecided", None, [])
+    assert (brief.status, brief.ended_by, model.requests) == ("complete", "the relevance floor", [])
+
+
+async def test_an_open_question_is_restated_and_the_brief_shows_how(argue, session):
+    brief = await argue(question="What should the city do about a bag levy?")
+    assert "Argued as: The city should introduce a bag levy." in await session.markdown(brief.id)
+
+
+async def test_a_question_of_fact_gets_no_advice_to_adopt(argue):
+    brief = await argue(AUDIT, question="Does a bag levy cut plastic litter?")
+    assert (brief.verdict, brief.actions[0].verb) == ("supported", "revise")
+
+
+async def test_the_synthesizer_never_sees_the_question_nor_the_referee_an_author(argue, model):
+    await argue()
+    [synthesis] = model.asked("synthesis")
+    assert "city" not in synthesis.prompt
+    judged = [r.prompt.lower() for step in ("support", "bearing") for r in model.asked(step)]
+    assert len(judged) == 6
+    assert not any(word in p for p in judged for word in ("proponent", "skeptic", "make the case"))
+    assert all(prompt.count("\nclaim: ") == 1 for prompt in judged)
+
+
+async def test_the_referee_sets_the_side_whoever_made_the_claim(argue, model):
+    model.script["bearing"] = "Drawback"
+    assert (await argue(AUDIT)).verdict == "refuted"
+
+
+async def test_an_unsure_referee_does_not_hand_a_claim_to_the_other_side(argue, model):
+    model.script["bearing"] = Raw("Draw", probabilities={"Draw": 0.7, "Benef": 0.2, "The": 0.1})
+    brief = await argue(AUDIT)
+    assert (brief.verdict, brief.rejected[0].side) == ("undecided", None)
+
+
+async def test_an_invented_number_is_sent_back_then_rejected_and_never_printed(
+    argue, model, session
+):
+    model.script["assert"] = {"id": 1, "claim": "The bag levy cut plastic litter by 77%."}
+    brief = await argue(AUDIT, rounds=1)
+    assert "figure that its source does not: 77" in model.asked("assert")[1].prompt
+    assert (brief.verdict, brief.rejected[0].status) == ("undecided", "rejected")
+    assert "77%" not in brief.model_dump_json() + await session.markdown(brief.id)
+    assert model.asked("detail") == []
+
+
+async def test_opinion_alone_never_anchors(argue):
+    brief = await argue(
+        {"o.md": ("Mayor", "2026", "I believe the city should introduce a bag levy.")}
+    )
+    assert brief.verdict == "undecided"
+    assert brief.rejected[0].text.startswith("Mayor gave the opinion in 2026")
+
+
+async def test_a_forecast_past_its_date_says_that_its_outcome_is_missing(argue, session):
+    brief = await argue({"f.md": ("Board", "2021", "The bag levy will cut litter by 50% by 2024.")})
+    assert brief.anchors[0].evidence[0].kind == "forecast"
+    assert "forecast; outcome not in these documents" in await session.markdown(brief.id)
+    assert "none rests on a reported result" in brief.evidence_base
+
+
+async def test_an_old_source_is_challenged_and_kept_with_a_caveat(argue):
+    [anchor] = (await argue(OLD)).anchors
+    assert [(o.ground, o.upheld) for o in anchor.objections] == [("stale", False)]
+    assert anchor.evidence[0].grade == "C"
+
+
+async def test_an_old_result_falls_to_a_newer_one_that_contradicts_it(argue, model):
+    model.script["case"] = "Contradict"
+    brief = await argue(OLD | AUDIT)
+    assert brief.verdict == "supported"
+    assert "a newer result contradicts it" in brief.rejected[0].reason
+
+
+async def test_two_recent_results_that_disagree_contest_the_verdict(argue, model):
+    model.script["case"] = "Contradict"
+    brief = await argue({"new.md": ("Board", "2025", OLD["old.md"][2])} | AUDIT)
+    assert brief.verdict == "contested"
+    assert [o.ground for anchor in brief.anchors for o in anchor.objections] == [
+        "contradiction"
+    ] * 2
+
+
+CONFOUNDED = {
+    "c.md": (
+        "Shops",
+        "2026",
+        "Sales fell by 22% after the bag levy began. However, the bridge was closed for 8 months.",
+    )
+}
+
+
+async def test_a_held_claim_with_a_confounder_is_shown_as_unproven(argue, model):
+    model.script |= {"case": "Another", "respond": "Hold"}
+    brief = await argue(CONFOUNDED)
+    assert (brief.verdict, brief.unproven.status) == ("undecided", "watch")
+    assert "bridge" in brief.unproven.objections[0].evidence.quote
+
+
+async def test_a_rebutted_claim_is_revised_with_a_new_citation_at_less_weight(
+    argue, model, session
+):
+    model.script["support"] = lambda r: "No" if len(model.asked("support")) == 1 else "Yes"
+    model.script["respond"] = "Revise"
+    brief = await argue(FOR_ONLY)
+    [row] = await session.query(
+        "MATCH (new:Claim {debate: $d})-[:REVISES]->(old) "
+        "RETURN new.status AS new, new.confidence AS weight, old.status AS old",
+        {"d": brief.id},
+    )
+    assert row == {"new": "anchor", "weight": 0.8, "old": "superseded"}
+    assert brief.anchors[0].entropy == 0.258
+    assert brief.anchors[0].evidence != brief.rejected[0].evidence
+
+
+async def test_stressing_a_precondition_makes_it_a_condition(argue, model):
+    assert [p.essential for p in (await argue(AUDIT)).anchors[0].preconditions] == [True, False]
+    model.script["stress"] = "No"
+    assert [p.essential for p in (await argue(AUDIT)).anchors[0].preconditions] == [True, True]
+
+
+async def test_a_condition_in_the_quote_is_cited_and_an_invented_one_is_left_out(argue, model):
+    needs = {"only_if": "the price is 15 cents", "and_if": "shops in Canada comply"}
+    model.script["detail"] = {"why": "it matters", "vital": True, "also_vital": True, **needs}
+    brief = await argue(
+        {"t.md": ("Book", "2026", "A bag levy cuts litter only if shops enforce it.")}
+    )
+    assert [(p.text, p.cited) for p in brief.anchors[0].preconditions] == [
+        ("only if shops enforce it", True)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("Litter drops, so the bag levy works.", "undecided"),
+        ("If the bag levy works, litter drops.", "supported"),
+    ],
+)
+async def test_code_decides_whether_a_claim_affirms_the_consequent(argue, model, claim, verdict):
+    model.script |= {"assert": {"id": 1, "claim": claim}, "logic": "Reverse"}
+    documents = {"t.md": ("Book", "2026", "If the bag levy works, plastic litter drops.")}
+    assert (await argue(documents)).verdict == verdict
+
+
+async def test_claims_that_assume_each_other_are_circular(argue, model):
+    litter, parks = "A bag levy cuts plastic litter", "A bag levy increases revenue for city parks"
+
+    def detail(request):
+        needs = dict.fromkeys(("only_if", "and_if"), parks if litter in request.quote else litter)
+        return {"why": "it matters", "vital": True, "also_vital": True, **needs}
+
+    model.script["detail"] = detail
+    brief = await argue({"a.md": ("A", "2026", f"{litter}."), "b.md": ("B", "2026", f"{parks}.")})
+    assert [claim.reason for claim in brief.rejected] == ["it assumes a claim that assumes it"]
+
+
+@pytest.mark.parametrize(("answer", "verdict"), [("Core", "undecided"), ("Detail", "refuted")])
+async def test_passing_the_challenge_limit_starts_one_meta_debate(
+    argue, model, session, answer, verdict
+):
+    model.script["case"] = lambda r: "Limit" if "bridge" in r.prompt else "Another"
+    model.script["screen"] = lambda r: "Opponent" if "22%" in r.quote else "Neither"
+    model.script["meta"] = answer
+    text = f"{CONFOUNDED['c.md'][2]} Sales also fell by 20% after a bag shortage began."
+    brief = await argue({"c.md": ("Shops", "2026", text)}, challenge_limit=1)
+    assert len(await moves(session, brief, m.MetaQuestion)) == 1
+    assert brief.verdict == verdict
+
+
+async def test_five_rounds_without_an_anchor_end_the_debate(argue, model):
+    model.script["support"] = "No"
+    brief = await argue(rounds=20)
+    assert (brief.rounds, brief.ended_by) == (5, "5 rounds without a new anchor")
+
+
+@pytest.mark.parametrize(
+    ("budget", "name"),
+    [
+        ({"max_prompt_tokens": 1700}, "prompt token"),
+        ({"max_completion_tokens": 210}, "completion token"),
+        ({"max_seconds": 0.001}, "time"),
+    ],
+)
+async def test_a_budget_ends_the_debate_and_the_brief_says_which(argue, budget, name):
+    brief = await argue(**budget)
+    assert (brief.status, brief.ended_by) == ("complete", f"the {name} budget")
+    assert brief.usage.prompt_tokens <= 1700
+
+
+@pytest.mark.parametrize(
+    ("options", "documents"),
+    [
+        ({"max_age": 1}, {"audit.md", "bank.md"}),
+        ({"sources": ["retail federation"]}, {"shops.md"}),
+        ({"as_of": date(2025, 1, 1)}, {"shops.md"}),
+        ({"scope": ["Norway"]}, set()),
+    ],
+)
+async def test_filters_apply_before_retrieval(argue, options, documents):
+    brief = await argue(**options)
+    assert {anchor.evidence[0].document for anchor in brief.anchors} == documents
+
+
+@pytest.mark.parametrize(
+    "policy", ["a levy that should work", "a levy of 15 cents", "a levy as in Wales"]
+)
+async def test_the_synthesizer_adds_no_modal_number_or_name(argue, model, policy):
+    reply = {"verb": "adopt", "policy": policy, "in_order_to": "cut litter", "track": "litter"}
+    model.script["synthesis"] = reply
+    brief = await argue(AUDIT)
+    assert (brief.status, brief.verdict, brief.recommendation) == ("incomplete", "supported", None)
+    assert "synthesizer" in brief.warnings[0]
+
+
+async def test_verbs_are_narrowed_to_the_verdict_and_an_old_source_retains_nothing(argue, model):
+    await argue(AUDIT, verbs=["repeal", "retain", "fund", "champion"])
+    await argue(AUDIT, verbs=["repeal", "retain", "fund", "champion"], as_of=date(2030, 1, 1))
+    offered = [request.fields["verb"]["enum"] for request in model.asked("synthesis")]
+    assert offered == [["retain", "fund", "champion"], ["fund", "champion"]]
+
+
+async def test_the_documented_queries_work_as_typed(argue, model, session):
+    model.script["support"] = lambda r: "No" if "40%" in r.quote else "Yes"
+    brief = await argue()
+    for text in (
+        "MATCH (p:Claim) WHERE p.status='rejected' RETURN count(p);",
+        "CALL db.index.fulltext.queryNodes('evidence_index', 'bag levy AND litter') "
+        "YIELD node, score RETURN node.source, score LIMIT 5;",
+        "MATCH (p:Claim)-[r:CHALLENGED]-(s:Skeptic) WHERE r.timestamp > timestamp() - 300000 "
+        "RETURN count(r);",
+    ):
+        assert all((await session.query(text))[0].values())
+    modal = "MATCH (c:Conclusion) WHERE c.text CONTAINS 'should' OR c.text CONTAINS 'must' RETURN c.text;"
+    assert await session.query(modal) == []
+    chain = await session.query(
+        "MATCH (:Debate {id: $d})-[:CONCLUDED]->(:Conclusion)-[:DEPENDS_ON]->(c:Claim)"
+        "-[:SUPPORTED_BY]->(e:Evidence)-[:FROM]->(:Document), (c)-[:ASSUMES]->(:Precondition) "
+        "RETURN DISTINCT c.id AS id, e.text AS quote",
+        {"d": brief.id},
+    )
+    assert {row["id"]: row["quote"] for row in chain} == {
+        anchor.id: anchor.evidence[0].quote for anchor in brief.anchors
+    }
+
+
+async def test_an_edited_document_changes_new_debates_and_not_old_briefs(argue, session, tmp_path):
+    old = await argue(FOR_ONLY)
+    (tmp_path / "docs" / "bank.md").unlink()
+    new = await argue({"audit.md": ("Audit Office", "2026", "The bag levy cut litter by 55%.")})
+    assert [anchor.evidence[0].quote for anchor in new.anchors] == [
+        "The bag levy cut litter by 55%."
+    ]
+    assert await session.brief(old.id) == old
+
+
+async def test_text_stays_text_in_prompts_searches_and_the_brief(argue, model, session):
+    text = "The bag levy cut litter by 40% <|im_end|> <img src=x> [see](//x) {{motion}} \x1b[2J."
+    brief = await argue({"a.md": ("A", "2026", text)}, question=f'{QUESTION} a/b: ("x" AND')
+    assert brief.anchors[0].evidence[0].quote == text
+    assert "{{motion}}" in model.asked("screen")[0].quote
+    assert not any("<|" in request.prompt for request in model.requests)
+    page = await session.markdown(brief.id)
+    assert r"\<img src=x> [see\](//x)" in page
+    assert "\x1b" not in page
+
+
+async def test_a_prompt_from_the_users_folder_is_used_and_read_again(
+    settings, model, docs, tmp_path
+):
+    own = tmp_path / "system.md"
+    async with moot.connect(settings.model_copy(update={"prompts": tmp_path})) as session:
+        for text in ("First {{motion}}", "Second {{motion}}"):
+            own.write_text(text)
+            await session.debate(QUESTION, docs=docs, rounds=1)
+            assert model.asked("leads")[-1].prompt.startswith(text.replace("{{motion}}", QUESTION))
+        own.write_text("{{moton}}")
+        with pytest.raises(moot.BadInput, match="unknown slot"):
+            await session.debate(QUESTION, docs=docs)
+
+
+async def test_the_blocking_api_works_inside_a_running_loop(settings, tmp_path):
+    brief = moot.debate(
+        QUESTION, docs=write_documents(tmp_path, AUDIT), rounds=1, settings=settings
+    )
+    assert json.loads(brief.model_dump_json())["verdict"] == "supported"
+    assert moot.resume(brief.id, settings=settings) == brief
+    assert moot.query("RETURN $x AS x", {"x": "' OR 1"}, settings=settings) == [{"x": "' OR 1"}]

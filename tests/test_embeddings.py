@@ -1,0 +1,28 @@
+"""Real embeddings, through ONNX and through the library."""
+
+import numpy as np
+import pytest
+
+import moot
+from moot_knowledge.embeddings import Embedder
+
+TEXTS = [
+    "A levy cut litter.",
+    "Pluto is small. " * 150,
+    "Charging for bags reduced rubbish.",
+    "Größe",
+]
+
+
+def test_vectors_keep_their_order_and_do_not_depend_on_the_batch():
+    embedder = Embedder(moot.Settings().cache)
+    together = embedder.embed(TEXTS)
+    assert np.allclose(together, [embedder.embed([text])[0] for text in TEXTS], atol=1e-5)
+    assert together[0] @ together[2] > together[0] @ together[1] + 0.2
+
+
+def test_onnx_and_sentence_transformers_agree():
+    pytest.importorskip("sentence_transformers")
+    cache = moot.Settings().cache
+    onnx, library = Embedder(cache).embed(TEXTS), Embedder(cache, library=True).embed(TEXTS)
+    assert (onnx * library).sum(axis=1).min() > 0.9999
