@@ -16,7 +16,7 @@ STEPS = {
     "assert": '"claim":',
     "support": "support the claim",
     "bearing": "Benefit or a Drawback|If the claim is true",
-    "kind": "What does the quote give",
+    "kind": "Is the quote a ",
     "case": "is it Unrelated|credit the Same",
     "rule": "both be true|suggest a different cause",
     "detail": '"why"',
@@ -91,7 +91,7 @@ def sensible(request):
         case "assert":
             return {"id": 1, "claim": request.quote}
         case "kind":
-            return re.search(r"give: (\w+)", request.prompt)[1]
+            return re.search(r"Is the quote [a-z ]+(\w+)", request.prompt)[1]
         case "detail":
             place = (
                 {"place": first_choice(request.fields["place"])}

@@ -145,5 +145,6 @@ def test_doctor_fails_a_server_that_does_not_enforce_schemas(cli, model):
 
 
 def test_help_imports_no_heavy_library():
-    code = "import sys, moot.cli; print({'openai', 'neo4j', 'llama_index', 'numpy'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+    code = "import sys, moot.cli; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"openai", "neo4j", "llama_index", "numpy"} & set(loaded)

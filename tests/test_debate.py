@@ -86,15 +86,19 @@ async def test_an_unsure_referee_does_not_hand_a_claim_to_the_other_side(argue, 
     assert (brief.verdict, brief.rejected[0].side) == ("undecided", None)
 
 
-async def test_an_invented_number_is_sent_back_then_rejected_and_never_printed(
-    argue, model, session
+@pytest.mark.parametrize(
+    ("opening", "verdict"), [("The bag levy", "supported"), ("That bag levy", "undecided")]
+)
+async def test_an_invented_number_gives_way_to_the_quote_or_sinks_the_claim(
+    argue, model, session, opening, verdict
 ):
     model.script["assert"] = {"id": 1, "claim": "The bag levy cut plastic litter by 77%."}
-    brief = await argue(AUDIT, rounds=1)
-    assert "figure that its source does not: 77" in model.asked("assert")[1].prompt
-    assert (brief.verdict, brief.rejected[0].status) == ("undecided", "rejected")
+    brief = await argue({"a.md": ("A", "2026", f"{opening} cut plastic litter by 40%.")}, rounds=1)
+    assert brief.verdict == verdict
     assert "77%" not in brief.model_dump_json() + await session.markdown(brief.id)
-    assert model.asked("detail") == []
+    log = "".join(turn.body for turn in await session.transcript(brief.id))
+    assert "a figure that its source does not: 77" in log
+    assert bool(model.asked("detail")) == (verdict == "supported")
 
 
 async def test_opinion_alone_never_anchors(argue):
@@ -155,7 +159,7 @@ async def test_a_rebutted_claim_is_revised_with_a_new_citation_at_less_weight(
 ):
     model.script["support"] = lambda r: "No" if len(model.asked("support")) == 1 else "Yes"
     model.script["respond"] = "Revise"
-    brief = await argue(FOR_ONLY)
+    brief = await argue(AUDIT | {"b.md": ("B", "2026", "The bag levy cut plastic litter by 30%.")})
     [row] = await session.query(
         "MATCH (new:Claim {debate: $d})-[:REVISES]->(old) "
         "RETURN new.status AS new, new.confidence AS weight, old.status AS old",
@@ -212,11 +216,14 @@ async def test_claims_that_assume_each_other_are_circular(argue, model):
 async def test_passing_the_challenge_limit_starts_one_meta_debate(
     argue, model, session, answer, verdict
 ):
-    model.script["case"] = lambda r: "Limit" if "bridge" in r.prompt else "Another"
+    model.script["case"] = lambda r: "Limit" if "Limit" in r.prompt else "Another"
     model.script["screen"] = lambda r: "Opponent" if "22%" in r.quote else "Neither"
     model.script["meta"] = answer
-    text = f"{CONFOUNDED['c.md'][2]} Sales also fell by 20% after a bag shortage began."
-    brief = await argue({"c.md": ("Shops", "2026", text)}, challenge_limit=1)
+    documents = {
+        "a.md": ("A", "2026", "Sales in Bexmouth fell 22% after the bag levy. But few were asked."),
+        "b.md": ("B", "2026", "Sales in Bexmouth fell by 20% because of floods, not the bag levy."),
+    }
+    brief = await argue(documents, challenge_limit=1)
     assert len(await moves(session, brief, m.MetaQuestion)) == 1
     assert brief.verdict == verdict
 
@@ -284,7 +291,10 @@ async def test_the_documented_queries_work_as_typed(argue, model, session):
         "RETURN count(r);",
     ):
         assert all((await session.query(text))[0].values())
-    modal = "MATCH (c:Conclusion) WHERE c.text CONTAINS 'should' OR c.text CONTAINS 'must' RETURN c.text;"
+    modal = (
+        "MATCH (c:Conclusion) WHERE c.text CONTAINS 'should' OR c.text CONTAINS 'must' "
+        "RETURN c.text;"
+    )
     assert await session.query(modal) == []
     chain = await session.query(
         "MATCH (:Debate {id: $d})-[:CONCLUDED]->(:Conclusion)-[:DEPENDS_ON]->(c:Claim)"

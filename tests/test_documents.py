@@ -23,9 +23,7 @@ def found(text, publisher="Prime Minister (Alex Stone)"):
         'file,publisher,date\na.txt,"Büro für Größe, Köln",2024-03-15\n'.encode(),
         "File;Publisher;Date\r\nA.TXT;Büro für Größe, Köln;15.03.2024\r\n".encode("cp1252"),
         "file\tpublisher\tdate\ndocs\\a.txt\tBüro für Größe, Köln\t3/15/24\n".encode("utf-16"),
-        'Sources,,\n\nfile, date, publisher\n,,\na.txt, 15 March 2024, "Büro für Größe, Köln"'.encode(
-            "utf-8-sig"
-        ),
+        '\ufeffList\n\nfile, date, author\n,,\na.txt,15 Mar 2024, "Büro für Größe, Köln"'.encode(),
     ],
 )
 @pytest.mark.parametrize("place", [".", "docs"])
@@ -96,7 +94,7 @@ def test_words_go_to_their_speaker_and_an_interviewers_are_not_evidence():
 
 
 def test_notes_in_a_report_do_not_make_it_a_transcript():
-    text = "Note: Figures are rounded to tens.\n\nSource: The annual survey of shops.\n\nNote: Some are estimates too."
+    text = "Note: All are rounded.\n\nSource: A survey of shops.\n\nNote: Some are estimates."
     assert {sentence.speaker for sentence in found(text, "Office")} == {"Office"}
 
 
@@ -137,18 +135,14 @@ def test_a_reference_list_is_not_evidence(listing):
 
 
 def test_a_wrapped_sentence_is_one_sentence():
-    text = "The levy was introduced in the spring and reduced litter in\nOrsund by a third. It cost little to run."
+    text = "The levy, begun in the spring, reduced litter in\nOrsund by a third. It is easy to run."
     assert [s.text[-8:] for s in found(text)] == ["a third.", " to run."]
 
 
-@given(
-    st.lists(
-        st.sampled_from(
-            [*["Größe", "fell", "rose", "塑料", "😀", "PM:", "Q:", "-", ">", "#", ".", "?", "“", "”"], "\n", "\n\n", "It is so now."]
-        ),
-        max_size=60,
-    )
-)
+PIECES = ["Größe fell", "塑料", "😀", "PM:", "Q:", "It is so now.", "\n\n", *"->#.?“”\n"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=60))
 def test_every_sentence_is_verbatim_at_its_offsets(pieces):
     text = " ".join(pieces)
     assert all(text[s.start : s.end] == s.text == s.text.strip() for s in found(text))

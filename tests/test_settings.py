@@ -12,7 +12,8 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_arguments_beat_variables_which_beat_the_file(tmp_path, monkeypatch):
-    text = 'model = "file"\nneo4j_user = "file"\nencoding = "cp1252"\n[rules]\nrounds = 8\nrevisions = 2'
+    text = 'model = "file"\nneo4j_user = "file"\nencoding = "cp1252"\n'
+    text += "[rules]\nrounds = 8\nrevisions = 2"
     (tmp_path / "moot.toml").write_text(text, encoding="utf-8-sig")
     monkeypatch.setenv("MOOT_MODEL", "variable")
     monkeypatch.setenv("MOOT_NEO4J_USER", "variable")

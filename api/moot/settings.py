@@ -69,7 +69,8 @@ class Settings(BaseSettings):
             stored = _read_file(Path.cwd() / FILE) or _read_file(explicit.home / FILE)
             chosen = explicit.model_dump(exclude_unset=True)
             rules = {**stored.get("rules", {}), **chosen.get("rules", {})}
-            return cls(**(stored | chosen | {"rules": rules}))
+            merged: dict[str, Any] = stored | chosen | {"rules": rules}
+            return cls(**merged)
         except ValidationError as error:
             raise invalid(error) from error
         except (SettingsError, TypeError) as error:
@@ -80,7 +81,7 @@ class Settings(BaseSettings):
         url, model, key = (getattr(self, f"{role}_model{s}", None) for s in ("_url", "", "_key"))
         if url is None:
             url, model, key = self.model_url, model or self.model, key or self.model_key
-        return url and str(url), model, key and key.get_secret_value()
+        return str(url) if url else None, model, key and key.get_secret_value()
 
 
 def invalid(error: ValidationError) -> BadInput:

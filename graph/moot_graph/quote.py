@@ -1,7 +1,7 @@
 """A citable sentence, with all that must travel with it."""
 
+import datetime
 import hashlib
-from datetime import date
 from typing import Literal
 
 from pydantic import BaseModel
@@ -48,16 +48,17 @@ class Quote(Value, frozen=True):
     def year(self) -> int | None:
         return int(self.date[:4]) if self.date else None
 
-    def age(self, as_of: date) -> float | None:
+    def age(self, as_of: datetime.date) -> float | None:
         """In years. A bare year or month counts from its first day."""
         if self.date is None:
             return None
-        return max(0, (as_of - date.fromisoformat(f"{self.date}-01-01"[:10])).days) / 365.25
+        day = datetime.date.fromisoformat(f"{self.date}-01-01"[:10])
+        return max(0, (as_of - day).days) / 365.25
 
-    def freshness(self, as_of: date) -> float | None:
+    def freshness(self, as_of: datetime.date) -> float | None:
         age = self.age(as_of)
         return None if age is None else float(YEARLY_DECAY**age)
 
-    def grade(self, as_of: date) -> Grade:
+    def grade(self, as_of: datetime.date) -> Grade:
         age = self.age(as_of)
         return "unknown" if age is None else "A" if age <= 1 else "B" if age <= 3 else "C"

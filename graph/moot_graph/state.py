@@ -99,8 +99,8 @@ class Debate:
 
     id: str
     open: m.Open
-    turns: Mapping[str, m.Turn] = field(default_factory=dict)
-    claims: Mapping[str, Docket] = field(default_factory=dict)
+    turns: dict[str, m.Turn] = field(default_factory=dict)
+    claims: dict[str, Docket] = field(default_factory=dict)
     same: frozenset[frozenset[str]] = frozenset()
     depends: frozenset[tuple[str, str]] = frozenset()
     failures: tuple[tuple[str, str], ...] = ()  # role and cause

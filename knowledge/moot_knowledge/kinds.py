@@ -20,14 +20,14 @@ PREDICTION = cue(
 )
 FUTURE = cue(r"will|wo(?:uld)?n['’]t|shall|\w+['’]ll|going to|set to|would|could|might|likely to")
 ESTIMATE = cue(r"estimat(?:es?|ed)")
-SUPPOSITION = cue(r"if|unless|suppose|imagine|consider|assum(?:e|ing)|hypothetical")
+SUPPOSITION = cue(r"if|unless|suppose|imagine|consider|assum(?:e|ing)|hypothetical|would have")
 # A participle after one of these words describes something; it does not narrate.
 DESCRIBES = "is are be being the a an of and or to from on in for with as upon their its"
 PAST = cue(
     r"was|were|had|did|(?:has|have) (?:\w+ )?(?:\w+ed|been|grown|risen|fallen|gone|cut|shown|made)"
     r"|fell|rose|grew|went|saw|took|shrank|became|ran|cut(?= [^,.]+ by \d)|"
     + "".join(rf"(?<!\b{word} )" for word in DESCRIBES.split())
-    + r"(?<!-)(?<!, )(?<!^)(?:\w{2,}[^e\W]ed|found|lost|paid|led|made|spent|built|kept)(?! by \D)"
+    + r"(?<!-)(?<!, )(?<!^)(?!noted|mentioned|discussed|stated)(?:\w{2,}[^e\W]ed|found|lost|paid|led|made|spent|built|kept)(?! by \D)"
 )
 YEAR = re.compile(r"(?<![\d$.,])(?:1[6-9]|2[01])\d\d(?![\d%]|[.,]\d)")
 QUANTITY = re.compile(
@@ -53,7 +53,7 @@ def possible_kinds(quote: Quote) -> tuple[Kind, ...]:
         return ("forecast",)
     if FUTURE.search(text):
         if SUPPOSITION.search(text) and not ESTIMATE.search(text):
-            return ("theory", "forecast")
+            return ("theory",)
         return ("forecast",) if QUANTITY.search(text) else ("forecast", "theory")
     if SUPPOSITION.search(text):
         return ("theory", "opinion")

@@ -105,7 +105,10 @@ class Library:
         nodes = await self._retrieve(question, POOL, floor)
         if not nodes:
             return ()
-        own, other = [(await self.embed(texts)).tolist() if texts else [] for texts in leads]
+        vectors: list[list[list[float]]] = [
+            (await self.embed(texts)).tolist() if texts else [] for texts in leads
+        ]
+        own, other = vectors
         side = ranking.ForOneSide(
             own=own, other=other, subject=subject, favours=favours, as_of=self.as_of
         )

@@ -115,6 +115,6 @@ def _rows(text: str) -> dict[int, Fields]:
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         for header in reader:
             if len(header) > 1 and "file" in fields(dict.fromkeys(header, "x")):
-                rows = {reader.line_num: fields(dict(zip(header, r, strict=False))) for r in reader}
-                return {line: row for line, row in rows.items() if "file" in row}
+                rows = ((reader.line_num, dict(zip(header, row, strict=False))) for row in reader)
+                return {line: known for line, row in rows if "file" in (known := fields(row))}
     raise Unreadable("no header row names a `file` column. Add one, such as file,publisher,date")

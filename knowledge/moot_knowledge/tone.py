@@ -34,6 +34,8 @@ CONCEDES = re.compile(
     r"|limitation|only (?:covers?|covered|applies|applied)|(?:did|does) not (?:cover|measure))"
 )
 NEGATED = cue(rf"(?:not|never|\w+n['’]t|fail\w* to) (?:actually |\w+ly )?(?<!only )(?:{UP}|{DOWN})")
+DENIES = cue(r"not(?! only)|never|\w+n['’]t")
+LOST = cue(r"lost|loss\w*")
 NEAR = 30  # characters
 
 
@@ -42,6 +44,8 @@ def tone(text: str) -> int:
     score = sum(_change(text, change) for change in CHANGE.finditer(text))
     score = -score if NEGATED.search(text) else score
     score = score or len(HELP.findall(text)) - len(HARM.findall(text))
+    if DENIES.search(text) and (not NEGATED.search(text) or ABSENCE.search(text)):
+        return 0  # too tangled for word lists
     sign = (score > 0) - (score < 0)
     return -sign if ABSENCE.search(text) else sign
 
@@ -63,6 +67,8 @@ def same_outcome(one: str, other: str, subject: str) -> bool:
 def _change(text: str, change: re.Match[str]) -> int:
     """More of what is wanted, or less of what is not, is good."""
     start, end = change.span()
+    if LOST.search(text[end : end + 2 * NEAR]):
+        return 0  # "more jobs lost" is no gain
     for window in (text[end : end + NEAR], text[max(0, start - NEAR) : start]):
         if desire := bool(WANTED.search(window)) - bool(UNWANTED.search(window)):
             return desire if change["up"] else -desire

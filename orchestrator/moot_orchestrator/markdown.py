@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from moot_orchestrator.brief import Brief, Evidence, Finding
-from moot_orchestrator.plain import escaped
+from moot_orchestrator.plain import escaped, plain
 
 LABELS = {"contradiction": "Disputed", "confounder": "Other cause", "limit": "Limit"}
 KINDS = {"result": "reported result"}
@@ -61,32 +61,30 @@ def _label(finding: Finding) -> str:
 
 def _in_full(finding: Finding, number: str) -> Iterator[str]:
     source = finding.evidence[0]
-    yield (
-        f"**{number}{_label(finding)}** {escaped(finding.text or '')}\n> “{escaped(source.quote)}”"
-    )
-    notes = [f"Introduced by: “{escaped(source.context)}”"] * (
-        source.second_hand and bool(source.context)
-    )
-    for condition in finding.preconditions:
-        text = escaped(condition.text)
-        weight = "Condition" if condition.essential else "Lesser condition"
-        notes.append(
-            f"{weight} (cited): “{text}”." if condition.cited else f"{weight} (assumed): {text}."
-        )
-    notes += _objections(finding)
-    case = ", ".join(escaped(str(part)) for part in (finding.place, finding.year) if part)
-    notes += [f"Case: {case}."] * bool(case)
-    limited = any(objection.ground == "limit" for objection in finding.objections)
-    absent = {
-        "case": not case,
-        "limitation": not limited,
-        "preconditions": not finding.preconditions,
-    }
-    if missing := [name for name, lacking in absent.items() if lacking]:
-        notes.append(f"Not found in the sources: {', '.join(missing)}.")
+    # A claim in the quote's own words is not said twice.
+    said = plain(finding.text or "").removesuffix(f" {plain(source.quote).rstrip('.')}.")
+    yield f"**{number}{_label(finding)}** {escaped(said)}\n> “{escaped(source.quote)}”"
     stale = any(objection.ground == "stale" for objection in finding.objections)
     grade = f"Grade {source.grade} (age){': may no longer hold' * stale}."
-    yield "\n".join([f"{_source(source, titled=True)}. {grade}", *(f"- {n}" for n in notes)])
+    notes = (f"- {note}" for note in _notes(finding))
+    yield "\n".join([f"{_source(source, titled=True)}. {grade}", *notes])
+
+
+def _notes(finding: Finding) -> Iterator[str]:
+    source = finding.evidence[0]
+    if source.context and (source.second_hand or source.context.endswith(":")):
+        yield f"Introduced by: “{escaped(source.context)}”"
+    for condition in finding.preconditions:
+        text = f"“{escaped(condition.text)}”" if condition.cited else escaped(condition.text)
+        weight = "Condition" if condition.essential else "Lesser condition"
+        yield f"{weight} ({'cited' if condition.cited else 'assumed'}): {text}."
+    yield from _objections(finding)
+    if case := ", ".join(escaped(str(part)) for part in (finding.place, finding.year) if part):
+        yield f"Case: {case}."
+    limited = any(objection.ground == "limit" for objection in finding.objections)
+    given = {"a named case": case, "a stated limit": limited, "conditions": finding.preconditions}
+    if missing := [name for name, present in given.items() if not present]:
+        yield f"Missing: {', '.join(missing)}."
 
 
 def _in_short(finding: Finding) -> str:

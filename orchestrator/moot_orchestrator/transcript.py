@@ -14,7 +14,7 @@ def _claims(claim: m.Claim) -> str:
     quote = claim.evidence[0]
     said = f"claims {claim.id}" + (f", revising {claim.revises}" if claim.revises else "")
     if claim.draft_fault:
-        return f"{said}: “{quote.text}” ({quote.document}). A draft was refused: {claim.draft_fault}"
+        return f"{said}: “{quote.text}” ({quote.document}). Draft refused: {claim.draft_fault}"
     return f"{said}: {claim.statement} Cites “{quote.text}” ({quote.document})"
 
 

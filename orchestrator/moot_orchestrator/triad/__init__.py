@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 
 from moot_graph.moves import Close
 from moot_graph.state import Debate
-from moot_orchestrator import brief, markdown
+from moot_orchestrator import briefing, markdown
+from moot_orchestrator.brief import Brief
 from moot_orchestrator.steps import Decide, Step
 from moot_orchestrator.triad import arguing, breakers, examining, opening, synthesis
 
@@ -17,9 +18,9 @@ def next_steps(debate: Debate) -> Sequence[Step]:
     return [next(step for step in _agenda(debate) if step.key not in debate.turns)]
 
 
-def report(debate: Debate) -> brief.Brief:
+def report(debate: Debate) -> Brief:
     """The brief as the debate stands."""
-    return brief.write(debate, breakers.ended_by(debate) or "an interruption")
+    return briefing.write(debate, breakers.ended_by(debate) or "an interruption")
 
 
 def _agenda(debate: Debate) -> Iterator[Step]:

@@ -34,7 +34,7 @@ def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
     places = names(f"{docket.quote.context} {docket.quote.text}") if docket.kind == "result" else []
     if places:
         fields["place"] = [*places, NO_PLACE]
-    extra = ',"place":"where it happened, or none"' if places else " "
+    extra = ',"place":"<where, or none>"' if places else " "
     view = views.about(debate, docket, Part("detail", {}), Part("detail_json", {"extra": extra}))
     read = partial(_detail, debate, docket)
     yield Write(f"{docket.id}/detail", docket.author, view, schema(**fields), DETAIL_TOKENS, read)

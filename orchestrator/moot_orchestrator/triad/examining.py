@@ -81,7 +81,9 @@ def _case(debate: Debate, docket: Docket) -> Iterator[Step]:
 
     async def look(library: "Library") -> Retrieval:
         subject = opening.leads_of(debate).subject
-        found = await library.objections(docket.quote, subject, rules.relevance_floor, rules.shortlist)
+        found = await library.objections(
+            docket.quote, subject, rules.relevance_floor, rules.shortlist
+        )
         return Retrieval(purpose="objections", query=docket.quote.text, hits=found)
 
     def read(name: str, quote: Quote, answer: Answer) -> Challenge | Cleared:

@@ -14,14 +14,15 @@ from moot_orchestrator.triad.motion import Motion
 REFEREE = "referee"
 YES_NO = ("Yes", "No")
 BEARING_OPTIONS = {"policy": ("Benefit", "Drawback", "Neither"), "fact": ("Yes", "No", "Unknown")}
-KIND_WORDS: dict[Kind, str] = {
-    "result": "Observation",
-    "theory": "Reasoning",
-    "forecast": "Prediction",
-    "opinion": "Praise",
+# Each kind as it is offered. The capitalised word is the answer.
+KINDS: dict[Kind, tuple[str, str]] = {
+    "result": ("Report", "a Report of particular events"),
+    "theory": ("Theory", "a general Theory"),
+    "forecast": ("Forecast", "a particular Forecast"),
+    "opinion": ("Opinion", "a personal Opinion"),
 }
 # A side needs this share of the three answers: a near tie is no evidence for either.
-SIDE_SHARE = 0.5
+SIDE_SHARE = 0.6
 # Two readings must average this much for a side; one alone needs the larger share.
 AGREED_SHARE = 0.6
 OVERRULING_SHARE = 0.95
@@ -72,7 +73,7 @@ def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
     view = views.about(debate, docket, Part(f"bearing_{motion.genre}", {"motion": motion.text}))
     yield Choose(f"{claim}/bearing", REFEREE, view, sides, side)
 
-    kinds = {KIND_WORDS[kind]: kind for kind in possible_kinds(docket.quote)}
+    kinds = {KINDS[kind][0]: kind for kind in possible_kinds(docket.quote)}
     words = list(kinds)
 
     def kind(answer: Answer) -> Judgment:
@@ -81,5 +82,6 @@ def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
 
     if len(words) == 1:
         yield Decide(f"{claim}/kind", REFEREE, kind(Answer(words[0], None)))
-    view = views.about(debate, docket, Part("kind", {"options": views.listed(words)}))
+    offered = views.listed([KINDS[kind][1] for kind in kinds.values()])
+    view = views.about(debate, docket, Part("kind", {"options": offered}))
     yield Choose(f"{claim}/kind", REFEREE, view, words, kind)

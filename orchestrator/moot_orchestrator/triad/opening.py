@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from moot_knowledge.library import Library
 
 # How many sentences a side may screen for each place on its shortlist, in each of its rounds.
-SCREENINGS = 4
+SCREENINGS = 5
 # Once one sentence passes the floor, others may be this much further from the question.
 FLOOR_SLACK = 0.12
 Three = Annotated[list[str], Field(min_length=3, max_length=3)]
