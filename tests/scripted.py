@@ -12,11 +12,11 @@ STEPS = {
     "frame": '"statement"',
     "leads": '"term"',
     "screen": "Who would cite|Going by the quote",
-    "subject": "state a consequence",
+    "subject": "Is the quote about",
     "assert": '"claim":',
     "support": "support the claim",
     "bearing": "Benefit or a Drawback|If the claim is true",
-    "kind": "Is the quote a ",
+    "kind": "What does the quote give",
     "case": "is it Unrelated|credit the Same",
     "rule": "both be true|suggest a different cause",
     "detail": '"why"',
@@ -24,7 +24,7 @@ STEPS = {
     "logic": "Does the claim Repeat",
     "respond": "Upheld against",
     "meta": "Core premise",
-    "synthesis": "Fill in the plan",
+    "synthesis": "complete the plan",
 }
 BAD_NEWS = re.compile("burden|fell|failed|harm")
 
@@ -91,7 +91,7 @@ def sensible(request):
         case "assert":
             return {"id": 1, "claim": request.quote}
         case "kind":
-            return re.search(r"Is the quote [a-z ]+(\w+)", request.prompt)[1]
+            return re.search(r"give: (\w+)", request.prompt)[1]
         case "detail":
             place = (
                 {"place": first_choice(request.fields["place"])}

@@ -72,8 +72,9 @@ def _verdict(anchors: Sequence[Standing]) -> Verdict:
 
     def holds(side: Side) -> bool:
         own, other = weights[side], weights[opposite(side)]
-        has_result = KIND_WEIGHT["result"] in own
-        return bool(own) and (has_result or sum(other) < OUTWEIGHED_AT * sum(own) or len(other) < 2)
+        result = KIND_WEIGHT["result"]
+        outweighed = result in other and len(other) > 1 and sum(other) >= OUTWEIGHED_AT * sum(own)
+        return bool(own) and (result in own or not outweighed)
 
     if holds("for") and holds("against"):
         return "contested"

@@ -14,7 +14,7 @@ from llama_index.core.schema import NodeWithScore, QueryBundle
 from moot_graph.quote import Quote
 from moot_knowledge import kinds
 from moot_knowledge.grounding import CAUSAL, LEANS_ON_CONTEXT
-from moot_knowledge.tone import CHANGE, CONCEDES, HARM, HELP, mentions, same_outcome, tone
+from moot_knowledge.tone import ABSENCE, CHANGE, CONCEDES, HARM, HELP, mentions, same_outcome, tone
 from moot_knowledge.words import stem, stems
 
 PERSONAL = re.compile(r"\b(?:I|you|me|[Ww]e)\b")
@@ -79,10 +79,12 @@ class ForOneSide(BaseNodePostprocessor):
         covered = len(set(terms) & stems(text)) / max(len(terms), 1)
         return (
             worth(quote, self.as_of)
-            + 0.12 * self.favours * tone(text)
+            + 0.1 * self.favours * tone(text)
             + 0.08 * measured
-            + (0.02 * named if self.favours else 0.3 * covered**2)
-            + 0.1 * mentions(text, self.subject)
+            - 0.1 * (not tone(text))
+            - 0.06 * bool(ABSENCE.search(text))
+            + (0.02 * named if self.subject else 0.3 * covered**2)
+            + 0.07 * mentions(text, self.subject)
             - 0.15 * (not (changes or HELP.search(text) or HARM.search(text)))
             - 0.08 * (not named)
         )

@@ -53,7 +53,7 @@ def tone(text: str) -> int:
 def mentions(text: str, subject: str) -> float:
     """The share of the subject's words that `text` has. A "tariff increase" is about tariffs."""
     words = stems(CHANGE.sub("", subject))
-    return len(words & stems(text)) / len(words) if words else 0
+    return len(words & stems(re.sub(r"\bnon-\w+", "", text))) / len(words) if words else 0
 
 
 def same_outcome(one: str, other: str, subject: str) -> bool:

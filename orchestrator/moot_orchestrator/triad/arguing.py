@@ -7,7 +7,7 @@ from moot_graph.moves import Claim, Pass, Screening, Side
 from moot_graph.quote import Quote
 from moot_graph.state import PROPONENT, SKEPTIC, Debate, Docket
 from moot_knowledge import grounding
-from moot_knowledge.tone import mentions, same_outcome, tone
+from moot_knowledge.tone import mentions, same_outcome
 from moot_orchestrator.asking import schema
 from moot_orchestrator.steps import (
     Answer,
@@ -38,7 +38,10 @@ def steps(debate: Debate) -> Iterator[Step]:
     fallen = _to_revise(debate, role)
     earlier = _screened(debate, before=round_ - (round_ + 1) % 2)
     taken = {q.text for docket in debate.claims.values() for q in docket.claim.evidence}
-    found = [h.quote for h in opening.hits(debate, f"research/{role}") if h.quote.text not in taken]
+    own, theirs = (opening.hits(debate, f"research/{r}") for r in (role, author(round_ + 1)))
+    # What the other side came across, and could not use, needs no second reading.
+    spare = [hit for hit in theirs if hit.quote.id in earlier]
+    found = list({h.quote.text: h.quote for h in (*own, *spare) if h.quote.text not in taken}.values())
     found.sort(key=lambda quote: not _could_revise(debate, fallen, quote))
     read = {quote.id: earlier[quote.id] for quote in found if quote.id in earlier}
     for quote in [q for q in found if q.id not in read][: opening.SCREENINGS * rules.shortlist]:
@@ -52,14 +55,7 @@ def steps(debate: Debate) -> Iterator[Step]:
             read[quote.id] = move
             if move.bearing == "beside":
                 break
-    shortlist = _best(found, read, side)[: rules.shortlist]
-    if not shortlist:
-        # What the other side came across, and could not use.
-        theirs = (h.quote for h in opening.hits(debate, f"research/{author(round_ + 1)}"))
-        shortlist = _best([q for q in theirs if q.text not in taken], earlier, side)[
-            : rules.shortlist
-        ]
-    if shortlist:
+    if shortlist := _best(found, read, side)[: rules.shortlist]:
         yield _assert(debate, round_, shortlist, fallen)
     yield Decide(f"pass/{round_}", role, Pass(round=round_))
 
@@ -106,10 +102,9 @@ def _screen(debate: Debate, key: str, role: str, quote: Quote) -> Iterator[Choos
     ask = Part(f"screen_{motion.genre}", {"motion": motion.text})
     yield Choose(key, role, views.view(debate, views.sentence(quote), ask), options, read)
 
-    # A small model gives almost any sentence a side, so a doubtful one is asked about again.
+    # A small model gives almost any sentence a side, even one about something else.
     first = debate.turns[key].move
-    doubtful = not mentions(quote.text, subject) or not tone(quote.text)
-    if subject and doubtful and isinstance(first, Screening):
+    if subject and not mentions(quote.text, subject) and isinstance(first, Screening):
         beside = Screening(quote=quote.id, bearing="beside")
         ask = Part("on_subject", {"subject": subject})
         view = views.view(debate, views.sentence(quote), ask)

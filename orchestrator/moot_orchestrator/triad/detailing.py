@@ -58,7 +58,7 @@ def _detail(debate: Debate, docket: Docket, reply: Any) -> Detail:
     for written, essential in ((reply.only_if, reply.vital), (reply.and_if, reply.also_vital)):
         said = " ".join((docket.claim.statement, *(precondition.text for precondition in found)))
         # One that only repeats the claim is no condition on it.
-        if (text := usable(written)) and len(stems(text) - stems(said)) >= len(stems(text)) / 3:
+        if (text := usable(written)) and len(stems(text) - stems(said)) >= len(stems(text)) / 2:
             found.append(Precondition(text=text, essential=essential))
     place = getattr(reply, "place", NO_PLACE)
     years = kinds.years(quote.text) if docket.kind == "result" else []

@@ -14,17 +14,16 @@ from moot_orchestrator.triad.motion import Motion
 REFEREE = "referee"
 YES_NO = ("Yes", "No")
 BEARING_OPTIONS = {"policy": ("Benefit", "Drawback", "Neither"), "fact": ("Yes", "No", "Unknown")}
-# Each kind as it is offered. The capitalised word is the answer.
-KINDS: dict[Kind, tuple[str, str]] = {
-    "result": ("Report", "a Report of particular events"),
-    "theory": ("Theory", "a general Theory"),
-    "forecast": ("Forecast", "a particular Forecast"),
-    "opinion": ("Opinion", "a personal Opinion"),
+# Not "Theory": a model that starts on "The" would start a sentence with it.
+KIND_WORDS: dict[Kind, str] = {
+    "result": "Observation",
+    "theory": "Reasoning",
+    "forecast": "Prediction",
+    "opinion": "Sentiment",
 }
 # A side needs this share of the three answers: a near tie is no evidence for either.
-SIDE_SHARE = 0.6
-# Two readings must average this much for a side; one alone needs the larger share.
-AGREED_SHARE = 0.6
+SIDE_SHARE = 0.65
+# What the referee needs to give a claim the side that its quote was not read as.
 OVERRULING_SHARE = 0.95
 
 
@@ -43,15 +42,13 @@ def _first_reading(debate: Debate, docket: Docket) -> Screening | None:
 def _confirmed(
     answer: Answer, options: Sequence[str], first: Screening | None
 ) -> Side | Literal["beside"]:
-    """The referee's side for a claim. Where it is unsure, the quote's screening counts as well.
+    """The referee's side for a claim. Unless it is sure, the quote's screening must agree.
 
     Both readings are blind to the author, and their prompts lean opposite ways.
     """
-    if not first or not answer.shares or answer.is_sure(answer.word, OVERRULING_SHARE):
-        return bearing(answer, options)
-    own = answer.shares[options[first.bearing == "against"]]
-    agreed = own >= 1 / len(options) and (own + (first.confidence or 1)) / 2 >= AGREED_SHARE
-    return first.bearing if agreed else "beside"
+    side = bearing(answer, options)
+    agreed = first is None or first.bearing == side
+    return side if agreed or answer.is_sure(answer.word, OVERRULING_SHARE) else "beside"
 
 
 def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
@@ -73,7 +70,7 @@ def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
     view = views.about(debate, docket, Part(f"bearing_{motion.genre}", {"motion": motion.text}))
     yield Choose(f"{claim}/bearing", REFEREE, view, sides, side)
 
-    kinds = {KINDS[kind][0]: kind for kind in possible_kinds(docket.quote)}
+    kinds = {KIND_WORDS[kind]: kind for kind in possible_kinds(docket.quote)}
     words = list(kinds)
 
     def kind(answer: Answer) -> Judgment:
@@ -82,6 +79,5 @@ def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
 
     if len(words) == 1:
         yield Decide(f"{claim}/kind", REFEREE, kind(Answer(words[0], None)))
-    offered = views.listed([KINDS[kind][1] for kind in kinds.values()])
-    view = views.about(debate, docket, Part("kind", {"options": offered}))
+    view = views.about(debate, docket, Part("kind", {"options": views.listed(words)}))
     yield Choose(f"{claim}/kind", REFEREE, view, words, kind)

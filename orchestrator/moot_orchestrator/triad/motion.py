@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from moot_graph.state import Debate
+from moot_knowledge.tone import tone
 from moot_knowledge.words import cue
 
 OPEN_ENDED = re.compile(
@@ -30,6 +31,11 @@ class Motion:
     def favours(self) -> int:
         """1 if good news about the subject is for the motion, -1 if against it, else 0."""
         return 0 if self.genre == "fact" else -1 if UNDOES.search(self.text) else 1
+
+    @property
+    def leaning(self) -> int:
+        """As `favours`, but also for facts: bad news is for "Does it raise prices?"."""
+        return self.favours or tone(self.text)
 
 
 def is_open_ended(question: str) -> bool:

@@ -81,7 +81,7 @@ async def research(debate: Debate, role: str, library: "Library") -> Retrieval:
         motion.text,
         (leads.get(side, ()), leads.get(opposite(side), ())),
         subject=leads_of(debate).subject,
-        favours=motion.favours if side == "for" else -motion.favours,
+        favours=motion.leaning if side == "for" else -motion.leaning,
         floor=rules.relevance_floor - FLOOR_SLACK,
         k=SCREENINGS * rules.shortlist * ((rules.rounds + 1) // 2),
     )

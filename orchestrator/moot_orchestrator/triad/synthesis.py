@@ -29,11 +29,11 @@ FITTING = {
 }
 # The fields of the reply. Each name is the start of the phrase that fills it.
 FIELDS = {
-    "policy": "the measure, with its article",
-    "in_order_to": "verb and benefit",
-    "guard_against": "the harm",
-    "allow_for": "the effect found",
-    "track": "the outcomes",
+    "policy": "<name>",
+    "in_order_to": "<do what>",
+    "guard_against": "<what>",
+    "allow_for": "<what effect>",
+    "track": "<which outcomes>",
 }
 PHRASE_OF = {"Benefit": "in_order_to", "Harm": "guard_against", "Finding": "allow_for"}
 # These take the subject to exist today, which an old source cannot show.
@@ -49,7 +49,7 @@ def steps(debate: Debate) -> Iterator[Step]:
     verbs = _verbs(debate, news, top)
     labels = {docket.id: _label(docket, Motion.of(debate).favours) for docket in top}
     needed = {"policy", "track", *(PHRASE_OF[label] for label in labels.values())}
-    form = {"verb": "|".join(verbs)} | {name: FIELDS[name] for name in FIELDS if name in needed}
+    form = {name: FIELDS[name] for name in FIELDS if name in needed} | {"verb": "|".join(verbs)}
     findings = [Part("finding", {"side": labels[d.id], "claim": d.claim.statement}) for d in top]
     ask = Part("synthesis", {"form": json.dumps(form, separators=(",", ":"))})
     view = View(Part("synthesis_system", {}), [*findings, ask])
@@ -87,7 +87,9 @@ def _verbs(debate: Debate, news: str, top: Sequence[Docket]) -> list[str]:
 def _read(debate: Debate, news: str, top: Sequence[Docket], reply: Any) -> Conclusion:
     """The model gives the phrases. Code joins them, so the action cannot turn the verdict round."""
     said = " ".join(f"{docket.claim.statement} {docket.quote.text}" for docket in top)
-    phrase = {name: _phrase(name, text, said) for name, text in reply if name != "verb"}
+    # The Synthesizer may arrive at the question's own words without having seen them.
+    known = stems(f"{said} {debate.open.question}")
+    phrase = {name: _phrase(name, text, said, known) for name, text in reply if name != "verb"}
     verb, policy = reply.verb, phrase["policy"]
     aim, harm = phrase.get("in_order_to"), phrase.get("guard_against")
     if news == "fact":
@@ -101,18 +103,19 @@ def _read(debate: Debate, news: str, top: Sequence[Docket], reply: Any) -> Concl
     if MEASURE in debate.open.rules.verbs and verb != MEASURE:
         tracked = stems(phrase["track"])
         drawn = tuple(d.id for d in top if tracked & stems(f"{d.claim.statement} {d.quote.text}"))
-        actions.append(Action(verb=MEASURE, text=f"Measure {phrase['track']}", anchors=drawn))
+        text = f"Measure {phrase['track']}"
+        actions.append(Action(verb=MEASURE, text=text, anchors=drawn or anchors))
     return Conclusion(actions=tuple(actions))
 
 
-def _phrase(name: str, text: str, said: str) -> str:
+def _phrase(name: str, text: str, said: str, known: set[str]) -> str:
     """`text` if it adds nothing to what the anchors `said`."""
     text = re.sub(LEAD_IN, "", " ".join(text.split()).rstrip("."))
     if modal := MODAL.search(text):
         raise Refused(f'{name} uses the modal verb "{modal[0]}"')
     for flaw in grounding.inventions(text, said, ""):
         raise Refused(str(flaw))
-    if not stems(text) & stems(said):
+    if not stems(text) & known:
         raise Refused(f"{name} does not use the findings' words")
     first = text.split()[0]
     is_name = re.search(rf"\w {re.escape(first)}\b", said)
