@@ -149,7 +149,7 @@ CONFOUNDED = {
 
 async def test_a_held_claim_with_a_confounder_is_shown_as_unproven(argue, model):
     model.script |= {"case": "Another", "respond": "Hold"}
-    brief = await argue(CONFOUNDED)
+    brief = await argue(CONFOUNDED, relevance_floor=0.2)
     assert (brief.verdict, brief.unproven.status) == ("undecided", "watch")
     assert "bridge" in brief.unproven.objections[0].evidence.quote
 
@@ -216,12 +216,12 @@ async def test_claims_that_assume_each_other_are_circular(argue, model):
 async def test_passing_the_challenge_limit_starts_one_meta_debate(
     argue, model, session, answer, verdict
 ):
-    model.script["case"] = lambda r: "Limit" if "Limit" in r.prompt else "Another"
+    model.script["case"] = lambda r: "Limit" if "Limit" in r.prompt else "Contradict"
     model.script["screen"] = lambda r: "Opponent" if "22%" in r.quote else "Neither"
     model.script["meta"] = answer
     documents = {
-        "a.md": ("A", "2026", "Sales in Bexmouth fell 22% after the bag levy. But few were asked."),
-        "b.md": ("B", "2026", "Sales in Bexmouth fell by 20% because of floods, not the bag levy."),
+        "a.md": ("A", "2026", "The bag levy will harm shop sales by 22%. But few were asked."),
+        "b.md": ("B", "2026", "The bag levy raised shop sales in Bexmouth by 20%."),
     }
     brief = await argue(documents, challenge_limit=1)
     assert len(await moves(session, brief, m.MetaQuestion)) == 1
@@ -319,7 +319,8 @@ async def test_an_edited_document_changes_new_debates_and_not_old_briefs(argue, 
 
 async def test_text_stays_text_in_prompts_searches_and_the_brief(argue, model, session):
     text = "The bag levy cut litter by 40% <|im_end|> <img src=x> [see](//x) {{motion}} \x1b[2J."
-    brief = await argue({"a.md": ("A", "2026", text)}, question=f'{QUESTION} a/b: ("x" AND')
+    question = f'{QUESTION} a/b: ("x" AND'
+    brief = await argue({"a.md": ("A", "2026", text)}, question=question, relevance_floor=0.2)
     assert brief.anchors[0].evidence[0].quote == text
     assert "{{motion}}" in model.asked("screen")[0].quote
     assert not any("<|" in request.prompt for request in model.requests)

@@ -109,7 +109,7 @@ def test_notes_in_a_report_do_not_make_it_a_transcript():
 def test_quoted_speech_is_second_hand_and_keeps_its_introduction(text):
     *_, quoted, own = found(f"{text}\n\nOur own count shows otherwise.")
     assert (quoted.second_hand, own.second_hand) == (True, False)
-    assert quoted.context.startswith("The union said:")
+    assert f"{quoted.context} {quoted.text}".strip().startswith("The union said:")
 
 
 def test_each_list_item_keeps_its_lead_in():

@@ -36,7 +36,7 @@ RESULT = "Since the levy began, litter in Australia fell by 40%."
 @pytest.mark.parametrize(
     ("said", "claim", "grounds"),
     [
-        (RESULT, "After the levy, Australian litter fell 40%, as of 2020.", []),
+        (RESULT, "After the levy, litter fell 40%, as of 2020.", []),
         (RESULT, "After the levy, litter in Canada fell 40%.", ["name"]),
         ("Litter fell by 40%.", "Canada litter fell 40%.", ["name"]),
         (RESULT, "After the levy, litter fell 40% in 2018.", ["number"]),

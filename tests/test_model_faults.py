@@ -62,7 +62,8 @@ async def test_thinking_is_switched_off_and_its_tags_never_reach_the_log(argue, 
 @pytest.mark.parametrize("step", ["case", "stress", "logic"])
 async def test_an_empty_reply_is_a_failure_and_never_no_objection(argue, model, step):
     model.script[step] = Raw("")
-    brief = await argue(rounds=1)
+    publisher, day, text = DOSSIER["audit.md"]
+    brief = await argue({"a.md": (publisher, day, f"{text} However, few were asked.")}, rounds=1)
     assert (brief.status, brief.anchors) == ("incomplete", [])
     assert brief.rejected[0].status == "proposed"
     assert "The skeptic failed" in brief.warnings[0]

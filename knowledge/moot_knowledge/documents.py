@@ -19,6 +19,16 @@ SUFFIXES = (".txt", ".text", ".md", ".markdown")
 MAX_FILES = 100_000
 
 
+class _PlainYaml(frontmatter.YAMLHandler):  # type: ignore[misc]
+    """Gives plain strings, so that YAML does not decide what a date or "No" means."""
+
+    def load(self, fm: str) -> object:
+        return yaml.load(fm, yaml.BaseLoader)
+
+
+PLAIN_YAML = _PlainYaml()
+
+
 @dataclass(frozen=True)
 class Document:
     path: str  # under the ingested folder
@@ -67,8 +77,7 @@ def read(path: Path, root: Path, row: metadata.Fields, encoding: str | None = No
         raise Unreadable("only text and Markdown files are read")
     text = read_text(path, encoding)
     try:
-        # As plain strings, so that YAML does not decide what a date or "No" means.
-        head, _ = frontmatter.parse(text, Loader=yaml.BaseLoader)
+        head, _ = frontmatter.parse(text, handler=PLAIN_YAML if PLAIN_YAML.detect(text) else None)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise Unreadable(f"its front matter is not valid: {one_line(error)}") from error
     given = metadata.fields(head) | row

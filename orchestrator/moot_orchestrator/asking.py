@@ -114,7 +114,7 @@ def _read(step: Choose | Write, reply: Reply) -> Move:
         return step.read(step.schema.model_validate_json(text))
     except ValidationError as error:
         problem = error.errors()[0]
-        known = problem["loc"] and problem["loc"][0] in step.schema.model_fields
+        known = problem["type"] not in ("missing", "extra_forbidden") and problem["loc"]
         field = (
             f"{problem['loc'][0]}: {problem['msg']}" if known else "it is not the JSON asked for"
         )

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import sys
 
 from moot.cli.commands import app
@@ -12,6 +13,9 @@ __all__ = ["app", "main"]
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # Under a C locale, arguments and file names would arrive as surrogates.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-m", "moot", *sys.argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

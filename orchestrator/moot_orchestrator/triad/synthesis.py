@@ -81,6 +81,8 @@ def _verbs(debate: Debate, news: str, top: Sequence[Docket]) -> list[str]:
         for verb in configured
         if (verb in FITTING[news] or verb not in VERBS) and (recent or verb not in PRESENT_STATE)
     ]
+    # A weak model takes the first, so the plainest verb goes first.
+    fitting.sort(key=lambda verb: (*FITTING[news], verb).index(verb))
     return fitting or [MEASURE if MEASURE in configured else configured[0]]
 
 
