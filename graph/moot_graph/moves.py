@@ -55,6 +55,7 @@ class Open(Payload, frozen=True):
 class Hit(Value, frozen=True):
     quote: Quote
     score: float
+    lean: float | None = None  # by the entailment model: 1 bears the query out, -1 denies it
 
 
 class Retrieval(Payload, frozen=True):

@@ -11,18 +11,23 @@ from llama_index.core.retrievers import BaseRetriever
 from llama_index.core.schema import NodeWithScore, QueryBundle, TextNode
 
 from moot_graph.errors import BadInput
-from moot_graph.moves import Corpus, Hit
+from moot_graph.moves import Corpus, Hit, Side
 from moot_graph.quote import Quote
 from moot_graph.rules import Rules
 from moot_graph.store import Row, Store
 from moot_knowledge import ranking
 from moot_knowledge.embeddings import Embedder, Vectors
+from moot_knowledge.entailment import Reader
 from moot_knowledge.ingest import check_model
+from moot_knowledge.kinds import possible_kinds
 from moot_knowledge.tone import CONCEDES
 
 POOL = 400
+READ_FOR_A_SIDE = 50
 COUNTER_POOL = 100
 FOLLOWING = 2
+SIDES: tuple[Side, ...] = ("for", "against")
+Hits = tuple[Hit, ...]
 
 
 class SentenceRetriever(BaseRetriever):
@@ -49,6 +54,7 @@ class SentenceRetriever(BaseRetriever):
 class Library:
     store: Store
     embedder: Embedder
+    reader: Reader
     documents: list[str]
     corpus: Corpus
     as_of: date
@@ -84,38 +90,32 @@ class Library:
             undated=len(rows) - len(dates),
             embedding_model=embedder.model,
         )
-        return cls(store, embedder, [row["id"] for row in rows], corpus, as_of)
+        return cls(store, embedder, Reader(embedder.cache), [row["id"] for row in rows], corpus, as_of)
 
     async def embed(self, texts: Sequence[str]) -> Vectors:
         return await asyncio.to_thread(self.embedder.embed, texts)
 
-    async def nearest(self, text: str, k: int) -> tuple[Hit, ...]:
+    async def nearest(self, text: str, k: int) -> Hits:
         return _hits(await self._retrieve(text, k))
 
-    async def arguments(
-        self,
-        question: str,
-        leads: tuple[Sequence[str], Sequence[str]],
-        subject: str,
-        favours: int,
-        floor: float,
-        k: int,
-    ) -> tuple[Hit, ...]:
-        """The `k` sentences likeliest to argue for a side, given its leads and the other's."""
-        nodes = await self._retrieve(question, POOL, floor)
+    async def arguments(self, case: ranking.Case, side: Side, floor: float, k: int) -> Hits:
+        """The `k` sentences likeliest to argue for `side`. Both sides draw on one pool."""
+        nodes = await self._retrieve(case.question, POOL, floor)
+        nodes = [n for n in nodes if possible_kinds(ranking.quote_of(n)) != ("opinion",)]
         if not nodes:
             return ()
-        vectors: list[list[list[float]]] = [
-            (await self.embed(texts)).tolist() if texts else [] for texts in leads
-        ]
-        own, other = vectors
-        side = ranking.ForOneSide(
-            own=own, other=other, subject=subject, favours=favours, as_of=self.as_of
-        )
-        scored = side.postprocess_nodes(nodes, query_str=question)
-        return _hits(ranking.Variety(k=k).postprocess_nodes(scored))
+        leads = {s: (await self.embed(texts)).tolist() for s, texts in case.leads.items() if texts}
+        ranked = {
+            s: ranking.ForOneSide(case=case, side=s, leads=leads, as_of=self.as_of)(nodes)
+            for s in SIDES
+        }
+        pool = {node.node_id for s in SIDES for node in ranked[s][:READ_FOR_A_SIDE]}
+        own = [node for node in ranked[side] if node.node_id in pool]
+        sign = case.sign if side == "for" else -case.sign
+        leaning = ranking.Leaning(reader=self.reader, statement=case.statement, sign=sign)
+        return _hits(ranking.Variety(k=k)(await asyncio.to_thread(leaning, own)))
 
-    async def objections(self, cited: Quote, subject: str, floor: float, k: int) -> tuple[Hit, ...]:
+    async def objections(self, cited: Quote, subject: str, floor: float, k: int) -> Hits:
         """What the source goes on to concede, if anything, then `k` that may contradict it."""
         [vector] = await self.embed([cited.text])
         rows = await self.store.read(
@@ -128,8 +128,8 @@ class Library:
             if not after or node.node_id != after[0].node_id
         ]
         against = ranking.AgainstOneQuote(cited=cited, subject=subject, as_of=self.as_of)
-        scored = against.postprocess_nodes(others)
-        return _hits(after + ranking.Variety(k=k).postprocess_nodes(scored))
+        scored = against(others)
+        return _hits(after + ranking.Variety(k=k)(scored))
 
     async def _retrieve(self, text: str, k: int, floor: float = -1) -> list[NodeWithScore]:
         retriever = SentenceRetriever(self.store, self.embedder, self.documents, k)
@@ -145,7 +145,12 @@ def _node(row: Row) -> NodeWithScore:
     return NodeWithScore(node=node, score=row["score"])
 
 
-def _hits(nodes: Sequence[NodeWithScore]) -> tuple[Hit, ...]:
+def _hits(nodes: Sequence[NodeWithScore]) -> Hits:
     return tuple(
-        Hit(quote=ranking.quote_of(node), score=round(node.metadata["cosine"], 4)) for node in nodes
+        Hit(
+            quote=ranking.quote_of(node),
+            score=round(node.metadata["cosine"], 4),
+            lean=node.metadata.get("lean"),
+        )
+        for node in nodes
     )

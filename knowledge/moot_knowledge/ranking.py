@@ -11,8 +11,11 @@ import numpy as np
 from llama_index.core.postprocessor.types import BaseNodePostprocessor
 from llama_index.core.schema import NodeWithScore, QueryBundle
 
-from moot_graph.quote import Quote
+from moot_graph.moves import Side
+from moot_graph.quote import Quote, Value
+from moot_graph.state import opposite
 from moot_knowledge import kinds
+from moot_knowledge.entailment import Reader
 from moot_knowledge.grounding import CAUSAL, LEANS_ON_CONTEXT
 from moot_knowledge.tone import ABSENCE, CHANGE, CONCEDES, HARM, HELP, mentions, same_outcome, tone
 from moot_knowledge.words import stem, stems
@@ -20,6 +23,20 @@ from moot_knowledge.words import stem, stems
 PERSONAL = re.compile(r"\b(?:I|you|me|[Ww]e)\b")
 # Two sentences closer than this make much the same point.
 ALIKE = 0.65
+LEAN_WEIGHT = 0.2
+# A sentence that leans this far the other way is no candidate.
+OPPOSED = 0.6
+
+
+class Case(Value, frozen=True):
+    """What both sides search for."""
+
+    question: str
+    statement: str  # what the entailment model holds each sentence against
+    sign: int  # 1 if a sentence that bears the statement out is for the motion, else -1
+    favours: int  # 1 if good news about the subject is for the motion, -1 if bad, else 0
+    subject: str
+    leads: dict[Side, tuple[str, ...]]
 
 
 def quote_of(node: NodeWithScore) -> Quote:
@@ -49,28 +66,34 @@ def worth(quote: Quote, as_of: date) -> float:
     )
 
 
-class ForOneSide(BaseNodePostprocessor):
-    """Scores each sentence as an argument for the side whose leads are `own`."""
+class Ranker(BaseNodePostprocessor):
+    def __call__(self, nodes: list[NodeWithScore]) -> list[NodeWithScore]:
+        return self.postprocess_nodes(nodes)
 
-    own: list[list[float]]
-    other: list[list[float]]
-    subject: str
-    favours: int  # 1 if this side gains from good news about the subject, -1 from bad, else 0
+
+class ForOneSide(Ranker):
+    """Orders sentences as arguments for one side, by cheap signs."""
+
+    case: Case
+    side: Side
+    leads: dict[Side, list[list[float]]]
     as_of: date
 
     def _postprocess_nodes(
         self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
     ) -> list[NodeWithScore]:
         quotes = [quote_of(node) for node in nodes]
-        terms = _terms(query_bundle.query_str if query_bundle else "", quotes)
-        lean = 0.6 * _closeness(nodes, self.own) - 0.3 * _closeness(nodes, self.other)
-        return [
+        terms = _terms(self.case.question, quotes)
+        own, other = (_closeness(nodes, self.leads.get(s)) for s in (self.side, opposite(self.side)))
+        scored = [
             NodeWithScore(node=node.node, score=0.7 * node.get_score() + n + self._says(q, terms))
-            for node, q, n in zip(nodes, quotes, lean, strict=True)
+            for node, q, n in zip(nodes, quotes, 0.6 * own - 0.3 * other, strict=True)
         ]
+        return sorted(scored, key=NodeWithScore.get_score, reverse=True)
 
     def _says(self, quote: Quote, terms: list[str]) -> float:
-        text = quote.text
+        text, subject = quote.text, self.case.subject
+        favours = self.case.favours if self.side == "for" else -self.case.favours
         # "Raised tariffs" only describes the subject; "raised prices" is an effect of it.
         changes = any(stem(change["of"]) not in terms[:1] for change in CHANGE.finditer(text))
         named = len(set(terms[:3]) & stems(text))
@@ -79,12 +102,12 @@ class ForOneSide(BaseNodePostprocessor):
         covered = len(set(terms) & stems(text)) / max(len(terms), 1)
         return (
             worth(quote, self.as_of)
-            + 0.1 * self.favours * tone(text)
+            + 0.1 * favours * tone(text)
             + 0.08 * measured
             - 0.1 * (not tone(text))
             - 0.06 * bool(ABSENCE.search(text))
-            + (0.02 * named if self.subject else 0.3 * covered**2)
-            + 0.07 * mentions(text, self.subject)
+            + (0.02 * named if subject else 0.3 * covered**2)
+            + 0.07 * mentions(text, subject)
             - 0.15 * (not (changes or HELP.search(text) or HARM.search(text)))
             - 0.08 * (not named)
         )
@@ -96,7 +119,7 @@ def _terms(question: str, quotes: list[Quote]) -> list[str]:
     return sorted(sorted(stems(question)), key=lambda word: -sum(word in words for words in used))
 
 
-def _closeness(nodes: list[NodeWithScore], leads: list[list[float]]) -> Any:
+def _closeness(nodes: list[NodeWithScore], leads: list[list[float]] | None) -> Any:
     """Each sentence's cosine to its nearest lead, above what the average sentence gets."""
     if not leads:
         return np.zeros(len(nodes))
@@ -104,7 +127,27 @@ def _closeness(nodes: list[NodeWithScore], leads: list[list[float]]) -> Any:
     return (cosines - cosines.mean(axis=0)).max(axis=1)
 
 
-class AgainstOneQuote(BaseNodePostprocessor):
+class Leaning(Ranker):
+    """Lifts sentences that bear `statement` out, or with `sign` -1 those that deny it."""
+
+    reader: Reader
+    statement: str
+    sign: int
+
+    def _postprocess_nodes(
+        self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
+    ) -> list[NodeWithScore]:
+        leans = self.reader.leans([node.text for node in nodes], self.statement)
+        scored = []
+        for node, lean in zip(nodes, leans, strict=True):
+            node.metadata["lean"] = lean
+            if self.sign * lean > -OPPOSED:
+                score = node.get_score() + LEAN_WEIGHT * self.sign * lean
+                scored.append(NodeWithScore(node=node.node, score=score))
+        return scored
+
+
+class AgainstOneQuote(Ranker):
     """Scores each sentence as counter-evidence: a source repeating itself is none."""
 
     cited: Quote
@@ -140,7 +183,7 @@ class AgainstOneQuote(BaseNodePostprocessor):
         )
 
 
-class Variety(BaseNodePostprocessor):
+class Variety(Ranker):
     """Takes the best `k`, marking down repeats of a point or a publisher already taken."""
 
     k: int

@@ -11,6 +11,7 @@ OPEN_ENDED = re.compile(
     r"(?:\w+ )?(?:what|which|who|whom|whose|why|how|where|when)\b", re.IGNORECASE
 )
 PROPOSAL = cue(r"should|shall|ought|must|worth|advisable|wise|good idea")
+AUXILIARY = re.compile(r"^(?:do|does|did|is|are|was|were|has|have|can|will|would) ", re.IGNORECASE)
 UNDOES = cue(r"repeal|abolish|ban|scrap|end|stop|remove|cancel|close|drop|withdraw|phase out")
 
 
@@ -36,6 +37,13 @@ class Motion:
     def leaning(self) -> int:
         """As `favours`, but also for facts: bad news is for "Does it raise prices?"."""
         return self.favours or tone(self.text)
+
+    def statement(self, subject: str) -> str:
+        """What a sentence can bear out. No evidence entails a "should", but some shows help."""
+        if self.genre == "policy" and subject:
+            return f"The {subject} helps."
+        said = AUXILIARY.sub("", self.text).rstrip("?. ")
+        return f"{said[:1].upper()}{said[1:]}."
 
 
 def is_open_ended(question: str) -> bool:

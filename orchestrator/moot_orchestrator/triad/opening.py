@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import Field
 
 from moot_graph.moves import Framing, Hit, Leads, Retrieval
-from moot_graph.state import PROPONENT, SKEPTIC, Debate, opposite
+from moot_graph.state import PROPONENT, SKEPTIC, Debate
 from moot_knowledge import grounding
 from moot_orchestrator.asking import schema
 from moot_orchestrator.steps import Look, Part, Refused, Step, View, Write
 from moot_orchestrator.triad import views
-from moot_orchestrator.triad.motion import Motion, is_open_ended
+from moot_orchestrator.triad.motion import UNDOES, Motion, is_open_ended
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
@@ -70,19 +70,24 @@ def _frame(debate: Debate, reply: Any) -> Framing:
 
 
 def _leads(reply: Any) -> Leads:
-    return Leads(leads={"for": reply.yes, "against": reply.no}, subject=reply.term.lower())
+    # A motion to repeal a tax is about the tax.
+    subject = " ".join(UNDOES.sub("", reply.term.lower()).split())
+    return Leads(leads={"for": reply.yes, "against": reply.no}, subject=subject)
 
 
 async def research(debate: Debate, role: str, library: "Library") -> Retrieval:
     """A side's candidates. They depend on the side alone, so the stance cannot change them."""
-    rules, motion, side = debate.open.rules, Motion.of(debate), debate.side_of(role)
-    leads = leads_of(debate).leads
-    found = await library.arguments(
-        motion.text,
-        (leads.get(side, ()), leads.get(opposite(side), ())),
-        subject=leads_of(debate).subject,
-        favours=motion.leaning if side == "for" else -motion.leaning,
-        floor=rules.relevance_floor - FLOOR_SLACK,
-        k=SCREENINGS * rules.shortlist * ((rules.rounds + 1) // 2),
+    from moot_knowledge.ranking import Case  # LlamaIndex takes seconds to import
+
+    rules, motion, leads = debate.open.rules, Motion.of(debate), leads_of(debate)
+    case = Case(
+        question=motion.text,
+        statement=motion.statement(leads.subject),
+        sign=motion.favours or 1,
+        favours=motion.leaning,
+        subject=leads.subject,
+        leads=leads.leads,
     )
-    return Retrieval(purpose=side, query=motion.text, hits=found)
+    side, k = debate.side_of(role), SCREENINGS * rules.shortlist * ((rules.rounds + 1) // 2)
+    found = await library.arguments(case, side, rules.relevance_floor - FLOOR_SLACK, k)
+    return Retrieval(purpose=side, query=case.statement, hits=found)
