@@ -11,21 +11,23 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 STEPS = {
     "frame": '"statement"',
     "leads": '"term"',
-    "screen": "Who would cite|Going by the quote",
+    "terms": "Copy two terms",
+    "screen": "the quote show a Benefit|Going by the quote",
     "subject": "Is the quote about",
     "assert": '"claim":',
     "support": "support the claim",
-    "bearing": "Benefit or a Drawback|If the claim is true",
+    "bearing": "the claim show a Benefit|Going by the claim",
     "kind": "What does the quote give",
-    "case": "is it Unrelated|credit the Same",
+    "case": "is it Unrelated|credit the Same|have caused the outcome",
     "rule": "both be true|suggest a different cause",
     "detail": '"why"',
     "stress": "Suppose this is false",
     "logic": "Does the claim Repeat",
     "respond": "Upheld against",
     "meta": "Core premise",
-    "synthesis": "complete the plan",
+    "synthesis": "what it does in each finding",
 }
+EFFECTS = ("to cut litter", "to raise revenue", "to raise costs")
 BAD_NEWS = re.compile("burden|fell|failed|harm")
 
 
@@ -82,11 +84,10 @@ def sensible(request):
                 "yes": ["less litter"] * 3,
                 "no": ["higher costs"] * 3,
             }
+        case "terms":
+            return {"subject": "bag levy", "outcome": "litter"}
         case "screen" | "bearing":
-            words = (
-                ("Supporter", "Opponent") if request.step == "screen" else ("Benefit", "Drawback")
-            )
-            words = ("Yes", "No") if "Unknown" in request.prompt else words
+            words = ("Yes", "No") if "Unknown" in request.prompt else ("Benefit", "Drawback")
             return words[bool(BAD_NEWS.search(request.quote))]
         case "assert":
             return {"id": 1, "claim": request.quote}
@@ -107,17 +108,14 @@ def sensible(request):
                 **place,
             }
         case "synthesis":
-            phrases = {
-                "verb": first_choice(request.fields["verb"]),
-                "policy": "a bag levy",
-                "in_order_to": "gain from the levy",
-                "guard_against": "the costs of the levy",
-                "allow_for": "the effect of the levy",
-                "track": "the effects of the levy",
+            findings = re.findall(r"^\d\. \w+: (.*)", request.prompt, re.MULTILINE)
+            effects = {
+                name: next((e for e in EFFECTS if e.split()[-1] in claim), "no idea")
+                for name, claim in zip(list(request.fields)[1:], findings, strict=False)
             }
-            return {name: phrases[name] for name in request.fields}
+            return {"verb": first_choice(request.fields["verb"]), "policy": "Bag Levy", **effects}
         case "case":
-            return "Same" if "the Same" in request.prompt else "Unrelated"
+            return re.findall("Same|Unrelated|No", request.prompt)[-1]
         case "rule":
             return "No" if "both be true" in request.prompt else "Yes"
     words = {"logic": "Repeat", "respond": "Concede", "meta": "Core"}

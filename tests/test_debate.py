@@ -9,7 +9,6 @@ import pytest
 import moot
 from conftest import DOSSIER, QUESTION, write_documents
 from moot_graph import moves as m
-from scripted import Raw
 
 FOR_ONLY = {name: DOSSIER[name] for name in ("audit.md", "bank.md")}
 AUDIT = {"audit.md": DOSSIER["audit.md"]}
@@ -27,8 +26,10 @@ async def test_evidence_on_both_sides_is_contested_and_every_quote_is_verbatim(a
 
     assert (brief.status, brief.verdict, brief.warnings) == ("complete", "contested", [])
     assert [anchor.side for anchor in brief.anchors] == ["for", "for", "against"]
-    assert brief.conditions.startswith("For, given “people notice the price” (assumed in [1])")
-    assert brief.recommendation.startswith("Pilot a bag levy to ")
+    assert brief.conditions.startswith("For, given that people notice the price (assumed in [1])")
+    assert brief.actions[0].text == (
+        "Pilot a bag levy to cut litter and raise revenue, with safeguards so as not to raise costs"
+    )
     for source in (anchor.evidence[0] for anchor in brief.anchors):
         text = (tmp_path / "docs" / source.document).read_text()
         assert text[source.start : source.end] == source.quote
@@ -77,11 +78,13 @@ async def test_the_synthesizer_never_sees_the_question_nor_the_referee_an_author
 
 async def test_the_referee_sets_the_side_whoever_made_the_claim(argue, model):
     model.script["bearing"] = "Drawback"
-    assert (await argue(AUDIT)).verdict == "refuted"
+    neutral = {"a.md": ("A", "2026", "The city introduced a bag levy on a Monday in March.")}
+    brief = await argue(neutral, rounds=1)
+    assert (brief.verdict, brief.anchors[0].side) == ("refuted", "against")
 
 
-async def test_an_unsure_referee_does_not_hand_a_claim_to_the_other_side(argue, model):
-    model.script["bearing"] = Raw("Draw", probabilities={"Draw": 0.7, "Benef": 0.2, "The": 0.1})
+async def test_a_claim_on_which_the_two_models_disagree_has_no_side(argue, model):
+    model.script["bearing"] = "Drawback"
     brief = await argue(AUDIT)
     assert (brief.verdict, brief.rejected[0].side) == ("undecided", None)
 
@@ -142,13 +145,13 @@ CONFOUNDED = {
     "c.md": (
         "Shops",
         "2026",
-        "Sales fell by 22% after the bag levy began. However, the bridge was closed for 8 months.",
+        "Shop sales fell by 22% after the bag levy began. However, the bridge was closed for 8 months.",
     )
 }
 
 
 async def test_a_held_claim_with_a_confounder_is_shown_as_unproven(argue, model):
-    model.script |= {"case": "Another", "respond": "Hold"}
+    model.script |= {"case": "Yes", "respond": "Hold"}
     brief = await argue(CONFOUNDED, relevance_floor=0.2)
     assert (brief.verdict, brief.unproven.status) == ("undecided", "watch")
     assert "bridge" in brief.unproven.objections[0].evidence.quote
@@ -217,7 +220,7 @@ async def test_passing_the_challenge_limit_starts_one_meta_debate(
     argue, model, session, answer, verdict
 ):
     model.script["case"] = lambda r: "Limit" if "Limit" in r.prompt else "Contradict"
-    model.script["screen"] = lambda r: "Opponent" if "22%" in r.quote else "Neither"
+    model.script["screen"] = lambda r: "Drawback" if "22%" in r.quote else "Neither"
     model.script["meta"] = answer
     documents = {
         "a.md": ("A", "2026", "The bag levy will harm shop sales by 22%. But few were asked."),
@@ -266,11 +269,17 @@ async def test_filters_apply_before_retrieval(argue, options, documents):
     "policy", ["a levy that should work", "a levy of 15 cents", "a levy as in Wales"]
 )
 async def test_the_synthesizer_adds_no_modal_number_or_name(argue, model, policy):
-    reply = {"verb": "adopt", "policy": policy, "in_order_to": "cut litter", "track": "litter"}
+    reply = {"verb": "adopt", "policy": policy, "helps_1": "to cut litter"}
     model.script["synthesis"] = reply
     brief = await argue(AUDIT)
     assert (brief.status, brief.verdict, brief.recommendation) == ("incomplete", "supported", None)
     assert "synthesizer" in brief.warnings[0]
+
+
+@pytest.mark.parametrize("effect", ["to clean beaches", "to cut 70% of litter", "litter"])
+async def test_an_effect_that_its_anchor_does_not_give_is_left_out(argue, model, effect):
+    model.script["synthesis"] = {"verb": "adopt", "policy": "bag levy", "helps_1": effect}
+    assert (await argue(AUDIT)).actions[0].text == "Adopt a bag levy to bring the stated benefit"
 
 
 async def test_verbs_are_narrowed_to_the_verdict_and_an_old_source_retains_nothing(argue, model):

@@ -104,7 +104,8 @@ class Leads(Payload, frozen=True):
     verb = "assert"
     type: Literal["leads"] = "leads"
     leads: dict[Side, tuple[str, ...]]
-    subject: str = ""  # the everyday term for what the motion proposes
+    subject: str = ""  # the everyday term for what the motion is about
+    outcome: str = ""  # in a question of fact, what the subject is said to affect
 
 
 class Claim(Payload, frozen=True):

@@ -45,8 +45,8 @@ def ranked(debate: Debate, claims: Sequence[Standing]) -> list[Standing]:
             claim.confidence / claim.entropy if claim.entropy else inf,
             KIND_WEIGHT.get(docket.kind or "", 0),
             len(sources(debate, claim, claims)),
-            # Being old is no merit, so the forced challenge is not one that was survived.
-            sum(d.challenge.check != "timeliness" and not d.upheld for d in docket.disputes),
+            # A challenge that stays as a caveat was not survived.
+            len(docket.disputes) - len(docket.caveats),
             docket.quote.freshness(debate.open.as_of) or 0,
             -docket.claim.round,
         )

@@ -30,7 +30,7 @@ LEANS_ON_CONTEXT = re.compile(
 )
 NEGATION = cue(r"not|no|never|neither|nor|without|cannot|fail\w*|\w+n['’]t")
 # Past this share of new words, a sentence is the writer's own argument.
-NEW_WORDS = 1 / 3
+NEW_WORDS = 1 / 5
 
 
 @dataclass(frozen=True)

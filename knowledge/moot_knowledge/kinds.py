@@ -10,7 +10,8 @@ from moot_knowledge.words import cue
 
 OPINION = cue(
     r"should|must|ought|(?:we|i) (?:\w+ )?(?:need|believe|think|feel|want|hope|urge|recommend"
-    r"|support|oppose)|(?:have|ve|s|has) got to|in (?:my|our) (?:view|opinion|judge?ment)"
+    r"|support|oppose|decided|intend|promise|announce|ensure)|supposed(?! to)|so-called|good for|"
+    r"(?:have|ve|s|has) got to|in (?:my|our) (?:view|opinion|judge?ment)"
     r"|good news|bad news|utterly|toxic|disgrace\w*|outrageous|ridiculous|absurd|terrible"
     r"|wonderful|right thing|unfair|responsible|reckless"
 )
@@ -27,7 +28,8 @@ PAST = cue(
     r"was|were|had|did|(?:has|have) (?:\w+ )?(?:\w+ed|been|grown|risen|fallen|gone|cut|shown|made)"
     r"|fell|rose|grew|went|saw|took|shrank|became|ran|cut(?= [^,.]+ by \d)|"
     + "".join(rf"(?<!\b{word} )" for word in DESCRIBES.split())
-    + r"(?<!-)(?<!, )(?<!^)(?!noted|mentioned|discussed|stated)(?:\w{2,}[^e\W]ed|found|lost|paid|led|made|spent|built|kept)(?! by \D)"
+    + r"(?<!-)(?<!, )(?<!^)(?!noted|mentioned|discussed|stated)"
+    + r"(?:\w{2,}[^e\W]ed|found|lost|paid|led|made|spent|built|kept)(?! by \D)"
 )
 YEAR = re.compile(r"(?<![\d$.,])(?:1[6-9]|2[01])\d\d(?![\d%]|[.,]\d)")
 QUANTITY = re.compile(

@@ -19,11 +19,11 @@ from moot_knowledge import ranking
 from moot_knowledge.embeddings import Embedder, Vectors
 from moot_knowledge.entailment import Reader
 from moot_knowledge.ingest import check_model
-from moot_knowledge.kinds import possible_kinds
 from moot_knowledge.tone import CONCEDES
 
 POOL = 400
-READ_FOR_A_SIDE = 50
+READ_FOR_A_SIDE = 40
+READ_AGAINST_A_CLAIM = 6
 COUNTER_POOL = 100
 FOLLOWING = 2
 SIDES: tuple[Side, ...] = ("for", "against")
@@ -90,7 +90,9 @@ class Library:
             undated=len(rows) - len(dates),
             embedding_model=embedder.model,
         )
-        return cls(store, embedder, Reader(embedder.cache), [row["id"] for row in rows], corpus, as_of)
+        return cls(
+            store, embedder, Reader(embedder.cache), [row["id"] for row in rows], corpus, as_of
+        )
 
     async def embed(self, texts: Sequence[str]) -> Vectors:
         return await asyncio.to_thread(self.embedder.embed, texts)
@@ -101,7 +103,7 @@ class Library:
     async def arguments(self, case: ranking.Case, side: Side, floor: float, k: int) -> Hits:
         """The `k` sentences likeliest to argue for `side`. Both sides draw on one pool."""
         nodes = await self._retrieve(case.question, POOL, floor)
-        nodes = [n for n in nodes if possible_kinds(ranking.quote_of(n)) != ("opinion",)]
+        nodes = [node for node in nodes if case.admits(ranking.quote_of(node))]
         if not nodes:
             return ()
         leads = {s: (await self.embed(texts)).tolist() for s, texts in case.leads.items() if texts}
@@ -112,7 +114,9 @@ class Library:
         pool = {node.node_id for s in SIDES for node in ranked[s][:READ_FOR_A_SIDE]}
         own = [node for node in ranked[side] if node.node_id in pool]
         sign = case.sign if side == "for" else -case.sign
-        leaning = ranking.Leaning(reader=self.reader, statement=case.statement, sign=sign)
+        leaning = ranking.Leaning(
+            reader=self.reader, statement=case.statement, sign=sign, least=case.least_lean
+        )
         return _hits(ranking.Variety(k=k)(await asyncio.to_thread(leaning, own)))
 
     async def objections(self, cited: Quote, subject: str, floor: float, k: int) -> Hits:
@@ -128,7 +132,8 @@ class Library:
             if not after or node.node_id != after[0].node_id
         ]
         against = ranking.AgainstOneQuote(cited=cited, subject=subject, as_of=self.as_of)
-        scored = against(others)
+        best = ranking.Variety(k=READ_AGAINST_A_CLAIM * k)(against(others))
+        scored = await asyncio.to_thread(ranking.Disagreeing(reader=self.reader, cited=cited), best)
         return _hits(after + ranking.Variety(k=k)(scored))
 
     async def _retrieve(self, text: str, k: int, floor: float = -1) -> list[NodeWithScore]:

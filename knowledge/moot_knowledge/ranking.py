@@ -17,15 +17,26 @@ from moot_graph.state import opposite
 from moot_knowledge import kinds
 from moot_knowledge.entailment import Reader
 from moot_knowledge.grounding import CAUSAL, LEANS_ON_CONTEXT
-from moot_knowledge.tone import ABSENCE, CHANGE, CONCEDES, HARM, HELP, mentions, same_outcome, tone
+from moot_knowledge.tone import (
+    ABSENCE,
+    CHANGE,
+    CONCEDES,
+    HARM,
+    HELP,
+    mentions,
+    objection,
+    reverses,
+    same_outcome,
+    tone,
+)
 from moot_knowledge.words import stem, stems
 
 PERSONAL = re.compile(r"\b(?:I|you|me|[Ww]e)\b")
 # Two sentences closer than this make much the same point.
 ALIKE = 0.65
 LEAN_WEIGHT = 0.2
-# A sentence that leans this far the other way is no candidate.
-OPPOSED = 0.6
+LONGEST = 65  # words; past this, neither model reads a sentence well
+CONTRADICTS = -0.5
 
 
 class Case(Value, frozen=True):
@@ -35,8 +46,17 @@ class Case(Value, frozen=True):
     statement: str  # what the entailment model holds each sentence against
     sign: int  # 1 if a sentence that bears the statement out is for the motion, else -1
     favours: int  # 1 if good news about the subject is for the motion, -1 if bad, else 0
+    least_lean: float  # that a candidate needs toward its side
     subject: str
     leads: dict[Side, tuple[str, ...]]
+
+    def admits(self, quote: Quote) -> bool:
+        """No opinion can anchor, and both models credit a subject with what its repeal does."""
+        return (
+            kinds.possible_kinds(quote) != ("opinion",)
+            and len(quote.text.split()) <= LONGEST
+            and not reverses(quote.text, self.subject)
+        )
 
 
 def quote_of(node: NodeWithScore) -> Quote:
@@ -84,7 +104,9 @@ class ForOneSide(Ranker):
     ) -> list[NodeWithScore]:
         quotes = [quote_of(node) for node in nodes]
         terms = _terms(self.case.question, quotes)
-        own, other = (_closeness(nodes, self.leads.get(s)) for s in (self.side, opposite(self.side)))
+        own, other = (
+            _closeness(nodes, self.leads.get(s)) for s in (self.side, opposite(self.side))
+        )
         scored = [
             NodeWithScore(node=node.node, score=0.7 * node.get_score() + n + self._says(q, terms))
             for node, q, n in zip(nodes, quotes, 0.6 * own - 0.3 * other, strict=True)
@@ -106,7 +128,7 @@ class ForOneSide(Ranker):
             + 0.08 * measured
             - 0.1 * (not tone(text))
             - 0.06 * bool(ABSENCE.search(text))
-            + (0.02 * named if subject else 0.3 * covered**2)
+            + (0.02 * named if self.case.leads else 0.3 * covered**2)
             + 0.07 * mentions(text, subject)
             - 0.15 * (not (changes or HELP.search(text) or HARM.search(text)))
             - 0.08 * (not named)
@@ -133,6 +155,7 @@ class Leaning(Ranker):
     reader: Reader
     statement: str
     sign: int
+    least: float
 
     def _postprocess_nodes(
         self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
@@ -141,7 +164,7 @@ class Leaning(Ranker):
         scored = []
         for node, lean in zip(nodes, leans, strict=True):
             node.metadata["lean"] = lean
-            if self.sign * lean > -OPPOSED:
+            if self.sign * lean >= self.least:
                 score = node.get_score() + LEAN_WEIGHT * self.sign * lean
                 scored.append(NodeWithScore(node=node.node, score=score))
         return scored
@@ -181,6 +204,22 @@ class AgainstOneQuote(Ranker):
             + 0.04 * ((quote.date or "") > (self.cited.date or ""))
             - 0.1 * (quote.source == self.cited.source)
         )
+
+
+class Disagreeing(Ranker):
+    """Drops what is offered as a contradiction of `cited` but is not read as one."""
+
+    reader: Reader
+    cited: Quote
+
+    def _postprocess_nodes(
+        self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
+    ) -> list[NodeWithScore]:
+        contrary = [n for n in nodes if objection(self.cited, quote_of(n)) == "contrary"]
+        leans = self.reader.leans([node.text for node in contrary], self.cited.text)
+        for node, lean in zip(contrary, leans, strict=True):
+            node.metadata["lean"] = lean
+        return [node for node in nodes if node.metadata.get("lean", -1) <= CONTRADICTS]
 
 
 class Variety(Ranker):

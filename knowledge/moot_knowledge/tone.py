@@ -2,7 +2,10 @@
 
 import re
 
-from moot_knowledge.words import cue, stems
+from moot_graph.quote import Quote
+from moot_knowledge.grounding import only_sequence
+from moot_knowledge.kinds import PAST
+from moot_knowledge.words import cue, stem, stems
 
 UP = (
     r"rais\w+|ris(?:e|es|en|ing)|rose|increas\w+|higher|greater|more|gr[oe]w\w*|boost\w*|creat\w+"
@@ -27,7 +30,9 @@ HARM = cue(
     r"|inefficient|destroy\w*|fail\w*|devastat\w+|threat\w*|suffer\w*|weaken\w*"
 )
 # What follows from the subject's absence tells the opposite about the subject.
-ABSENCE = cue(r"without|repeal\w*|abolish\w*|scrap\w*|terminat\w+|remov(?:ing|al)")
+ENDING = r"repeal\w*|aboli\w+|scrap\w*|terminat\w+|remov(?:ing|al)|eliminat\w+|getting rid"
+ABSENCE = cue(f"without|{ENDING}")
+LESS = rf"{ENDING}|cut|cutting|reduc(?:ing|ed|tions?)|lower(?:ing|ed)?"
 CONCEDES = re.compile(
     r"^(?:However|But|Yet|Still|Even so|Nevertheless|At the same time|In the same)\b|, however,"
     r"|\b(?:cannot (?:be )?(?:separat|rule|attribut|tell)|too (?:small|short|early)|caveat"
@@ -50,6 +55,15 @@ def tone(text: str) -> int:
     return -sign if ABSENCE.search(text) else sign
 
 
+def reverses(text: str, subject: str) -> bool:
+    """Whether `text` is about having less of `subject`: "tariff cuts", "repealing the tax"."""
+    words = [stem(word) for word in re.findall(r"\w+", CHANGE.sub("", subject))]
+    name = r"\w* ".join(words) or "$^"
+    less = rf"(?:{LESS})(?: (?:of|in|the|a|our|its|this|their))* {name}"
+    cuts = rf"(?:the|of|from|by) {name}\w* (?:cuts|reductions?)"
+    return bool(re.search(rf"\b(?:{less}|{cuts})", text, re.IGNORECASE))
+
+
 def mentions(text: str, subject: str) -> float:
     """The share of the subject's words that `text` has. A "tariff increase" is about tariffs."""
     words = stems(CHANGE.sub("", subject))
@@ -62,6 +76,15 @@ def same_outcome(one: str, other: str, subject: str) -> bool:
     shared = set.intersection(*words) - stems(subject)
     outcomes = stems(" ".join(WANTED.findall(one) + UNWANTED.findall(one)))
     return bool(shared & outcomes) or len(shared) > (1 if subject else 3)
+
+
+def objection(cited: Quote, other: Quote) -> str:
+    """How `other` could count against `cited`: which decides what is asked about it."""
+    if other.source == cited.source:
+        return (
+            "coincidence" if only_sequence(cited.text) and PAST.search(other.text) else "concession"
+        )
+    return "cause" if tone(other.text) == tone(cited.text) != 0 else "contrary"
 
 
 def _change(text: str, change: re.Match[str]) -> int:

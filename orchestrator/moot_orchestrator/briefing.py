@@ -1,5 +1,6 @@
 """Writes the brief from a debate's state. A model wrote only its claims, conditions and actions."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -20,6 +21,7 @@ SAID: dict[Kind | None, str] = {
     "opinion": "gave the opinion",
     None: "said",
 }
+LINKING = re.compile(r"^(?:only if|if|(?:as|so) long as|provided that) ", re.IGNORECASE)
 
 
 def write(debate: Debate, ended_by: str) -> Brief:
@@ -132,12 +134,14 @@ def _reason(standing: Standing) -> str | None:
 
 def _conditions(anchors: Sequence[Finding]) -> str:
     def given(side: Side) -> str:
-        n, best = next((n, a) for n, a in enumerate(anchors, 1) if a.side == side)
-        essential = [p for p in best.preconditions if p.essential]
+        own = [(n, anchor) for n, anchor in enumerate(anchors, 1) if anchor.side == side]
+        stated = [(n, p) for n, anchor in own for p in anchor.preconditions if p.essential]
+        essential = [(n, p) for n, p in stated if not p.text.lower().startswith("unless")]
         if not essential:
-            return f"that [{n}] holds"
-        condition = essential[0]
-        return f"“{condition.text}” ({'cited' if condition.cited else 'assumed'} in [{n}])"
+            return f"that [{own[0][0]}] holds"
+        n, condition = max(essential, key=lambda pair: pair[1].cited)
+        text = LINKING.sub("", condition.text)
+        return f"that {text} ({'cited' if condition.cited else 'assumed'} in [{n}])"
 
     return f"For, given {given('for')}; against, given {given('against')}."
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from moot_graph.moves import Claim, Pass, Screening, Side
+from moot_graph.moves import Claim, Move, Pass, Screening, Side
 from moot_graph.quote import Quote
 from moot_graph.state import PROPONENT, SKEPTIC, Debate, Docket
 from moot_knowledge import grounding
@@ -18,13 +18,12 @@ from moot_orchestrator.steps import (
     Step,
     Write,
 )
-from moot_orchestrator.triad import judging, opening, views
-from moot_orchestrator.triad.motion import Motion
+from moot_orchestrator.triad import judging, opening, sides, views
 
 CLAIM_TOKENS = 120
 # A reading this sure ends the search early.
-CLEARLY = 0.7
-SCREEN_OPTIONS = {"policy": ("Supporter", "Opponent", "Neither"), "fact": ("Yes", "No", "Unknown")}
+CLEARLY = 0.45
+MENTIONED = 0.5  # of a term's words
 
 
 def author(round_: int) -> str:
@@ -41,7 +40,9 @@ def steps(debate: Debate) -> Iterator[Step]:
     own, theirs = (opening.hits(debate, f"research/{r}") for r in (role, author(round_ + 1)))
     # What the other side came across, and could not use, needs no second reading.
     spare = [hit for hit in theirs if hit.quote.id in earlier]
-    found = list({h.quote.text: h.quote for h in (*own, *spare) if h.quote.text not in taken}.values())
+    found = list(
+        {h.quote.text: h.quote for h in (*own, *spare) if h.quote.text not in taken}.values()
+    )
     found.sort(key=lambda quote: not _could_revise(debate, fallen, quote))
     read = {quote.id: earlier[quote.id] for quote in found if quote.id in earlier}
     for quote in [q for q in found if q.id not in read][: opening.SCREENINGS * rules.shortlist]:
@@ -92,29 +93,23 @@ def _best(
 
 
 def _screen(debate: Debate, key: str, role: str, quote: Quote) -> Iterator[Choose]:
-    motion, subject = Motion.of(debate), opening.leads_of(debate).subject
-    options = SCREEN_OPTIONS[motion.genre]
-
     def read(answer: Answer) -> Screening:
-        bearing = judging.bearing(answer, options)
-        return Screening(quote=quote.id, bearing=bearing, confidence=answer.confidence)
+        found = sides.read(debate, quote, answer)
+        return Screening(quote=quote.id, bearing=found.bearing, confidence=found.strength)
 
-    ask = Part(f"screen_{motion.genre}", {"motion": motion.text})
-    yield Choose(key, role, views.view(debate, views.sentence(quote), ask), options, read)
+    view = views.view(debate, views.sentence(quote), sides.question(debate, "quote"))
+    yield Choose(key, role, view, sides.options(debate), read)
 
-    # A small model gives almost any sentence a side, even one about something else.
-    first = debate.turns[key].move
-    if subject and not mentions(quote.text, subject) and isinstance(first, Screening):
+    def confirm(answer: Answer) -> Move:
         beside = Screening(quote=quote.id, bearing="beside")
-        ask = Part("on_subject", {"subject": subject})
-        view = views.view(debate, views.sentence(quote), ask)
-        yield Choose(
-            f"{key}/subject",
-            role,
-            view,
-            judging.YES_NO,
-            lambda a: first if a.word == "Yes" else beside,
-        )
+        return debate.turns[key].move if answer.word == "Yes" else beside
+
+    # Both models give almost any sentence a side, even one about something else.
+    leads = opening.leads_of(debate)
+    for name, term in (("outcome", leads.outcome), ("subject", leads.subject)):
+        if term and mentions(quote.text, term) < MENTIONED:
+            view = views.view(debate, views.sentence(quote), Part("on_subject", {"subject": term}))
+            yield Choose(f"{key}/{name}", role, view, judging.YES_NO, confirm)
 
 
 def _assert(debate: Debate, round_: int, shown: Sequence[Quote], fallen: Docket | None) -> Write:

@@ -21,6 +21,12 @@ DETAIL_TOKENS = 140
 PRECONDITIONS = 2
 SAME_POINT = 0.8
 NO_PLACE = "none"
+# Shown a form with gaps, a small model copies the gaps. It copies an example less often.
+EXAMPLE = {
+    "first": "the walls are high enough",
+    "second": "storms are frequent",
+    "why": "homes stay dry",
+}
 CITED_CONDITION = re.compile(
     r"\b(?:only if|if|unless|as long as|so long as|provided that)\b [^,;.:—]{10,120}(?=[,;.:—])",
     re.IGNORECASE,
@@ -35,7 +41,7 @@ def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
     if places:
         fields["place"] = [*places, NO_PLACE]
     extra = ',"place":"<where, or none>"' if places else " "
-    view = views.about(debate, docket, Part("detail", {}), Part("detail_json", {"extra": extra}))
+    view = views.about(debate, docket, Part("detail", {**EXAMPLE, "extra": extra}))
     read = partial(_detail, debate, docket)
     yield Write(f"{docket.id}/detail", docket.author, view, schema(**fields), DETAIL_TOKENS, read)
     yield Look(f"{docket.id}/similarity", "referee", partial(_similarity, debate))
@@ -49,7 +55,8 @@ def _detail(debate: Debate, docket: Docket, reply: Any) -> Detail:
         """What adds a figure or a name, or says nothing, is left out and shown as missing."""
         text = re.sub(r"^if ", "", " ".join(text.split()), flags=re.IGNORECASE).rstrip(".")
         invented = any(grounding.inventions(text, quote.text, around, views.vocabulary(debate)))
-        return text if len(stems(text)) > 1 and not invented else None
+        empty = len(stems(text)) < 2 or len(text.split()) < 3 or text in EXAMPLE.values()
+        return None if empty or invented else text
 
     found = [
         Precondition(text=clause, essential=True, quote=quote)

@@ -10,7 +10,7 @@ from moot_graph.moves import Challenge, Check, Cleared, Failure, Response, Retri
 from moot_graph.quote import STALE_BELOW, Quote
 from moot_graph.state import Debate, Docket
 from moot_knowledge import grounding
-from moot_knowledge.tone import tone
+from moot_knowledge.tone import objection
 from moot_orchestrator.steps import Answer, Choose, Decide, Look, Part, Step
 from moot_orchestrator.triad import detailing, judging, opening, ruling, views
 
@@ -21,10 +21,16 @@ Phase = Callable[[Debate, Docket], Iterator[Step]]
 # Offered every objection at once, a small model calls any passage a contradiction.
 CASE_OPTIONS = {
     "case_concession": ("Another", "Limit", "Unrelated"),
+    "case_coincidence": ("Yes", "No"),
     "case_cause": ("Same", "Another"),
     "case_contrary": ("Agree", "Contradict", "Unrelated"),
 }
-CASE_GROUNDS = {"Contradict": "contradiction", "Another": "confounder", "Limit": "limit"}
+CASE_GROUNDS = {
+    "Contradict": "contradiction",
+    "Another": "confounder",
+    "Yes": "confounder",
+    "Limit": "limit",
+}
 LOGIC_OPTIONS = ("Repeat", "Generalize", "Reverse")
 # An objection needs this share of the answers. Small models object to most things a little.
 OBJECTION_SHARE = 0.5
@@ -95,19 +101,13 @@ def _case(debate: Debate, docket: Docket) -> Iterator[Step]:
     yield Look(key, docket.examiner, look)
     hits = opening.hits(debate, key)
     for n, hit in enumerate(hits, 1):
-        asked = _case_question(docket.quote, hit.quote)
+        asked = f"case_{objection(docket.quote, hit.quote)}"
         view = views.about(debate, docket, views.other(hit.quote), Part(asked, {}))
         reader = partial(read, f"case{n}", hit.quote)
         yield Choose(f"{docket.id}/case{n}", docket.examiner, view, CASE_OPTIONS[asked], reader)
     if not hits:
         nothing = Cleared(claim=docket.id, check="case", note="no related sentence was found")
         yield Decide(f"{docket.id}/case", docket.examiner, nothing)
-
-
-def _case_question(cited: Quote, other: Quote) -> str:
-    if other.source == cited.source:
-        return "case_concession"
-    return "case_cause" if tone(other.text) == tone(cited.text) != 0 else "case_contrary"
 
 
 def _timeliness(debate: Debate, docket: Docket) -> Iterator[Step]:

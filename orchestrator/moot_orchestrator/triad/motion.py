@@ -25,7 +25,6 @@ class Motion:
 
     @property
     def genre(self) -> str:
-        """A small model reads "opponent" as "bearer of bad news", which suits only proposals."""
         return "policy" if PROPOSAL.search(self.text) else "fact"
 
     @property
@@ -37,6 +36,10 @@ class Motion:
     def leaning(self) -> int:
         """As `favours`, but also for facts: bad news is for "Does it raise prices?"."""
         return self.favours or tone(self.text)
+
+    def sign(self, subject: str) -> int:
+        """1 if what bears `statement` out is for the motion, -1 if it is against."""
+        return -1 if subject and self.favours < 0 else 1
 
     def statement(self, subject: str) -> str:
         """What a sentence can bear out. No evidence entails a "should", but some shows help."""

@@ -9,6 +9,7 @@ from pydantic import Field
 from moot_graph.moves import Framing, Hit, Leads, Retrieval
 from moot_graph.state import PROPONENT, SKEPTIC, Debate
 from moot_knowledge import grounding
+from moot_knowledge.words import stems
 from moot_orchestrator.asking import schema
 from moot_orchestrator.steps import Look, Part, Refused, Step, View, Write
 from moot_orchestrator.triad import views
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 SCREENINGS = 5
 # Once one sentence passes the floor, others may be this much further from the question.
 FLOOR_SLACK = 0.12
+# A sentence can show a benefit without saying so, but must speak to a fact to settle it.
+LEAST_LEAN = {"policy": -0.3, "fact": 0.3}
 Three = Annotated[list[str], Field(min_length=3, max_length=3)]
 
 
@@ -52,6 +55,9 @@ def steps(debate: Debate) -> Iterator[Step]:
     if Motion.of(debate).genre == "policy":
         view = views.view(debate, Part("leads_policy", {}))
         yield Write("leads", "referee", view, schema(term=str, yes=Three, no=Three), 120, _leads)
+    else:
+        view, shape = views.view(debate, Part("leads_fact", {})), schema(subject=str, outcome=str)
+        yield Write("leads", "referee", view, shape, 40, partial(_terms, debate))
     for role in (PROPONENT, SKEPTIC):
         yield Look(f"research/{role}", role, partial(research, debate, role))
 
@@ -75,6 +81,13 @@ def _leads(reply: Any) -> Leads:
     return Leads(leads={"for": reply.yes, "against": reply.no}, subject=subject)
 
 
+def _terms(debate: Debate, reply: Any) -> Leads:
+    """Only words of the question count: any other would narrow it."""
+    asked = stems(Motion.of(debate).text)
+    subject, outcome = (t.lower() * (stems(t) <= asked) for t in (reply.subject, reply.outcome))
+    return Leads(leads={}, subject=subject, outcome=outcome)
+
+
 async def research(debate: Debate, role: str, library: "Library") -> Retrieval:
     """A side's candidates. They depend on the side alone, so the stance cannot change them."""
     from moot_knowledge.ranking import Case  # LlamaIndex takes seconds to import
@@ -83,8 +96,9 @@ async def research(debate: Debate, role: str, library: "Library") -> Retrieval:
     case = Case(
         question=motion.text,
         statement=motion.statement(leads.subject),
-        sign=motion.favours or 1,
+        sign=motion.sign(leads.subject),
         favours=motion.leaning,
+        least_lean=LEAST_LEAN[motion.genre],
         subject=leads.subject,
         leads=leads.leads,
     )
