@@ -11,9 +11,11 @@ from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from moot_graph.errors import BadInput, one_line
 from moot_graph.rules import Rules
+from moot_knowledge.outside.options import Outside
 from moot_knowledge.text import Unreadable, read_text
 
 FILE = "moot.toml"
+TABLES = ("rules", "outside")
 ROLES = ("proponent", "skeptic", "referee", "synthesizer")
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
 
@@ -60,6 +62,7 @@ class Settings(BaseSettings):
     encoding: str | None = None
 
     rules: Rules = Rules()
+    outside: Outside = Outside()
 
     @classmethod
     def load(cls, **given: Any) -> Self:
@@ -68,8 +71,8 @@ class Settings(BaseSettings):
             explicit = cls(**given)
             stored = _read_file(Path.cwd() / FILE) or _read_file(explicit.home / FILE)
             chosen = explicit.model_dump(exclude_unset=True)
-            rules = {**stored.get("rules", {}), **chosen.get("rules", {})}
-            merged: dict[str, Any] = stored | chosen | {"rules": rules}
+            tables = {name: {**stored.get(name, {}), **chosen.get(name, {})} for name in TABLES}
+            merged: dict[str, Any] = stored | chosen | tables
             return cls(**merged)
         except ValidationError as error:
             raise invalid(error) from error

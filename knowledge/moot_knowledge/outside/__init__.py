@@ -1,0 +1,1 @@
+"""Sources beyond the user's documents. None is asked unless the user turns it on."""

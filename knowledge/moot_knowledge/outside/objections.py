@@ -1,0 +1,57 @@
+"""Orders outside sentences by how likely they are to object to a quote. This decides nothing."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from moot_graph.moves import Hit
+from moot_graph.quote import Quote
+from moot_graph.rules import Rules
+from moot_knowledge.embeddings import Embedder
+from moot_knowledge.outside.work import letters
+from moot_knowledge.tone import tone
+from moot_knowledge.words import cue, stems
+
+# A long page has thousands of sentences. Only those that share most words are embedded.
+POOL = 200
+KEPT = 3
+DISPUTES = cue(
+    r"not(?! only)|no|cannot|fail\w*|unable|contrary|contradict\w*|inconsistent|refut\w+"
+    r"|disput\w+|(?:over|under)(?:estimat|stat)\w+|confound\w*|spurious|artefacts?|artifacts?"
+    r"|instead|rather than|however"
+)
+
+
+def in_reach(quote: Quote, rules: Rules, as_of: date) -> bool:
+    """The debate's filters, less scope tags, which no outside source has."""
+    age, publisher = quote.age(as_of), (quote.publisher or "").lower()
+    return (
+        (quote.date or "") <= as_of.isoformat()
+        and (rules.max_age is None or (age is not None and age <= rules.max_age))
+        and (not rules.sources or any(name.lower() in publisher for name in rules.sources))
+    )
+
+
+def likeliest(
+    embedder: Embedder, cited: Quote, found: Sequence[Quote], floor: float
+) -> tuple[Hit, ...]:
+    words = stems(cited.text)
+    # The quote met again, or a sentence met twice, adds nothing.
+    others = {letters(quote.text): quote for quote in reversed(found)}
+    others.pop(letters(cited.text), None)
+    pool = sorted(others.values(), key=lambda quote: -len(words & stems(quote.text)))[:POOL]
+    if not pool:
+        return ()
+    vectors = embedder.embed([cited.text, *(quote.text for quote in pool)])
+    hits = [
+        Hit(quote=quote, score=round(float(cosine), 4))
+        for quote, cosine in zip(pool, vectors[1:] @ vectors[0], strict=True)
+        if cosine >= floor
+    ]
+    # Agreement sounds more alike than dissent does, so a sign of dissent comes before likeness.
+    hits.sort(key=lambda hit: (not _dissents(cited.text, hit.quote.text), -hit.score))
+    return tuple(hits[:KEPT])
+
+
+def _dissents(cited: str, other: str) -> bool:
+    denies = bool(DISPUTES.search(other)) != bool(DISPUTES.search(cited))
+    return denies or tone(cited) * tone(other) < 0
