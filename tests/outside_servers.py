@@ -220,7 +220,7 @@ def world_fixture(monkeypatch):
     clock, papers = Clock(), []
     monkeypatch.setattr(service, "sleep", clock.sleep)
     monkeypatch.setattr(service, "monotonic", lambda: clock.now)
-    monkeypatch.setenv("no_proxy", "*")
+    monkeypatch.setenv("no_proxy", "127.0.0.1", prepend=",")
     kinds = {"openalex": OpenAlex, "crossref": Crossref, "arxiv": Arxiv}
     with ExitStack() as stack:
         servers = {

@@ -280,12 +280,18 @@ async def test_the_list_holds_for_a_link_and_across_redirects(world):
         (Answer("<html></html>", type="text/html"), "no readable text"),
         (Answer(status=404), "not found"),
         (redirect("/page"), "too often"),
+        (redirect("//:80"), "cannot be read"),
     ],
 )
 async def test_a_page_that_cannot_be_used_says_why(world, answer, cause):
     world.site.pages["/page"] = answer
     with pytest.raises(Unavailable, match=cause):
         await Pages(world.options(max_bytes=2000)).fetch(f"{world.site.url}/page")
+
+
+async def test_a_page_is_storable_whatever_charset_it_declares(world):
+    world.site.fault = Answer("Bags +2AA- fell.", type="text/plain; charset=utf-7")
+    assert (await Pages(world.options()).fetch(world.site.url)).text == "Bags ? fell."
 
 
 async def test_a_reply_that_never_ends_is_given_up(world):

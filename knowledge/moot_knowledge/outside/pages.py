@@ -61,7 +61,8 @@ def _read(reply: Reply) -> Document:
         text, title, date = _article(declared or reply.body)  # bytes, to heed a <meta charset>
     else:
         text = declared or str(charset_normalizer.from_bytes(reply.body).best() or "")
-    text = "\n".join(text.replace("\0", "").splitlines())
+    # An odd charset can decode to lone surrogates, which cannot be stored.
+    text = "\n".join(text.encode(errors="replace").decode().replace("\0", "").splitlines())
     if not text.strip():
         raise Unavailable("has no readable text")
     # The host is the publisher: a page can call itself anything.

@@ -132,7 +132,7 @@ class Service:
             raise _Passing(f"did not answer in {self._options.timeout_seconds:g} s") from error
         except httpx2.TransportError as error:
             raise _Passing("could not be reached") from error
-        except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
+        except (httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:
             raise Unavailable("sent a reply that cannot be read") from error
 
     async def _take(self, response: httpx2.Response) -> Reply | None:
