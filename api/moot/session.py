@@ -22,6 +22,7 @@ from moot_graph.state import Debate, Status
 from moot_knowledge import documents
 from moot_knowledge.embeddings import Embedder
 from moot_knowledge.ingest import Ingested, ingest, path_name
+from moot_knowledge.outside.tracer import Tracer
 from moot_orchestrator import markdown, triad
 from moot_orchestrator.asking import Models
 from moot_orchestrator.brief import Brief
@@ -95,6 +96,7 @@ class Session:
             rules=chosen,
             corpus=library.corpus,
             warnings=tuple(warnings),
+            outside=self.settings.outside.sources,
         )
         debate = await self.engine.open(opening)
         watch(debate)
@@ -199,9 +201,11 @@ async def connect(settings: Settings | None = None) -> AsyncIterator[Session]:
             collection = opening.corpus.collection
             return await _library(graph, embedder, collection, opening.rules, opening.as_of)
 
+        tracer = Tracer(graph, embedder, chosen.outside)
+        engine = Engine(graph, log, merger, models, PROTOCOLS, library, tracer)
         merging = asyncio.create_task(merger.every(chosen.merge_seconds))
         try:
-            yield Session(chosen, Engine(graph, log, merger, models, PROTOCOLS, library), embedder)
+            yield Session(chosen, engine, embedder)
         finally:
             merging.cancel()
             await models.forget()

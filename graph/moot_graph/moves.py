@@ -50,6 +50,7 @@ class Open(Payload, frozen=True):
     corpus: Corpus
     warnings: tuple[str, ...] = ()
     parent: str | None = None
+    outside: tuple[str, ...] = ()  # the outside sources that it may ask
 
 
 class Hit(Value, frozen=True):
@@ -64,6 +65,30 @@ class Retrieval(Payload, frozen=True):
     purpose: str
     query: str
     hits: tuple[Hit, ...]
+
+
+class TracedWork(Value, frozen=True):
+    """A work that a quote cites or comes from, by its DOI or else its title."""
+
+    cited: str
+    is_doi: bool
+    relied_on: bool
+    status: Literal[
+        "found", "retracted", "doubted", "registered", "ambiguous", "absent", "unchecked"
+    ]
+    note: str
+    snapshots: tuple[str, ...]
+
+
+class Trace(Payload, frozen=True):
+    """What the outside sources say of a claim's quote."""
+
+    verb = "observe"
+    type: Literal["trace"] = "trace"
+    claim: str
+    works: tuple[TracedWork, ...] = ()
+    hits: tuple[Hit, ...] = ()
+    warnings: tuple[str, ...] = ()
 
 
 class Similarity(Payload, frozen=True):
@@ -245,6 +270,7 @@ class Close(Payload, frozen=True):
 Move = Annotated[
     Open
     | Retrieval
+    | Trace
     | Similarity
     | Failure
     | Halt

@@ -156,7 +156,7 @@ def _apply(debate: Debate, turn: m.Turn) -> Debate:
     match move:
         case m.Open():
             raise BrokenLog("a debate opens once")
-        case m.Retrieval() | m.Leads() | m.Screening() | m.Halt():
+        case m.Retrieval() | m.Trace() | m.Leads() | m.Screening() | m.Halt():
             return debate  # protocols read these from `turns`
         case m.Similarity():
             same = debate.same | {frozenset(pair) for pair in move.same}

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from moot_graph.moves import Halt, Retrieval, Side
+from moot_graph.moves import Halt, Retrieval, Side, Trace
 from moot_graph.projection import node_id
 from moot_graph.quote import Kind, Quote
 from moot_graph.standing import Standing, standings
@@ -203,6 +203,8 @@ def _unknown(debate: Debate, result: Outcome, top: Sequence[Finding]) -> Iterato
 
 def _warnings(debate: Debate) -> Iterator[str]:
     yield from debate.open.warnings
+    traces = (turn.move for turn in debate.turns.values() if isinstance(turn.move, Trace))
+    yield from dict.fromkeys(warning for trace in traces for warning in trace.warnings)
     for (role, cause), times in Counter(debate.failures).items():
         yield (
             f"The {role} failed to answer {_count(times, 'time')} ({cause}). "

@@ -19,9 +19,10 @@ from moot_graph.merger import Merger
 from moot_graph.moves import Actor, Adjourn, Call, Halt, Move, Open, Turn
 from moot_graph.state import Debate
 from moot_graph.store import Store
+from moot_knowledge.outside.tracer import Tracer
 from moot_orchestrator.asking import Models
 from moot_orchestrator.client import Outage
-from moot_orchestrator.steps import Choose, Decide, Look, Protocol, Step, Write
+from moot_orchestrator.steps import Choose, Consult, Decide, Look, Protocol, Step, Write
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
@@ -48,6 +49,7 @@ class Engine:
     models: Models
     protocols: Mapping[str, Protocol]
     library: Callable[[Open], Awaitable["Library"]]
+    tracer: Tracer
 
     async def open(self, opening: Open) -> Debate:
         done = Done("open", "person", "user", opening)
@@ -128,6 +130,8 @@ class _Run:
             case Look():
                 self._library = self._library or await self.engine.library(self.debate.open)
                 return Done(step.key, "code", step.role, await step.run(self._library))
+            case Consult():
+                return Done(step.key, "code", step.role, await step.run(self.engine.tracer))
             case Choose() | Write():
                 try:
                     return Done(step.key, "model", step.role, *await self.engine.models.ask(step))

@@ -11,6 +11,7 @@ from moot_graph.state import Debate
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
+    from moot_knowledge.outside.tracer import Tracer
 
 
 class Refused(ValueError):
@@ -52,6 +53,15 @@ class Look:
 
 
 @dataclass(frozen=True)
+class Consult:
+    """An answer from beyond the user's documents, logged so that a replay needs no network."""
+
+    key: str
+    role: str
+    run: Callable[["Tracer"], Awaitable[Move]]
+
+
+@dataclass(frozen=True)
 class Answer:
     word: str
     shares: Mapping[str, float] | None  # of each option, where the server gives probabilities
@@ -88,5 +98,5 @@ class Write:
     read: Callable[[Any], Move]
 
 
-Step = Decide | Look | Choose | Write
+Step = Decide | Look | Consult | Choose | Write
 Protocol = Callable[[Debate], Sequence[Step]]

@@ -24,6 +24,9 @@ def _did(move: m.Move) -> str:
             return f"asks: {move.question}"
         case m.Retrieval():
             return f"retrieves {len(move.hits)} sentences ({move.purpose})"
+        case m.Trace():
+            works = "".join(f"“{work.cited}” {work.note}; " for work in move.works)
+            return f"traces the source of {move.claim}: {works}{len(move.hits)} outside sentences"
         case m.Similarity():
             return f"compares claims: {len(move.same)} alike, {len(move.depends)} dependent"
         case m.Failure():

@@ -12,7 +12,7 @@ from moot_graph.state import Debate, Docket
 from moot_knowledge import grounding
 from moot_knowledge.tone import objection
 from moot_orchestrator.steps import Answer, Choose, Decide, Look, Part, Step
-from moot_orchestrator.triad import detailing, judging, opening, ruling, views
+from moot_orchestrator.triad import detailing, judging, opening, ruling, tracing, views
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
@@ -38,7 +38,7 @@ OBJECTION_SHARE = 0.5
 
 def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
     phases: tuple[Phase, ...] = (
-        *(judging.steps, _source, _case, _timeliness),
+        *(judging.steps, _source, tracing.steps, _case, _timeliness),
         *(detailing.steps, _preconditions, _logic),
     )
     for phase in phases:
@@ -99,7 +99,7 @@ def _case(debate: Debate, docket: Docket) -> Iterator[Step]:
         return Cleared(claim=docket.id, check="case", note=f"no objection in {quote.id}")
 
     yield Look(key, docket.examiner, look)
-    hits = opening.hits(debate, key)
+    hits = opening.hits(debate, key) + tracing.objections(debate, docket)
     for n, hit in enumerate(hits, 1):
         asked = f"case_{objection(docket.quote, hit.quote)}"
         view = views.about(debate, docket, views.other(hit.quote), Part(asked, {}))
