@@ -74,7 +74,7 @@ def test_front_matter_is_read_and_is_not_evidence(tmp_path, encoding, newline):
         "Die Größe der Tüten fiel stark.",
     ]
     (tmp_path / "a.md").write_bytes(newline.join(lines).encode(encoding))
-    document = documents.read(tmp_path / "a.md", tmp_path, {})
+    [document] = documents.read("a.md", (tmp_path / "a.md").read_bytes(), {})
     assert (document.publisher, document.date, document.scope) == (*ROW.values(), ("eu", "no"))
     assert [sentence.text for sentence in sentences(document)] == [lines[-1]]
 

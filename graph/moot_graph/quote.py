@@ -34,6 +34,9 @@ class Quote(Value, frozen=True):
     speaker: str | None = None
     context: str = ""  # the sentence, question or list lead-in before it
     second_hand: bool = False
+    locator: str | None = None  # a timestamp, a table's row or a chapter
+    tier: int | None = None  # the source's authority, from 1, the highest
+    origin: str | None = None  # the source that this document duplicates
 
     @property
     def fingerprint(self) -> str:
@@ -42,7 +45,7 @@ class Quote(Value, frozen=True):
     @property
     def source(self) -> str:
         """Quotes are independent only when this differs."""
-        return (self.publisher or self.document).casefold()
+        return (self.origin or self.publisher or self.document).casefold()
 
     @property
     def year(self) -> int | None:

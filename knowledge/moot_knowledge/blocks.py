@@ -1,10 +1,10 @@
 """Cuts text or Markdown into headings, paragraphs, list items and block quotes."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
-Shape = Literal["heading", "item", "quote", "paragraph"]
+# A passage is known to be prose, even without a full stop. A sentence or a row is never split.
+Shape = Literal["heading", "item", "quote", "paragraph", "passage", "sentence", "row"]
 
 # Front matter, fenced code, comments and table rows: none is prose that can be quoted.
 NOT_PROSE = re.compile(
@@ -22,11 +22,11 @@ LABEL = re.compile(r"[*_]{0,2}((?:[A-Z][\w.'’-]* ?){1,4})[*_]{0,2}:[*_]{0,2}(?
 WRAPPED_LINE = 45
 
 
-@dataclass
-class Block:
+class Block(NamedTuple):
     shape: Shape
     start: int
     end: int
+    speaker: str | None = None
 
 
 def blocks(text: str) -> list[Block]:
@@ -41,7 +41,7 @@ def blocks(text: str) -> list[Block]:
         shape, indent = _shape(line)
         end = match.start() + len(line)
         if previous and _continues(found[-1].shape, previous, shape, line.lstrip()):
-            found[-1].end = end
+            found[-1] = found[-1]._replace(end=end)
         else:
             found.append(Block(shape, match.start() + indent, end))
         previous = line

@@ -11,7 +11,7 @@ from typing import Any
 from dateutil import parser
 
 from moot_graph.errors import BadInput
-from moot_knowledge.text import Unreadable, read_text
+from moot_knowledge.text import Unreadable, clean, read_text
 
 SOURCES = "sources.csv"
 COLUMNS = {
@@ -21,7 +21,9 @@ COLUMNS = {
     "date": ("date", "published", "year"),
     "url": ("url", "link"),
     "scope": ("scope", "scopes", "tags"),
+    "tier": ("tier", "authority", "authority tier"),
 }
+TIERS = {"official": 1, "internal": 2, "informal": 3, "verbal": 3}
 Fields = dict[str, str]
 
 
@@ -33,10 +35,19 @@ def fields(raw: Mapping[Any, Any]) -> Fields:
     }
     found = {}
     for name, spellings in COLUMNS.items():
-        values = (str(given.get(spelling) or "").strip() for spelling in spellings)
+        values = (clean(str(given.get(spelling) or "")).strip() for spelling in spellings)
         if value := next(filter(None, values), None):
             found[name] = value
     return found
+
+
+def tier(text: str) -> int:
+    """A source's authority, from 1, the highest."""
+    if number := re.fullmatch(r"(?:tier ?)?([1-9])(?:[.,]0+)?", text, re.IGNORECASE):
+        return int(number[1])
+    if text.casefold() not in TIERS:
+        raise Unreadable(f'"{text}" is not a tier. Write 1 to 9, official, internal or informal')
+    return TIERS[text.casefold()]
 
 
 def iso_date(text: str, day_first: bool | None = None) -> str:

@@ -1,6 +1,7 @@
 """Finds the sentences of a document that may be cited, each with its speaker and context."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,11 +9,14 @@ import sentencex
 
 from moot_knowledge.blocks import LABEL, Block, blocks
 from moot_knowledge.documents import Document
+from moot_knowledge.language import language_of
+from moot_knowledge.readers.content import Mark
 from moot_knowledge.speakers import Voice, voices
 
 MIN_WORDS = 4
 MAX_CHARACTERS = 1000
 CONTEXT_CHARACTERS = 400
+WHOLE = ("sentence", "row")
 
 WORD = re.compile(r"[\u3400-\u9fff]|[^\W\d_]{2,}")
 REFERENCE_HEADING = re.compile(
@@ -46,12 +50,16 @@ class Sentence:
     speaker: str | None
     context: str
     second_hand: bool
+    page: int | None = None
+    locator: str | None = None
 
 
 def sentences(document: Document) -> Iterator[Sentence]:
     text = document.text
-    parts = list(_outside_reference_lists(text))
-    cast = voices([text[block.start : block.end] for block in parts], document.publisher)
+    parts = list(_outside_reference_lists(document))
+    cast = voices(
+        [text[b.start : b.end] for b in parts if b.shape not in WHOLE], document.publisher
+    )
     voice = Voice(document.publisher)
     before = lead_in = ""
     for block in parts:
@@ -68,16 +76,18 @@ def sentences(document: Document) -> Iterator[Sentence]:
         quoted = block.shape == "quote" or introduced
         introduction = lead_in or before
         inside = False
-        for begin, end in _spans(text, start, block.end):
+        for begin, end in _spans(document, block, start):
             said = text[begin:end]
             opens = said.startswith(('"', "“"))
             within = quoted or inside
-            if not voice.asking and _citable(said):
+            if not voice.asking and _citable(said, block):
                 first_item = block.shape == "item" and begin == start and lead_in
                 context = introduction if within or first_item else before
                 retold = opens or RETOLD.search(said) or LONG_QUOTATION.search(said)
                 context = " ".join(context.split())[-CONTEXT_CHARACTERS:]
-                yield Sentence(said, begin, end, voice.name, context, bool(within or retold))
+                second_hand = bool(within or retold)
+                _, page, locator = _mark(document, begin)
+                yield Sentence(said, begin, end, voice.name, context, second_hand, page, locator)
             if sum(map(said.count, '"“”')) % 2:
                 inside = not inside
                 if inside and not quoted:
@@ -87,11 +97,18 @@ def sentences(document: Document) -> Iterator[Sentence]:
             lead_in = before
 
 
-def _outside_reference_lists(text: str) -> Iterator[Block]:
+def _mark(document: Document, offset: int) -> Mark:
+    after = bisect_right(document.marks, offset, key=lambda mark: mark.offset)
+    return document.marks[after - 1] if after else Mark(0)
+
+
+def _outside_reference_lists(document: Document) -> Iterator[Block]:
     listing = False
-    for block in blocks(text):
-        body = text[block.start : block.end]
-        if REFERENCE_HEADING.fullmatch(body.split("\n")[0]):
+    for block in blocks(document.text) if document.blocks is None else document.blocks:
+        body = document.text[block.start : block.end]
+        if block.shape == "sentence":
+            yield block
+        elif REFERENCE_HEADING.fullmatch(body.split("\n")[0]):
             # A table of contents in plain text has no heading to end it.
             listing = block.shape == "heading" or "contents" not in body.casefold()
         elif block.shape == "heading":
@@ -100,21 +117,28 @@ def _outside_reference_lists(text: str) -> Iterator[Block]:
             yield block
 
 
-def _spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _spans(document: Document, block: Block, start: int) -> Iterator[tuple[int, int]]:
+    if block.shape in WHOLE:
+        yield start, block.end
+        return
     # Line breaks inside a block are wrapping. Spaces take their place, so offsets hold.
-    flat = re.sub(r"\n[ >]*", lambda match: " " * len(match[0]), text[start:end])
-    for found in sentencex.get_sentence_boundaries("en", flat):
+    flat = re.sub(r"\n[ >]*", lambda match: " " * len(match[0]), document.text[start : block.end])
+    for found in sentencex.get_sentence_boundaries(language_of(flat, document.language), flat):
         piece = flat[found["start_index"] : found["end_index"]]
         if piece.strip():
             begin = start + found["start_index"] + len(piece) - len(piece.lstrip())
             yield begin, begin + len(piece.strip())
 
 
-def _citable(sentence: str) -> bool:
+def _citable(sentence: str, block: Block) -> bool:
     """A statement: not a question, a lead-in, a title or a scrap."""
     words = WORD.findall(sentence)
     ending = sentence.rstrip("\"”'’)]*_")[-1:]
+    if block.shape in WHOLE:
+        return bool(words) and ending not in "?？"
     if len(words) < MIN_WORDS or len(sentence) > MAX_CHARACTERS or ending in "?？:":
         return False
+    if block.shape == "passage":
+        return True
     capitalised = sum(word[0].isupper() for word in words[1:]) / len(words)
     return ending in ".!;。！" or (len(words) >= 2 * MIN_WORDS and capitalised < 0.3)

@@ -1,28 +1,42 @@
 """A file's bytes as text."""
 
+import re
 from pathlib import Path
 
 import charset_normalizer
 
 from moot_graph.errors import BadInput, one_line
 
-MAX_FILE_BYTES = 20_000_000
+MAX_FILE_BYTES = 100_000_000
+# Control characters, and halves of surrogate pairs, which cannot be stored.
+NOT_TEXT = re.compile("[\0-\x08\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
 class Unreadable(BadInput):
     """One file cannot be used. The message follows the file's name."""
 
 
-def read_text(path: Path, encoding: str | None = None) -> str:
+def read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
-            raise Unreadable(f"it is over the limit of {MAX_FILE_BYTES // 10**6} MB. Split it")
-        data = path.read_bytes()
+            raise Unreadable(f"it is too large: over {MAX_FILE_BYTES // 10**6} MB. Split it")
+        return path.read_bytes()
     except OSError as error:
         raise Unreadable(f"it cannot be opened: {one_line(error.strerror)}") from error
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    return decode(read_bytes(path), encoding)
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
     match = charset_normalizer.from_bytes(
         data, cp_isolation=[encoding] if encoding else None
     ).best()
     if match is None:
         raise Unreadable("it is not text in a known encoding. Save it as UTF-8")
-    return str(match).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    return clean(str(match))
+
+
+def clean(text: str) -> str:
+    return NOT_TEXT.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))

@@ -2,6 +2,7 @@
 MATCH (first:Sentence {id: $sentence})<-[:HAS_SENTENCE]-(d:Document)-[:HAS_SENTENCE]->(s:Sentence)
 WHERE s.start > first.start
 WITH d, s ORDER BY s.start LIMIT $k
-RETURN s {.id, .text, .start, .end, .speaker, .context, .second_hand, document: d.path,
-  version: d.version, title: d.title, publisher: d.publisher, date: d.date, url: d.url} AS quote,
+RETURN s {.id, .text, .start, .end, .speaker, .context, .second_hand, .page, .locator,
+  document: d.path, version: d.version, title: d.title, publisher: d.publisher, date: d.date,
+  url: d.url, tier: d.tier, origin: d.origin} AS quote,
   s.embedding AS embedding, 2 * vector.similarity.cosine(s.embedding, $vector) - 1 AS score

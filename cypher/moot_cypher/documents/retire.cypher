@@ -1,2 +1,4 @@
-MATCH (d:Document) WHERE d.id IN $ids
-SET d.current = false
+// The text stays, for the briefs that quote it. `sweep` takes the sentences.
+UNWIND $ids AS id
+MATCH (d:Document {id: id})
+SET d.current = false, d.stored = 0

@@ -14,6 +14,7 @@ CREATE CONSTRAINT challenge_id IF NOT EXISTS FOR (n:Challenge) REQUIRE n.id IS U
 CREATE CONSTRAINT conclusion_id IF NOT EXISTS FOR (n:Conclusion) REQUIRE n.id IS UNIQUE;
 CREATE INDEX turn_debate IF NOT EXISTS FOR (n:Turn) ON (n.debate);
 CREATE INDEX document_collection IF NOT EXISTS FOR (n:Document) ON (n.collection);
+CREATE INDEX document_version IF NOT EXISTS FOR (n:Document) ON (n.version);
 CREATE INDEX claim_status IF NOT EXISTS FOR (n:Claim) ON (n.status);
 CREATE FULLTEXT INDEX evidence_index IF NOT EXISTS FOR (n:Evidence) ON EACH [n.text];
 CALL db.awaitIndexes(120);

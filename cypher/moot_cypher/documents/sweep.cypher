@@ -1,0 +1,5 @@
+// Some of the sentences of retired versions, which would crowd the indexes. Run until none is left.
+MATCH (:Document {collection: $collection, current: false, stored: 0})-[:HAS_SENTENCE]->(s)
+WITH s LIMIT $limit
+DETACH DELETE s
+RETURN count(*) AS deleted

@@ -1,0 +1,25 @@
+"""One module a format. Each is imported when its first file is met, as some take a while."""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from moot_graph.errors import one_line
+from moot_knowledge.readers.content import BadRecord, Content
+from moot_knowledge.text import Unreadable
+
+MODULES = {
+    **dict.fromkeys((".txt", ".text", ".md", ".markdown"), "plain"),
+    **dict.fromkeys((".jsonl", ".ndjson"), "records"),
+}
+FORMATS = "PDF, DOCX, HTML, EPUB, Markdown, text, VTT, SRT, CSV, XLSX and JSON Lines"
+
+
+def read(suffix: str, data: bytes, encoding: str | None) -> Iterator[Content | BadRecord]:
+    reader = import_module(f"{__name__}.{MODULES[suffix]}")
+    try:
+        yield from reader.read(data, encoding)
+    except Unreadable:
+        raise
+    except Exception as error:  # a parser may raise anything at a damaged file
+        detail = one_line(error, 100) or type(error).__name__
+        raise Unreadable(f"it is corrupt, or not a {suffix} file ({detail})") from error
