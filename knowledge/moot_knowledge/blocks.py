@@ -3,10 +3,13 @@
 import re
 from typing import Literal, NamedTuple
 
+from moot_knowledge.language import UNSPACED
+
 # A passage is known to be prose, even without a full stop. A sentence or a row is never split.
 Shape = Literal["heading", "item", "quote", "paragraph", "passage", "sentence", "row"]
 
-# Front matter, fenced code, comments and table rows: none is prose that can be quoted.
+MAX_SENTENCE = 1000
+# Front matter, fenced code, comments and table rows: none is prose.
 NOT_PROSE = re.compile(
     r"\A\s*(---|\+\+\+) *\n(?=\W?\w[^\n]*[:=]).*?\n\1 *$"
     r"|^ *(```|~~~).*?(?:^ *\2|\Z)|<!--.*?(?:-->|\Z)|^ *\|[^\n]*",
@@ -17,7 +20,10 @@ MARKERS: dict[Shape, re.Pattern[str]] = {
     "item": re.compile(r"\s*(?:[-*+]\s+|[•·▪◦]\s*|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]\s+)"),
     "quote": re.compile(r"\s*>\s*"),
 }
-LABEL = re.compile(r"[*_]{0,2}((?:[A-Z][\w.'’-]* ?){1,4})[*_]{0,2}:[*_]{0,2}(?:\s+|$)")
+LABEL = re.compile(
+    r"[*_]{0,2}((?:[A-ZÀ-Þ][\w.'’-]{0,30}+ ?){1,4}(?:\d\d?)?|[\u3400-\u9fff]{1,4}(?=[*_]*：))"
+    r"[*_]{0,2}(?::[*_]{0,2}(?:\s+|$)|：[*_]{0,2}\s*)"
+)
 # No line of wrapped prose is shorter, but titles and bylines are.
 WRAPPED_LINE = 45
 
@@ -60,4 +66,5 @@ def _continues(above: Shape, previous: str, shape: Shape, line: str) -> bool:
         return True
     if above == "heading" or shape != "paragraph" or LABEL.match(line):
         return False
-    return len(previous) >= WRAPPED_LINE or line[0].islower() or previous.endswith(",")
+    width = len(previous) + len(UNSPACED.findall(previous))  # those are twice as wide
+    return width >= WRAPPED_LINE or line[0].islower() or previous.endswith((",", "，"))

@@ -35,6 +35,7 @@ class Document:
     blocks: tuple[Block, ...] | None = None  # None: the text is Markdown, and shows its own
     marks: tuple[Mark, ...] = ()
     record: bool = False
+    note: str | None = None
 
     @cached_property
     def version(self) -> str:
@@ -129,4 +130,5 @@ def _document(name: str, content: Content, given: metadata.Fields) -> Document:
         blocks=content.blocks,
         marks=content.marks,
         record=record,
+        note=content.note,
     )

@@ -24,6 +24,7 @@ NAMES = {
 }
 HAN = "\u3400-\u9fff"
 KANA = re.compile("[\u3040-\u30ff]")
+UNSPACED = re.compile(f"[{HAN}\u3000-\u30ff\uff00-\uffef]")
 # One match is about one word, so that scripts can be weighed against each other.
 SCRIPTS = {
     "zh": re.compile(f"[{HAN}\u3040-\u30ff]"),
@@ -79,3 +80,8 @@ def language_of(text: str, default: str = "en") -> str:
         scores["de"] += sum(bool(GERMAN_SPELLING.search(word)) for word in set(words)) / 2
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] > scores.get(default, 0) else default
+
+
+def joint(above: str, below: str) -> str:
+    """What goes between two wrapped lines: Chinese and Japanese put no space between words."""
+    return "" if UNSPACED.match(above[-1:]) and UNSPACED.match(below[:1]) else " "

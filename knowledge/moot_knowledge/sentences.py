@@ -7,30 +7,35 @@ from dataclasses import dataclass
 
 import sentencex
 
-from moot_knowledge.blocks import LABEL, Block, blocks
+from moot_knowledge.blocks import LABEL, MAX_SENTENCE, Block, blocks
 from moot_knowledge.documents import Document
 from moot_knowledge.language import language_of
 from moot_knowledge.readers.content import Mark
-from moot_knowledge.speakers import Voice, voices
+from moot_knowledge.speakers import Voice, named_voices, voices
 
 MIN_WORDS = 4
-MAX_CHARACTERS = 1000
 CONTEXT_CHARACTERS = 400
+COLONS = (":", "：")
+QUOTES = '"“”„«»「」'
+OPENING_QUOTES = tuple('"“„«»「')
 WHOLE = ("sentence", "row")
 
 WORD = re.compile(r"[\u3400-\u9fff]|[^\W\d_]{2,}")
 REFERENCE_HEADING = re.compile(
     r"[\W\d]*(references?( list)?|bibliography|works cited|literature cited|further reading"
-    r"|sources|(table of )?contents|literatur(verzeichnis)?|参考文献)\W*",
+    r"|sources|(table of )?contents|literatur(verzeichnis)?|quellen(verzeichnis)?"
+    r"|inhalt(sverzeichnis)?|参考(文献|资料)|目录)\W*",
     re.IGNORECASE,
 )
+CONTENTS = re.compile("contents|inhalt|目录", re.IGNORECASE)
 REFERENCE_ENTRY = re.compile(
     r"\[\^?\d+\]:? |[A-Z][\w'’-]+,? (?:[A-Z]\.[ -]?){1,3}.{0,200}?\(\d{4}[a-z]?\)[.,:]"
     r"|[A-Z][\w'’-]+, (?:[A-Z]\.[ -]?){1,3}.{0,300}?\b\d{4}\b"
 )
 REPORTING = re.compile(
     r"\b(said|says?|wrote|writes|stated|states that|told|put it|quot(e|ed|ing)|concluded?s?"
-    r"|argued?s?|claim(s|ed)|warn(s|ed)|declared|noted|words|according to)\b",
+    r"|argued?s?|claim(s|ed)|warn(s|ed)|declared|noted|words|according to"
+    r"|sagten?|schrieb(en)?|erklärten?|warnten?|laut|zufolge)\b|说|表示|指出|写道|声称",
     re.IGNORECASE,
 )
 # Someone else's view, retold: "critics argue that", "according to the bank".
@@ -38,8 +43,12 @@ RETOLD = re.compile(
     r"\b[Aa]ccording to\b|(?<!\bI )(?<!\b[Ww]e )(?<!\bI have )(?<!\bto )(?<!\bis )(?<!\bbe )"
     r"\b(said|says|argues?|argued|contends?|claims? that|claimed|warned|asserts?|asserted"
     r"|concluded that|believes? that|fear that)\b"
+    r"|\b(?:[Ll]aut (?:de[mnr]|eine[mr]|[A-Z]\w+)|zufolge|(?<![Ii]ch )sagte|behaupte[nt])\b"
+    r"|据.{1,12}(?:称|报道)|声称|(?<![我们])(?:表示|认为)，"
 )
-LONG_QUOTATION = re.compile(r"[\"“](?:[^\"“”\s]+\s+){5,}[^\"“”]*(?:[\"”]|$)")
+LONG_QUOTATION = re.compile(
+    r"[\"“](?:[^\"“”\s]+\s+){5,}[^\"“”]*(?:[\"”]|$)|[„»](?:[^“«\s]+\s+){5}|[“「][\u3400-\u9fff，]{10}"
+)
 
 
 @dataclass(frozen=True)
@@ -60,17 +69,22 @@ def sentences(document: Document) -> Iterator[Sentence]:
     cast = voices(
         [text[b.start : b.end] for b in parts if b.shape not in WHOLE], document.publisher
     )
+    turns = [(b.speaker, text[b.start : b.end]) for b in parts if b.speaker]
+    named = named_voices(turns, document.publisher)
     voice = Voice(document.publisher)
     before = lead_in = ""
     for block in parts:
         start = block.start
         label = LABEL.match(text[start : block.end])
-        if label and label[1].strip() in cast:
-            if before and voice != cast[label[1].strip()]:
-                before = f"{voice.name or 'Another speaker'}: {before}"
+        previous = voice
+        if named:
+            voice = named.get(block.speaker or "", Voice(None))
+        elif label and label[1].strip() in cast and block.shape not in WHOLE:
             voice, start = cast[label[1].strip()], start + label.end()
+        if before and voice != previous:
+            before = f"{previous.name or 'Another speaker'}: {before}"
         if block.shape != "item":
-            lead_in = before if before.endswith(":") else ""
+            lead_in = before if before.endswith(COLONS) else ""
         # What introduces a quotation stays with each of its sentences.
         introduced = bool(lead_in and REPORTING.search(lead_in))
         quoted = block.shape == "quote" or introduced
@@ -78,7 +92,7 @@ def sentences(document: Document) -> Iterator[Sentence]:
         inside = False
         for begin, end in _spans(document, block, start):
             said = text[begin:end]
-            opens = said.startswith(('"', "“"))
+            opens = said.startswith(OPENING_QUOTES)
             within = quoted or inside
             if not voice.asking and _citable(said, block):
                 first_item = block.shape == "item" and begin == start and lead_in
@@ -88,12 +102,13 @@ def sentences(document: Document) -> Iterator[Sentence]:
                 second_hand = bool(within or retold)
                 _, page, locator = _mark(document, begin)
                 yield Sentence(said, begin, end, voice.name, context, second_hand, page, locator)
-            if sum(map(said.count, '"“”')) % 2:
+            if sum(map(said.count, QUOTES)) % 2:
                 inside = not inside
                 if inside and not quoted:
                     introduction = before if opens else said
-            before = said
-        if before.endswith(":") and block.shape != "item":
+            if block.shape != "row":  # every row keeps what introduced its table
+                before = said
+        if before.endswith(COLONS) and block.shape != "item":
             lead_in = before
 
 
@@ -110,7 +125,7 @@ def _outside_reference_lists(document: Document) -> Iterator[Block]:
             yield block
         elif REFERENCE_HEADING.fullmatch(body.split("\n")[0]):
             # A table of contents in plain text has no heading to end it.
-            listing = block.shape == "heading" or "contents" not in body.casefold()
+            listing = block.shape == "heading" or not CONTENTS.search(body.split("\n")[0])
         elif block.shape == "heading":
             listing = False
         elif not listing and not REFERENCE_ENTRY.match(body):
@@ -133,12 +148,12 @@ def _spans(document: Document, block: Block, start: int) -> Iterator[tuple[int, 
 def _citable(sentence: str, block: Block) -> bool:
     """A statement: not a question, a lead-in, a title or a scrap."""
     words = WORD.findall(sentence)
-    ending = sentence.rstrip("\"”'’)]*_")[-1:]
+    ending = sentence.rstrip("\"”“'’)]*_«»」』）")[-1:]
     if block.shape in WHOLE:
-        return bool(words) and ending not in "?？"
-    if len(words) < MIN_WORDS or len(sentence) > MAX_CHARACTERS or ending in "?？:":
+        return block.shape == "row" or (bool(words) and ending not in "?？")
+    if len(words) < MIN_WORDS or len(sentence) > MAX_SENTENCE or ending in "?？:：":
         return False
     if block.shape == "passage":
         return True
     capitalised = sum(word[0].isupper() for word in words[1:]) / len(words)
-    return ending in ".!;。！" or (len(words) >= 2 * MIN_WORDS and capitalised < 0.3)
+    return ending in ".!;。！；" or (len(words) >= 2 * MIN_WORDS and capitalised < 0.3)

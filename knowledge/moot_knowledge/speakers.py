@@ -4,18 +4,21 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from moot_knowledge.blocks import LABEL
 
 ASKS = re.compile(
     r"\b(q|questions?|journalist|jrnlst|journo|reporter|interviewer|host|presenter|compere"
-    r"|moderator|caller|audience|frage)\b"
+    r"|moderator|caller|audience|frage|moderatorin|journalistin|interviewerin)\b"
+    r"|^问$|记者|主持人|提问"
 )
 NOT_A_PERSON = re.compile(
     r"\b(notes?|sources?|figure|table|tel|fax|e-?mail|date|subjects?|to|from|re|cc|examples?"
     r"|summary|title|warning|important|results?|conclusions?|background|methods?|findings?|step"
     r"|purpose|objectives?|recommendations?|status|update|action|decision|pros?|cons?|costs?"
-    r"|risks?|benefits?|conference|information)\b"
+    r"|risks?|benefits?|conference|information|hinweis|anmerkung|quellen?|beispiel|abbildung"
+    r"|tabelle|ergebnis(se)?|fazit|ziel|datum|betreff|achtung|wichtig)\b|^注|例如|比如|来源|[说称示出道]$"
 )
 # An interviewer ends this share of turns, or more, with a question.
 ASKING_SHARE = 0.3
@@ -42,15 +45,29 @@ def voices(paragraphs: Sequence[str], publisher: str | None) -> dict[str, Voice]
     return {label: _voice(label, ends, publisher) for label, ends in turns.items()}
 
 
+def named_voices(turns: Sequence[tuple[str, str]], publisher: str | None) -> dict[str, Voice]:
+    """The voices of a file that names the speaker of each passage."""
+    endings: dict[str, list[str]] = defaultdict(list)
+    for name, passages in groupby(turns, lambda turn: turn[0]):
+        endings[name].append(list(passages)[-1][1])
+    if len(endings) == 1:  # a lone speaker interviews no one
+        endings = {name: [""] for name in endings}
+    return {name: _voice(name, ends, publisher) for name, ends in endings.items()}
+
+
 def _is_transcript(turns: Counter[str]) -> bool:
     if any(ASKS.search(label.casefold()) for label in turns):
         return True
+    # Chinese has no capitals to tell a name from any other word before a colon.
+    turns = Counter({label: n for label, n in turns.items() if label[0].isupper()})
     return len(turns) > 1 and (max(turns.values()) > 1 or all(map(str.isupper, turns)))
 
 
 def _voice(label: str, endings: Sequence[str], publisher: str | None) -> Voice:
     name = label.title() if label.isupper() and len(label) > 3 else label
-    if label.casefold() in ("a", "answer", "antwort") or _is_publisher(label, publisher or ""):
+    if label.casefold() in ("a", "answer", "antwort", "答") or _is_publisher(
+        label, publisher or ""
+    ):
         return Voice(publisher)
     questions = sum(text.rstrip("\"”' ").endswith(("?", "？")) for text in endings)
     asking = bool(ASKS.search(label.casefold())) or questions / len(endings) >= ASKING_SHARE

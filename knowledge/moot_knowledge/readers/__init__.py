@@ -10,6 +10,13 @@ from moot_knowledge.text import Unreadable
 MODULES = {
     **dict.fromkeys((".txt", ".text", ".md", ".markdown"), "plain"),
     **dict.fromkeys((".jsonl", ".ndjson"), "records"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "web"),
+    **dict.fromkeys((".vtt", ".srt"), "subtitles"),
+    **dict.fromkeys((".csv", ".tsv"), "delimited"),
+    **dict.fromkeys((".xlsx", ".xlsm"), "workbook"),
+    ".docx": "word",
+    ".epub": "epub",
+    ".pdf": "pdf",
 }
 FORMATS = "PDF, DOCX, HTML, EPUB, Markdown, text, VTT, SRT, CSV, XLSX and JSON Lines"
 

@@ -9,6 +9,7 @@ from moot_knowledge.text import Unreadable, clean
 
 MAX_CHARACTERS = 10_000_000
 TOO_LONG = f"it is too large: over {MAX_CHARACTERS:,} characters of text. Split it"
+SUPERSCRIPT = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 
 
 class Mark(NamedTuple):
@@ -25,6 +26,7 @@ class Content:
     blocks: tuple[Block, ...]
     marks: tuple[Mark, ...] = ()
     fields: Fields = field(default_factory=dict)
+    note: str | None = None  # a part of it that could not be read
     # Where the file holds many documents: this one's line, and its id if it has one.
     line: int | None = None
     record: str | None = None
@@ -33,6 +35,11 @@ class Content:
 class BadRecord(NamedTuple):
     line: int
     cause: str
+
+
+def raised(text: str) -> str:
+    """Superscript digits stay raised, so that 10³ does not become 103."""
+    return text.translate(SUPERSCRIPT) if text.strip("-−, ").replace(",", "").isdigit() else text
 
 
 class Builder:
@@ -49,13 +56,13 @@ class Builder:
         self._marks.append(Mark(self._length, page, locator))
 
     def add(self, shape: Shape, text: str, speaker: str | None = None) -> None:
-        if text := " ".join(clean(text).split()):
+        if text := _flat(text):
             self._write("\n\n" if self.blocks else "", text)
             self.blocks.append(Block(shape, self._length - len(text), self._length, speaker))
 
     def extend(self, text: str, joint: str = " ") -> None:
         """Goes on with the last block."""
-        if text := " ".join(clean(text).split()):
+        if text := _flat(text):
             self._write(joint, text)
             self.blocks[-1] = self.blocks[-1]._replace(end=self._length)
 
@@ -68,3 +75,7 @@ class Builder:
         self._length += len(joint) + len(text)
         if self._length > MAX_CHARACTERS:
             raise Unreadable(TOO_LONG)
+
+
+def _flat(text: str) -> str:
+    return " ".join(clean(text).replace("\xad", "").split())

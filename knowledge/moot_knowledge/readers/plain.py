@@ -1,14 +1,20 @@
 """Text and Markdown, with front matter."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from dataclasses import replace
 
 import frontmatter
 import yaml
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
 
 from moot_graph.errors import one_line
 from moot_knowledge import metadata
-from moot_knowledge.blocks import blocks
-from moot_knowledge.readers.content import MAX_CHARACTERS, TOO_LONG, Content
+from moot_knowledge.blocks import Block, blocks
+from moot_knowledge.readers import tables
+from moot_knowledge.readers.content import MAX_CHARACTERS, TOO_LONG, Content, Mark
 from moot_knowledge.text import Unreadable, decode
 
 
@@ -20,6 +26,7 @@ class _PlainYaml(frontmatter.YAMLHandler):  # type: ignore[misc]
 
 
 PLAIN_YAML = _PlainYaml()
+TABLE_RULE = re.compile(r"-:? *\||\| *:?-")
 
 
 def read(data: bytes, encoding: str | None) -> Iterator[Content]:
@@ -30,4 +37,37 @@ def read(data: bytes, encoding: str | None) -> Iterator[Content]:
         head, _ = frontmatter.parse(text, handler=PLAIN_YAML if PLAIN_YAML.detect(text) else None)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise Unreadable(f"its front matter is not valid: {one_line(error)}") from error
-    yield Content(text, tuple(blocks(text)), fields=metadata.fields(head))
+    yield replace(structured(text), fields=metadata.fields(head))
+
+
+def structured(text: str) -> Content:
+    """The file's own text, so that offsets hold, and after it each table row with its headers."""
+    placed = [(block.start, block) for block in blocks(text)]
+    pieces, marks, end = [text], [], len(text)
+    starts = [0, *(match.end() for match in re.finditer("\n", text)), len(text)]
+    covered = []
+    for number, (first, last, rows) in enumerate(_tables(text), 1):
+        covered += [starts[first], starts[last]]
+        for locator, shape, said in tables.statements(rows, f"table {number}"):
+            marks.append(Mark(end, locator=locator))
+            pieces.append(f"\n\n{said}")
+            end += len(pieces[-1])
+            placed.append((starts[first], Block(shape, end - len(said), end)))
+    placed.sort(key=lambda pair: pair[0])
+    kept = (b for _, b in placed if bisect_right(covered, b.start) % 2 == 0)
+    return Content("".join(pieces), tuple(kept), tuple(marks))
+
+
+def _tables(text: str) -> Iterator[tuple[int, int, list[list[str]]]]:
+    """Each table's first line, the line after it, and its cells."""
+    if not TABLE_RULE.search(text):
+        return
+    for table in SyntaxTreeNode(MarkdownIt().enable("table").parse(text)).walk():
+        if table.type == "table" and table.map:
+            rows = (row for row in table.walk() if row.type == "tr")
+            yield *table.map, [[_cell(cell) for cell in row.children] for row in rows]
+
+
+def _cell(cell: SyntaxTreeNode) -> str:
+    parts = (part for part in cell.walk() if part.type in ("text", "code_inline", "html_inline"))
+    return "".join(" " if part.type == "html_inline" else part.content for part in parts)

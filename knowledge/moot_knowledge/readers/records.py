@@ -8,8 +8,9 @@ from typing import Any
 
 from moot_graph.errors import one_line
 from moot_knowledge import metadata
-from moot_knowledge.blocks import Block, blocks
+from moot_knowledge.blocks import Block
 from moot_knowledge.readers.content import MAX_CHARACTERS, TOO_LONG, BadRecord, Builder, Content
+from moot_knowledge.readers.plain import structured
 from moot_knowledge.text import Unreadable, clean, decode
 
 IDS = ("id", "doc_id", "_id", "docid", "document_id")
@@ -50,8 +51,9 @@ def _body(record: dict[str, Any]) -> Content:
         case str(text):
             if len(text := clean(text)) > MAX_CHARACTERS:
                 raise Unreadable(TOO_LONG)
-            one = [Block("passage", 0, len(text))]
-            return Content(text, tuple(blocks(text) if "\n" in text.strip() else one))
+            if "\n" in text.strip():
+                return structured(text)
+            return Content(text, (Block("passage", 0, len(text)),))
         case list(sentences) if all(isinstance(sentence, str) for sentence in sentences):
             for sentence in sentences:
                 builder.add("sentence", sentence)

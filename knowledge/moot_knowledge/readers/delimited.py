@@ -1,0 +1,35 @@
+"""CSV and TSV."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from moot_knowledge.readers import tables
+from moot_knowledge.readers.content import Builder, Content
+from moot_knowledge.text import Unreadable, decode
+
+# The comma is last because it is also found in prose and in figures.
+SEPARATORS = "\t;|,"
+SAMPLE_CHARACTERS = 50_000
+
+
+def read(data: bytes, encoding: str | None) -> Iterator[Content]:
+    text = re.sub(r"\Asep=.\n", "", decode(data, encoding))
+    separator = max(SEPARATORS, key=lambda each: _regularity(text[:SAMPLE_CHARACTERS], each))
+    builder = Builder()
+    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        tables.add(builder, rows)
+    except csv.Error as error:
+        raise Unreadable(
+            f"it is corrupt at or before line {rows.line_num} ({error}). Check its quotation marks"
+        ) from error
+    yield builder.content()
+
+
+def _regularity(text: str, separator: str) -> int:
+    """How many rows it cuts into the same number of columns. `csv.Sniffer` fails on title rows."""
+    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)

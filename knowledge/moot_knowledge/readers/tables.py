@@ -1,0 +1,65 @@
+"""A table's rows as statements that stand alone: each cell goes with its column's header."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
+
+from moot_knowledge.blocks import MAX_SENTENCE, Shape
+from moot_knowledge.readers.content import Builder
+
+ROWS_SAMPLED = 50
+# A figure, unless it is a year: those head columns too.
+FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+$€£]?\d[\d.,]* ?%?")
+
+
+def add(builder: Builder, rows: Iterable[Sequence[str]], name: str = "") -> None:
+    """Rows are numbered from the table's top, empty ones included, as a spreadsheet does."""
+    for locator, shape, text in statements(rows, name):
+        builder.mark(locator=locator)
+        builder.add(shape, text)
+
+
+def statements(rows: Iterable[Sequence[str]], name: str) -> Iterator[tuple[str, Shape, str]]:
+    tidy = ((n, [" ".join(cell.split()) for cell in row]) for n, row in enumerate(rows, 1))
+    filled = ((n, row) for n, row in tidy if any(row))
+    sample = list(islice(filled, ROWS_SAMPLED))
+    top, header = _header(sample)
+    for n, row in chain(sample, filled):
+        locator = f"{name}, row {n}" if name else f"row {n}"
+        cells = list(filter(None, row))
+        if n < top or len(cells) == 1 or len(sample) == 1:  # a title, a note, or mere layout
+            yield from ((locator, "paragraph", cell) for cell in cells)
+        elif cells[0].endswith(":") and len(cells) == 2:
+            yield locator, "row", " ".join(cells)
+        elif row != header:
+            yield from ((locator, shape, text) for shape, text in _row(header, row))
+
+
+def _header(sample: Sequence[tuple[int, list[str]]]) -> tuple[int, list[str]]:
+    """The first row as wide as the table, with its number. No names if it holds figures."""
+    widths = Counter(width for _, row in sample if (width := sum(map(bool, row))) > 1)
+    usual = max(widths, key=lambda width: (widths[width], width), default=2)
+    for n, row in sample:
+        width = sum(map(bool, row))
+        if width >= usual or (width == usual - 1 > 1 and not row[0]):
+            return n, [] if any(map(FIGURE.fullmatch, row)) else row
+    return 0, []
+
+
+def _row(header: Sequence[str], row: Sequence[str]) -> Iterator[tuple[Shape, str]]:
+    pairs = zip_longest(header, row, fillvalue="")
+    cells = [f"{name.rstrip(':')}: {cell}" if name else cell for name, cell in pairs if cell]
+    short = [cell for cell in cells if len(cell) <= MAX_SENTENCE // 2]
+    if len(text := "; ".join(cells)) <= MAX_SENTENCE:
+        yield "row", text
+        return
+    # Too wide for one quote: each piece starts with the first cell, which names the row.
+    piece = short[:1]
+    for cell in short[1:]:
+        if len("; ".join([*piece, cell])) > MAX_SENTENCE:
+            yield "row", "; ".join(piece)
+            piece = short[:1]
+        piece.append(cell)
+    yield "row", "; ".join(piece)
+    yield from (("passage", cell) for cell in cells if len(cell) > MAX_SENTENCE // 2)
