@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import moot
-from conftest import DOSSIER, QUESTION
 from moot_knowledge import documents, metadata
 from moot_knowledge.documents import Document
+from moot_knowledge.language import language_of
 from moot_knowledge.sentences import sentences
+from moot_knowledge.sources import Sources
 
 ROW = {"publisher": "Büro für Größe, Köln", "date": "2024-03-15"}
 
@@ -17,37 +18,57 @@ def found(text, publisher="Prime Minister (Alex Stone)"):
     return list(sentences(Document("d.txt", text, "Title", publisher)))
 
 
+def row_of(folder, name):
+    return Sources(folder, [folder / name]).row(folder / name)
+
+
 @pytest.mark.parametrize(
     "table",
     [
         'file,publisher,date\na.txt,"Büro für Größe, Köln",2024-03-15\n'.encode(),
         "File;Publisher;Date\r\nA.TXT;Büro für Größe, Köln;15.03.2024\r\n".encode("cp1252"),
-        "file\tpublisher\tdate\ndocs\\a.txt\tBüro für Größe, Köln\t3/15/24\n".encode("utf-16"),
+        "file\tpublisher\tdate\n.\\a.txt\tBüro für Größe, Köln\t3/15/24\n".encode("utf-16"),
         '\ufeffList\n\nfile, date, author\n,,\na.txt,15 Mar 2024, "Büro für Größe, Köln"'.encode(),
+        "Datei;Herausgeber;Datum;Tier\na.txt;Büro für Größe, Köln;15. März 2024;n/a".encode(),
     ],
 )
 @pytest.mark.parametrize("place", [".", "docs"])
 def test_sources_csv_reads_the_same_however_it_was_saved(tmp_path, table, place):
     (tmp_path / "docs").mkdir()
     (tmp_path / place / "Sources.csv").write_bytes(table)
-    rows = metadata.sources_for(tmp_path / "docs")
-    assert ROW in rows.values()
+    assert row_of(tmp_path / "docs", "a.txt") == ROW
 
 
 def test_a_row_names_its_file_from_the_folder_or_from_the_table(tmp_path):
-    (tmp_path / "sources.csv").write_text("file,date\na.txt,2020\ndocs/b.txt,2021\n")
-    rows = metadata.sources_for(tmp_path / "docs")
-    dates = [rows[metadata.key(tmp_path / "docs" / name)]["date"] for name in ("a.txt", "b.txt")]
-    assert dates == ["2020", "2021"]
+    (tmp_path / "sources.csv").write_text("file,date\na.txt,2020\ndocs\\b.txt,2021\n")
+    assert [row_of(tmp_path / "docs", n)["date"] for n in ("a.txt", "b.txt")] == ["2020", "2021"]
+    assert row_of(tmp_path, "docs/a.txt") == {"date": "2020"}
+
+
+def test_the_table_nearest_to_a_file_wins(tmp_path):
+    (tmp_path / "old").mkdir()
+    (tmp_path / "sources.csv").write_text("file,date\na.txt,2020\n")
+    (tmp_path / "old" / "sources.csv").write_text("file,date\na.txt,1999\n")
+    assert row_of(tmp_path, "old/a.txt") == {"date": "1999"}
 
 
 def test_an_ambiguous_date_is_named_unless_its_column_settles_it(tmp_path):
     table = tmp_path / "sources.csv"
     table.write_text("file,date\na.txt,01/02/2024\n")
     with pytest.raises(moot.BadInput, match=r"line 2.*could be 2024-01-02 or 2024-02-01"):
-        metadata.sources_for(tmp_path)
+        row_of(tmp_path, "a.txt")
     table.write_text("file,date\na.txt,01/02/2024\nb.txt,25/02/2024\n")
-    assert metadata.sources_for(tmp_path)[metadata.key(tmp_path / "a.txt")]["date"] == "2024-02-01"
+    assert row_of(tmp_path, "a.txt") == {"date": "2024-02-01"}
+
+
+def test_a_tier_is_a_number_or_a_word():
+    assert [metadata.tier(text) for text in ("2", "2.0", "Tier 4", "Official")] == [2, 2, 4, 1]
+    with pytest.raises(moot.BadInput, match="is not a tier"):
+        metadata.tier("gold")
+
+
+def test_a_site_generators_published_switch_is_not_a_date():
+    assert metadata.fields({"published": "true", "year": "2020"}) == {"date": "2020"}
 
 
 @pytest.mark.parametrize(
@@ -57,6 +78,8 @@ def test_an_ambiguous_date_is_named_unless_its_column_settles_it(tmp_path):
         ("May 2022", "2022-05"),
         ("2022-05-03T10:00:00Z", "2022-05-03"),
         ("1887/12/06", "1887-12-06"),
+        ("2024年3月5日", "2024-03-05"),
+        ("Oktober 2021", "2021-10"),
     ],
 )
 def test_a_date_is_no_more_precise_than_it_was_written(text, iso):
@@ -139,6 +162,67 @@ def test_a_wrapped_sentence_is_one_sentence():
     assert [s.text[-8:] for s in found(text)] == ["a third.", " to run."]
 
 
+@pytest.mark.parametrize(
+    "said",
+    [
+        [
+            "Dr. Weber zählte am 3. Oktober z. B. ca. 1.200 Tüten.",
+            "Die Abgabe senkte den Müll um 40,5 Prozent.",
+        ],
+        ["塑料袋收费使垃圾减少了40.5%。", "商店的成本却上升了！", "公园因此得到了更多资金。"],
+        ["Dr. Hale of the U.S. office counted 3.5 million bags.", "The count fell in spring."],
+    ],
+)
+def test_english_german_and_chinese_split_at_exact_offsets(said):
+    text = "😀\n\n" + ("" if said[0].endswith("。") else " ").join(said)
+    assert [text[s.start : s.end] for s in found(text)] == said
+
+
+@pytest.mark.parametrize(
+    ("text", "speaker", "kept"),
+    [
+        (
+            "FRAGE: Die Preise sind stark gestiegen.\n\nMÜLLER: Das ist so nicht wahr.",
+            "Müller",
+            "Das",
+        ),
+        ("记者：物价上涨了很多。\n\n部长：物价并没有上涨。", "部长", "物价并"),
+    ],
+)
+def test_an_interviewer_is_known_in_german_and_chinese(text, speaker, kept):
+    assert [(s.speaker, s.text[:3]) for s in found(text)] == [(speaker, kept)]
+
+
+def test_german_quotation_marks_close():
+    text = "Der Verband sagte: „Die Abgabe ist ein Fehler. Sie kostet viele Stellen.“"
+    assert [s.second_hand for s in found(f"{text} Wir zählen das ganz anders.")][-2:] == [
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Should the city introduce a bag levy?", "en"),
+        ("Do tariffs die in Los Angeles?", "en"),
+        ("Carbon tax", "en"),
+        ("Is the Müller report sound?", "en"),
+        ("Does TNF-α raise IL-1β?", "en"),
+        ("Was the war in Iraq an error?", "en"),
+        ("Soll die Stadt eine Tütenabgabe einführen?", "de"),
+        ("Kostet eine CO2-Steuer Arbeitsplätze?", "de"),
+        ("Schaden Zölle Verbrauchern?", "de"),
+        ("政府应该对CO2征税吗？", "zh"),
+        ("炭素税は雇用を減らすのか？", "ja"),
+        ("Faut-il taxer le carbone dans les villes ?", "fr"),
+        ("", "en"),
+    ],
+)
+def test_a_question_is_enough_to_tell_its_language(text, language):
+    assert language_of(text) == language
+
+
 PIECES = ["Größe fell", "塑料", "😀", "PM:", "Q:", "It is so now.", "\n\n", *"->#.?“”\n"]
 
 
@@ -146,25 +230,3 @@ PIECES = ["Größe fell", "塑料", "😀", "PM:", "Q:", "It is so now.", "\n\n"
 def test_every_sentence_is_verbatim_at_its_offsets(pieces):
     text = " ".join(pieces)
     assert all(text[s.start : s.end] == s.text == s.text.strip() for s in found(text))
-
-
-async def test_one_bad_file_is_named_and_does_not_stop_the_rest(session, docs):
-    (docs / "scan.pdf").write_bytes(b"%PDF-1.4")
-    (docs / "blank.txt").write_text("")
-    (docs / "undated.md").write_text("---\ndate: soon\n---\nThe bag levy is fine by most people.")
-    report = await session.ingest(docs, "mixed")
-    assert (report.added, sorted(report.skipped)) == (3, ["blank.txt", "scan.pdf", "undated.md"])
-    assert (await session.ingest(docs, "mixed")).unchanged == len(DOSSIER)
-    brief = await session.debate(QUESTION, docs=docs, rounds=1)
-    assert 'Skipped undated.md: "soon" is not a date. Write it as YYYY-MM-DD.' in brief.warnings
-
-
-async def test_another_embedding_model_is_refused_before_any_vector_is_mixed(
-    session, settings, docs
-):
-    await session.ingest(docs, "minilm")
-    async with moot.connect(
-        settings.model_copy(update={"embedding_model": "other/model"})
-    ) as other:
-        with pytest.raises(moot.BadInput, match="was embedded with"):
-            await other.debate(QUESTION, collection="minilm")

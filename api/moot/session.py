@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ValidationError
 
-from moot import servers
+from moot import servers, superseded
 from moot.settings import Settings, invalid
 from moot_graph import lease, readonly, store
 from moot_graph.errors import BadInput, Conflict
@@ -19,7 +19,8 @@ from moot_graph.merger import Merger
 from moot_graph.moves import Open, Side, Turn
 from moot_graph.rules import Rules
 from moot_graph.state import Debate, Status
-from moot_knowledge import documents
+from moot_knowledge import collections, documents, duplicates
+from moot_knowledge.collections import Collection
 from moot_knowledge.embeddings import Embedder
 from moot_knowledge.ingest import Ingested, ingest, path_name
 from moot_orchestrator import markdown, triad
@@ -63,6 +64,19 @@ class Session:
         arguments = (Path(path), collection, self.settings.encoding)
         return await ingest(self.engine.store, self.embedder, *arguments)
 
+    async def collections(self) -> list[Collection]:
+        return await collections.listed(self.engine.store)
+
+    async def reindex(self, collection: str = DEFAULT_COLLECTION) -> Collection:
+        """Embed a collection's stored text again, with the model of the settings."""
+        name = await self._collection(collection)
+        return await collections.reindex(self.engine.store, self.embedder, name)
+
+    async def remove(self, collection: str) -> Collection:
+        """Remove a collection. Old briefs keep their quotes."""
+        await self.engine.merger.catch_up()  # so that the graph shows which documents are cited
+        return await collections.remove(self.engine.store, await self._collection(collection))
+
     async def debate(
         self,
         question: str,
@@ -78,7 +92,8 @@ class Session:
         """Argue `question`. Further keywords, such as `rounds=8`, override the settings' rules."""
         question, chosen = check_request(self.settings, question, docs, protocol, rules)
         collection = collection or (path_name(Path(docs)) if docs else DEFAULT_COLLECTION)
-        skipped = (await self.ingest(docs, collection)).skipped if docs else {}
+        report = await self.ingest(docs, collection) if docs else Ingested(collection)
+        skipped = report.skipped
         as_of = as_of or date.today()
         library = await _library(self.engine.store, self.embedder, collection, chosen, as_of)
         if skipped and not library.documents:
@@ -87,6 +102,9 @@ class Session:
         warnings = [f"Skipped {name}: {cause}." for name, cause in skipped.items()]
         if len(warnings) > LISTED_SKIPS:
             warnings[LISTED_SKIPS:] = [f"Skipped {len(skipped) - LISTED_SKIPS} more files."]
+        [held] = await collections.listed(self.engine.store, collection)
+        warnings += report.warnings[:LISTED_SKIPS]
+        warnings += collections.language_warnings(held, self.embedder, question)
         opening = Open(
             question=question,
             protocol=protocol,
@@ -94,7 +112,7 @@ class Session:
             as_of=as_of,
             rules=chosen,
             corpus=library.corpus,
-            warnings=tuple(warnings),
+            warnings=tuple(dict.fromkeys(warnings)),
         )
         debate = await self.engine.open(opening)
         watch(debate)
@@ -104,7 +122,7 @@ class Session:
         """Go on from the last stored turn. A finished debate gives its brief again."""
         [found] = await self.status(debate)
         await self.engine.models.forget()
-        return _brief(await self.engine.advance(found.id, watch))
+        return await self._marked(await self.engine.advance(found.id, watch))
 
     async def stop(self, debate: str) -> Summary:
         """Pause a running debate after its current step, and wait for that."""
@@ -128,12 +146,18 @@ class Session:
                 await asyncio.sleep(0.5)  # its driver has the request
 
     async def brief(self, debate: str) -> Brief:
-        return _brief(await self._read(debate))
+        return await self._marked(await self._read(debate))
 
     async def markdown(self, debate: str) -> str:
-        """The brief as it was written at the close, or as the debate stands."""
+        """The brief as it was written at the close, or as the debate stands.
+
+        It is written again only to mark quotes that have been superseded.
+        """
         state = await self._read(debate)
-        return state.close.markdown if state.close else markdown.render(_brief(state))
+        brief = await self._marked(state)
+        if state.close and brief == _brief(state):
+            return state.close.markdown
+        return markdown.render(brief)
 
     async def transcript(self, debate: str) -> list[Turn]:
         return list((await self._read(debate)).turns.values())
@@ -154,6 +178,17 @@ class Session:
         """Run read-only Cypher on a graph that holds every acknowledged turn."""
         await self.engine.merger.catch_up()
         return await readonly.query(self.engine.store, cypher, parameters or {})
+
+    async def _marked(self, debate: Debate) -> Brief:
+        collection = debate.open.corpus.collection
+        return await superseded.marked(self.engine.store, collection, _brief(debate))
+
+    async def _collection(self, name: str) -> str:
+        """A collection that `docs=` made is named by its full path, but any spelling finds it."""
+        names = {collection.name for collection in await self.collections()}
+        return (
+            path_name(Path(name)) if name not in names and path_name(Path(name)) in names else name
+        )
 
     async def _read(self, debate: str) -> Debate:
         [found] = await self.status(debate)
@@ -212,6 +247,7 @@ async def _library(
 ) -> "Library":
     from moot_knowledge.library import Library  # LlamaIndex takes seconds to import
 
+    await duplicates.settle(graph, collection)  # in case an ingestion was cut off
     return await Library.open(graph, embedder, collection, rules, as_of)
 
 

@@ -3,23 +3,28 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
 from moot_graph.store import Row
-from moot_knowledge import documents, metadata
+from moot_knowledge import documents, duplicates
 from moot_knowledge.batches import Version
 from moot_knowledge.documents import Document
 from moot_knowledge.readers.content import BadRecord
-from moot_knowledge.sentences import sentences
+from moot_knowledge.sentences import Sentence, sentences
+from moot_knowledge.sources import Sources
 from moot_knowledge.text import Unreadable
 
 # Raise it when readers or the splitter change: stored documents are then read again.
 READING = 1
-STORED_FIELDS = ("path", "text", "title", "publisher", "date", "url", "tier", "version", "language")
-NOTHING_CITABLE = "it has no sentence that could be cited"
+STORED_FIELDS = (
+    *("path", "text", "title", "publisher", "date", "url", "tier"),
+    *("version", "language", "note"),
+)
+Progress = Callable[[float], object]
 
 
 @dataclass
@@ -37,54 +42,75 @@ class Ingested:
 
 
 class Changes:
-    def __init__(self, root: Path, held: Sequence[Row], report: Ingested, encoding: str | None):
-        self._root, self._report, self._encoding = root, report, encoding
+    def __init__(
+        self,
+        root: Path,
+        files: Sequence[Path],
+        held: Sequence[Row],
+        report: Ingested,
+        encoding: str | None,
+    ) -> None:
+        self._root, self._files, self._report, self._encoding = root, files, report, encoding
         self._folder = root if root.is_dir() else root.parent
-        self._table = metadata.sources_for(self._folder, encoding)
+        self._sources = Sources(self._folder, files, encoding)
         self._half_written = {row["id"]: row["stored"] for row in held if not row["current"]}
         self._current = {(row["file"], row["path"]): row["id"] for row in held if row["current"]}
         self._stamps = {row["id"]: row["stamp"] for row in held if row["stamp"]}
 
-    def versions(self, file: Path) -> Iterator[Version]:
-        name = documents.storable(file.relative_to(self._folder))
-        try:
-            yield from self._read(file, name)
-        except Unreadable as error:
-            self._report.skipped[name] = str(error)
+    def versions(self, progress: Progress) -> Iterator[Version]:
+        """`progress` is told how many files are done, with the fraction of a long one."""
+
+        def within(done: int, share: float) -> None:
+            progress(done + share)
+
+        for done, file in enumerate(self._files):
+            progress(done)
+            name = documents.storable(file.relative_to(self._folder))
+            try:
+                yield from self._read(file, name, partial(within, done))
+            except Unreadable as error:
+                self._report.skipped[name] = str(error)
+        if self._root == self._folder:
+            self._report.warnings += self._sources.warnings()
 
     def gone(self) -> list[str]:
         """After the last file: the stored versions that no file accounted for."""
         self._report.removed = len(self._current)
         return [*self._current.values(), *self._half_written]
 
-    def _read(self, file: Path, name: str) -> Iterator[Version]:
+    def _read(self, file: Path, name: str, progress: Progress) -> Iterator[Version]:
         place = documents.storable(file)
+        row = self._sources.row(file)
         data = documents.load(file, named=file == self._root)
-        row = self._table.get(metadata.key(file), {})
         stamp = _digest(hashlib.sha256(data).hexdigest(), row, self._encoding)
         if self._stamps.get(self._current.get((place, name))) == stamp:
             del self._current[place, name]
             self._report.unchanged += 1
             return
-        bad: dict[str, list[str]] = defaultdict(list)
+        lines = data.count(b"\n") + 1
+        bad: dict[str, list[int]] = defaultdict(list)
         good = 0
         for document in documents.read(name, data, row, self._encoding):
             if isinstance(document, BadRecord):
-                bad[document.cause].append(f"line {document.line}")
-                continue
-            try:
-                yield from self._version(document, place, None if document.record else stamp)
+                bad[document.cause].append(document.line)
+            elif document.line is None:
+                yield from self._version(document, place, stamp, progress)
                 good += 1
-            except Unreadable as error:
-                if not document.record:
-                    raise
-                bad[str(error)].append(f"record {document.path}")
+            else:
+                progress(min(document.line / lines, 1))
+                try:
+                    yield from self._version(document, place, None, lambda _: None)
+                    good += 1
+                except Unreadable as error:
+                    bad[str(error)].append(document.line)
         if not good and not bad:
             raise Unreadable("it is empty")
-        for cause, which in bad.items():
-            self._report.skipped[f"{name}, {_some(which)}"] = cause
+        for cause, numbers in bad.items():
+            self._report.skipped[f"{name}, {_lines(numbers)}"] = cause
 
-    def _version(self, document: Document, file: str, stamp: str | None) -> Iterator[Version]:
+    def _version(
+        self, document: Document, file: str, stamp: str | None, progress: Progress
+    ) -> Iterator[Version]:
         key = _digest(self._report.collection, file, document.path, document.version)
         if self._current.get((file, document.path)) == key:
             del self._current[file, document.path]
@@ -92,24 +118,30 @@ class Changes:
             return
         found = sentences(document)
         if (first := next(found, None)) is None:
-            raise Unreadable(NOTHING_CITABLE)
+            raise Unreadable("it has no sentence that could be cited")
         node = {name: getattr(document, name) for name in STORED_FIELDS} | {
             "id": key,
             "collection": self._report.collection,
             "file": file,
             "stamp": stamp,
             "scope": list(document.scope),
+            "sketch": duplicates.sketch(document.prose),
         }
         stored = self._half_written.pop(key, 0)
-        rest = islice(chain([first], found), stored, None)
+
+        def rest() -> Iterator[Sentence]:
+            for sentence in islice(chain([first], found), stored, None):
+                progress(sentence.start / len(document.text))
+                yield sentence
+
         self._report.added += 1
-        yield Version(node, rest, stored, self._current.pop((file, document.path), None))
+        yield Version(node, rest(), stored, self._current.pop((file, document.path), None))
 
 
 def _digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps([READING, *parts]).encode()).hexdigest()[:20]
 
 
-def _some(names: Sequence[str], listed: int = 5) -> str:
-    more = f" and {len(names) - listed:,} more" if len(names) > listed else ""
-    return ", ".join(names[:listed]) + more
+def _lines(numbers: Sequence[int], listed: int = 5) -> str:
+    more = f" and {len(numbers) - listed:,} more" if len(numbers) > listed else ""
+    return f"line{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:listed]))}{more}"

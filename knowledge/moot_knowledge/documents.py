@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from moot_graph.errors import BadInput, one_line
-from moot_knowledge import metadata, readers
+from moot_knowledge import metadata, readers, sources
 from moot_knowledge.blocks import Block
 from moot_knowledge.language import language_of
 from moot_knowledge.readers.content import BadRecord, Content, Mark
@@ -34,7 +34,7 @@ class Document:
     tier: int | None = None
     blocks: tuple[Block, ...] | None = None  # None: the text is Markdown, and shows its own
     marks: tuple[Mark, ...] = ()
-    record: bool = False
+    line: int | None = None  # of a record
     note: str | None = None
 
     @cached_property
@@ -45,10 +45,17 @@ class Document:
         return hashlib.sha256(json.dumps([said, about]).encode()).hexdigest()[:16]
 
     @cached_property
+    def prose(self) -> str:
+        """The text without its front matter and code."""
+        if self.blocks is None:
+            return self.text
+        return "\n".join(self.text[block.start : block.end] for block in self.blocks)
+
+    @cached_property
     def language(self) -> str:
-        # From all through the text: front matter or an abstract may be in another.
-        starts = range(0, len(self.text), max(400, len(self.text) // 10))
-        return language_of("".join(self.text[start : start + 400] for start in starts))
+        # From all through the text: an abstract may be in another.
+        starts = range(0, len(self.prose), max(400, len(self.prose) // 10))
+        return language_of("".join(self.prose[start : start + 400] for start in starts))
 
 
 def find(path: Path) -> list[Path]:
@@ -59,18 +66,18 @@ def find(path: Path) -> list[Path]:
         return [path]
     found: list[Path] = []
     # A folder that is closed or only linked to is listed too, so that it gets its cause.
-    for folder, subfolders, names in os.walk(
-        path, onerror=lambda e: found.append(Path(e.filename))
-    ):
+    closed: list[OSError] = []
+    for folder, subfolders, names in os.walk(path, onerror=closed.append):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
         links = [name for name in subfolders if Path(folder, name).is_symlink()]
         found += [
             Path(folder, name)
             for name in names + links
-            if not name.startswith((".", "~$")) and name.casefold() != metadata.SOURCES
+            if not name.startswith((".", "~$")) and name.casefold() != sources.NAME
         ]
         if len(found) > MAX_FILES:
             raise BadInput(f"{path} holds over {MAX_FILES:,} files. Name a smaller folder.")
+    found += [Path(error.filename) for error in closed]
     if not any(file.suffix.casefold() in readers.MODULES for file in found):
         raise BadInput(f"{path} holds no documents. moot reads {readers.FORMATS} files.")
     return sorted(found)
@@ -129,6 +136,6 @@ def _document(name: str, content: Content, given: metadata.Fields) -> Document:
         tier=metadata.tier(given["tier"]) if "tier" in given else None,
         blocks=content.blocks,
         marks=content.marks,
-        record=record,
+        line=content.line,
         note=content.note,
     )

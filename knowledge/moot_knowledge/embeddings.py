@@ -1,6 +1,7 @@
 """Sentences as unit vectors: MiniLM through ONNX, or any model through sentence-transformers."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +21,11 @@ Encode = Callable[[list[str]], Vectors]
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MINILM_ONNX = "Xenova/all-MiniLM-L6-v2"
 MINILM_TOKENS = 256
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# The well-known families. Of any other model, nothing is claimed.
+ENGLISH_ONLY = re.compile(
+    r"(?:^|/)(?:all-|multi-qa-|msmarco-|paraphrase-(?:MiniLM|mpnet)|e5-(?:small|base|large))|-en\b"
+)
 BATCH = 32
 
 
@@ -34,6 +40,10 @@ class Embedder:
     @property
     def backend(self) -> Backend:
         return "sentence-transformers" if self.library or self.model != MINILM else "onnx"
+
+    @property
+    def english_only(self) -> bool:
+        return bool(ENGLISH_ONLY.search(self.model))
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         # Batches of like length, so that little is padding.

@@ -35,7 +35,7 @@ REFERENCE_ENTRY = re.compile(
 REPORTING = re.compile(
     r"\b(said|says?|wrote|writes|stated|states that|told|put it|quot(e|ed|ing)|concluded?s?"
     r"|argued?s?|claim(s|ed)|warn(s|ed)|declared|noted|words|according to"
-    r"|sagten?|schrieb(en)?|erklärten?|warnten?|laut|zufolge)\b|说|表示|指出|写道|声称",
+    r"|sagten?|schrieb(en)?|erklärten?|warnten?|laut|zufolge)\b|(说|表示|指出|写道|声称)[：:]",
     re.IGNORECASE,
 )
 # Someone else's view, retold: "critics argue that", "according to the bank".

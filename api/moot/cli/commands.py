@@ -3,11 +3,13 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
+from moot.cli import documents
+from moot.cli.common import Json, run
 from moot.cli.output import fail, print_json, print_markdown, print_rows, progress
 from moot_cypher import load, names
 from moot_graph.errors import BadInput
@@ -24,15 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-T = TypeVar("T")
-Json = Annotated[bool, Option("--json", help="Print only JSON on stdout.")]
 Id = Annotated[str, Argument(metavar="ID", help="A debate's id, or the start of it.")]
-
-
-def _run(work: Callable[["Session"], Awaitable[T]]) -> T:
-    from moot.blocking import run
-
-    return run(work)
 
 
 def _argue(work: Callable[["Session", "Live"], Awaitable["Brief"]], as_json: bool) -> None:
@@ -44,7 +38,7 @@ def _argue(work: Callable[["Session", "Live"], Awaitable["Brief"]], as_json: boo
 
     try:
         with Live() as live:
-            brief, text = _run(argued)
+            brief, text = run(argued)
     except KeyboardInterrupt:
         kept = live.debate and f" Its turns are kept: go on with `moot resume {live.debate.id}`."
         fail(f"Interrupted.{kept or ''}", 1)
@@ -126,7 +120,7 @@ def synthesize(debate: Id, as_json: Json = False) -> None:
 @app.command()
 def stop(debate: Id, as_json: Json = False) -> None:
     """Pause a running debate after its current step."""
-    print_rows([_run(lambda session: session.stop(debate)).model_dump()], as_json)
+    print_rows([run(lambda session: session.stop(debate)).model_dump()], as_json)
 
 
 @app.command()
@@ -134,7 +128,7 @@ def status(
     debate: Annotated[str | None, Argument(metavar="[ID]")] = None, as_json: Json = False
 ) -> None:
     """List debates, newest first."""
-    print_rows([row.model_dump() for row in _run(lambda s: s.status(debate))], as_json)
+    print_rows([row.model_dump() for row in run(lambda s: s.status(debate))], as_json)
 
 
 @app.command()
@@ -142,7 +136,7 @@ def transcript(debate: Id, as_json: Json = False) -> None:
     """Print every turn of a debate."""
     from moot_orchestrator.transcript import describe
 
-    turns = _run(lambda session: session.transcript(debate))
+    turns = run(lambda session: session.transcript(debate))
     if as_json:
         print_json([turn.model_dump(mode="json") for turn in turns])
     else:
@@ -150,18 +144,8 @@ def transcript(debate: Id, as_json: Json = False) -> None:
             print(f"{turn.seq:>3} {turn.time:%H:%M:%S} {turn.actor:<6} {describe(turn)}")
 
 
-@app.command()
-def ingest(
-    paths: Annotated[list[Path], Argument(metavar="PATH...")],
-    collection: Annotated[str, Option(help="The collection to update.")] = "default",
-    as_json: Json = False,
-) -> None:
-    """Read text and Markdown documents into a collection."""
-
-    async def each(session: "Session") -> list[dict[str, object]]:
-        return [{"path": str(p), **asdict(await session.ingest(p, collection))} for p in paths]
-
-    print_rows(_run(each), as_json)
+app.command()(documents.ingest)
+app.add_typer(documents.collections, name="collections")
 
 
 @app.command()
@@ -178,7 +162,7 @@ def query(
         raise BadInput("A parameter has no value. Write it as --param NAME=TEXT.")
     parameters = dict(pair.split("=", 1) for pair in param or ())
     text = cypher or load(f"saved/{saved}")
-    print_rows(_run(lambda session: session.query(text, parameters)), as_json)
+    print_rows(run(lambda session: session.query(text, parameters)), as_json)
 
 
 @app.command()

@@ -3,6 +3,8 @@
 MATCH (c:Collection {name: $collection})
 SET c.updated = timestamp()
 WITH c WHERE c.model = $model
+SET c.revision = randomUUID()
+WITH c
 CALL () {
   UNWIND $documents AS row
   MERGE (d:Document {id: row.document.id})

@@ -2,4 +2,4 @@
 MATCH (:Document {collection: $collection, current: false, stored: 0})-[:HAS_SENTENCE]->(s)
 WITH s LIMIT $limit
 DETACH DELETE s
-RETURN count(*) AS deleted
+RETURN count(*) AS done

@@ -7,12 +7,13 @@ from moot_knowledge import metadata
 from moot_knowledge.text import Unreadable
 
 NOBODY = re.compile(
-    r"admin(istrator)?|anonymous|author|unknown|unspecified|owner|((microsoft office|windows) )?user"
-    r"|openpyxl|python-docx|un-named",
+    r"admin(istrator)?|anonymous|author|unknown|unspecified|owner"
+    r"|((microsoft office|windows) )?user|openpyxl|python-docx|un-named",
     re.IGNORECASE,
 )
 NO_TITLE = re.compile(
-    r"untitled( document)?|\(?anonymous\)?|word document|microsoft word - .*|.*\.(docx?|pdf|dvi|indd)",
+    r"untitled( document)?|\(?anonymous\)?|word document"
+    r"|microsoft word - .*|.*\.(docx?|pdf|dvi|indd)",
     re.IGNORECASE,
 )
 

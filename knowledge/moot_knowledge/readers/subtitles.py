@@ -30,7 +30,7 @@ def read(data: bytes, encoding: str | None) -> Iterator[Content]:
     speaker: str | None = None
     shown: list[str] = []
     ended = run = 0
-    for cue in webvtt.from_buffer(io.StringIO(text), format=form):
+    for cue in webvtt.from_buffer(io.StringIO(text), format=form).captions:
         builder.mark(locator=cue.start.partition(".")[0])
         gap = cue.start_time.in_milliseconds() - ended
         lines = list(_lines(cue.lines))

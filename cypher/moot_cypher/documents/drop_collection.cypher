@@ -1,0 +1,1 @@
+MATCH (c:Collection {name: $collection}) DELETE c

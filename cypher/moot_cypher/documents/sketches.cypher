@@ -1,0 +1,6 @@
+// No row if the copies are linked as of this revision. The oldest document comes first.
+MATCH (c:Collection {name: $collection}) WHERE c.revision <> coalesce(c.compared, '')
+RETURN c.revision AS revision, COLLECT {
+  MATCH (d:Document {collection: $collection, current: true})
+  RETURN d {.id, .sketch} ORDER BY d.date, d.publisher, size(d.path), d.path, d.id
+} AS documents
