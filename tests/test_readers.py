@@ -234,6 +234,12 @@ def test_a_csv_row_goes_with_its_headers_however_it_was_saved(data):
     assert texts("a.csv", data) == ["Town: Köln; Fall: 4,5", "Town: Münster; Fall: 3,5"]
 
 
+def test_a_row_of_units_joins_the_headers():
+    assert texts("a.csv", "Town,Fall,Waste\n,%,[t]\nOrsund,40,3\n") == [
+        "Town: Orsund; Fall (%): 40; Waste (t): 3"
+    ]
+
+
 def test_a_first_row_of_figures_is_not_a_header():
     assert texts("a.csv", "Orsund,40\nBexmouth,12\n") == ["Orsund; 40", "Bexmouth; 12"]
 

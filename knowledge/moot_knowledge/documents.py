@@ -122,7 +122,7 @@ def _document(name: str, content: Content, given: metadata.Fields) -> Document:
     record = content.line is not None
     first = [content.text[b.start : b.end] for b in content.blocks[:5] if b.shape == "heading"]
     title = given.get("title") or next(iter(first), name if record else Path(name).stem)
-    tags = (tag.strip().casefold() for tag in re.split(r"[,;]", given.get("scope", "")))
+    tags = (tag.strip(" .").casefold() for tag in re.split(r"[,;、]", given.get("scope", "")))
     return Document(
         path=name,
         text=content.text,

@@ -20,7 +20,7 @@ SHINGLE_WORDS = 4
 SKETCH_SIZE = 128
 # Two sentences may share most words and report different facts, so a short text must match whole.
 MIN_WORDS = 35
-COPIED_SHARE = 0.5
+COPIED_SHARE = 0.4
 MIN_SHARED = 6
 # Boilerplate is shared by thousands of documents. A copy is found among the first few.
 CANDIDATES = 8

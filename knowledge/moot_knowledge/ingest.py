@@ -49,7 +49,12 @@ async def ingest(
         ready = batches.embedded(changes.versions(lambda done: bar.update(done - bar.n)), embedder)
         batch = await asyncio.to_thread(next, ready, None)
         while batch:  # the next is read and embedded while this one is written
-            batch, _ = await asyncio.gather(asyncio.to_thread(next, ready, None), write(batch))
+            following = asyncio.create_task(asyncio.to_thread(next, ready, None))
+            try:
+                await write(batch)
+                batch = await following
+            finally:
+                following.cancel()
     gone = changes.gone()
     for start in range(0, len(gone), collections.DELETED_AT_ONCE):
         ids = gone[start : start + collections.DELETED_AT_ONCE]

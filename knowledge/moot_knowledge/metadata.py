@@ -1,6 +1,7 @@
 """Who published a document, when, for what scope and with what authority."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
@@ -20,7 +21,7 @@ COLUMNS = {
     "tier": ("tier", "authority", "authority tier"),
 }
 MAX_FIELD_CHARACTERS = 2000
-NO_VALUE = frozenset(("", "-", "–", "—", "?", "n/a", "#n/a", "n.d.", "null", "unknown", "undated"))
+NO_VALUE = frozenset(("", "-", "–", "—", "?", "n/a", "#n/a", "nan", "n.d.", "null", "unknown", "undated"))
 GERMAN_MONTHS = (
     *("Januar Jänner", "Februar", "März Mär Mrz", "April", "Mai", "Juni", "Juli", "August"),
     *("September", "Oktober Okt", "November", "Dezember Dez"),
@@ -48,6 +49,8 @@ def fields(raw: Mapping[Any, Any]) -> Fields:
     for name, spellings in COLUMNS.items():
         values = (_text(given[spelling]) for spelling in spellings if spelling in given)
         if value := next(filter(None, values), None):
+            if name in ("date", "tier", "scope"):  # as a Chinese keyboard types them
+                value = unicodedata.normalize("NFKC", value)
             found[name] = value[:MAX_FIELD_CHARACTERS]
     return found
 

@@ -8,8 +8,8 @@ import charset_normalizer
 from moot_graph.errors import BadInput, one_line
 
 MAX_FILE_BYTES = 100_000_000
-# Control characters, and halves of surrogate pairs, which cannot be stored.
-NOT_TEXT = re.compile("[\0-\x08\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
+# Colour codes, control characters, and halves of surrogate pairs, which cannot be stored.
+NOT_TEXT = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
 class Unreadable(BadInput):

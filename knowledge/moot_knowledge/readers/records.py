@@ -37,6 +37,8 @@ def read(data: bytes, encoding: str | None) -> Iterator[Content | BadRecord]:
 def _content(line: str, number: int) -> Content:
     record = _record(line)
     given = _first(record, IDS)
+    if isinstance(given, float) and given.is_integer():
+        given = int(given)  # as a data frame writes whole numbers
     name = clean(str(given)).strip() if isinstance(given, str | int | float) else ""
     if len(name) > MAX_ID_CHARACTERS:
         raise Unreadable(f"its id is over {MAX_ID_CHARACTERS} characters. Shorten it")

@@ -11,6 +11,7 @@ from moot_knowledge.readers.content import Builder
 ROWS_SAMPLED = 50
 # A figure, unless it is a year: those head columns too.
 FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+$€£]?\d[\d.,]* ?%?")
+UNIT = re.compile(r"[(\[].{1,20}[)\]]|\D{1,8}")
 
 
 def add(builder: Builder, rows: Iterable[Sequence[str]], name: str = "") -> None:
@@ -24,15 +25,22 @@ def statements(rows: Iterable[Sequence[str]], name: str) -> Iterator[tuple[str, 
     tidy = ((n, [" ".join(cell.split()) for cell in row]) for n, row in enumerate(rows, 1))
     filled = ((n, row) for n, row in tidy if any(row))
     sample = list(islice(filled, ROWS_SAMPLED))
-    top, header = _header(sample)
+    top, names = _header(sample)
+    units = next((row for n, row in sample if n == top + 1 and names and _are_units(row)), [])
+    header = [
+        f"{name} ({unit.strip('()[]')})" if unit.strip("-–") else name
+        for name, unit in zip_longest(names, units, fillvalue="")
+    ]
     for n, row in chain(sample, filled):
         locator = f"{name}, row {n}" if name else f"row {n}"
         cells = list(filter(None, row))
+        if row == units or row == names:  # a header may be repeated on each page
+            continue
         if n < top or len(cells) == 1 or len(sample) == 1:  # a title, a note, or mere layout
             yield from ((locator, "paragraph", cell) for cell in cells)
         elif cells[0].endswith(":") and len(cells) == 2:
             yield locator, "row", " ".join(cells)
-        elif row != header:
+        else:
             yield from ((locator, shape, text) for shape, text in _row(header, row))
 
 
@@ -45,6 +53,10 @@ def _header(sample: Sequence[tuple[int, list[str]]]) -> tuple[int, list[str]]:
         if width >= usual or (width == usual - 1 > 1 and not row[0]):
             return n, [] if any(map(FIGURE.fullmatch, row)) else row
     return 0, []
+
+
+def _are_units(row: Sequence[str]) -> bool:
+    return not row[0].strip("-–") and all(UNIT.fullmatch(cell) for cell in row if cell)
 
 
 def _row(header: Sequence[str], row: Sequence[str]) -> Iterator[tuple[Shape, str]]:
