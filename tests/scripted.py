@@ -11,7 +11,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 STEPS = {
     "frame": '"statement"',
     "leads": '"term"',
-    "terms": "Copy two terms",
     "screen": "the quote show a Benefit|Going by the quote",
     "subject": "Is the quote about",
     "assert": '"claim":',
@@ -84,8 +83,6 @@ def sensible(request):
                 "yes": ["less litter"] * 3,
                 "no": ["higher costs"] * 3,
             }
-        case "terms":
-            return {"subject": "bag levy", "outcome": "litter"}
         case "screen" | "bearing":
             words = ("Yes", "No") if "Unknown" in request.prompt else ("Benefit", "Drawback")
             return words[bool(BAD_NEWS.search(request.quote))]

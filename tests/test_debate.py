@@ -145,7 +145,7 @@ CONFOUNDED = {
     "c.md": (
         "Shops",
         "2026",
-        "Shop sales fell by 22% after the bag levy began. However, the bridge was closed for 8 months.",
+        "Shop sales fell by 22% after the bag levy began. However, the bridge was closed.",
     )
 }
 

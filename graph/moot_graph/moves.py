@@ -130,7 +130,6 @@ class Leads(Payload, frozen=True):
     type: Literal["leads"] = "leads"
     leads: dict[Side, tuple[str, ...]]
     subject: str = ""  # the everyday term for what the motion is about
-    outcome: str = ""  # in a question of fact, what the subject is said to affect
 
 
 class Claim(Payload, frozen=True):

@@ -18,7 +18,7 @@ WORDS = "deberta.embeddings.word_embeddings.weight"
 class Deberta:
     def __init__(self, config: Path, weights: Path) -> None:
         self.config = json.loads(config.read_text("utf-8"))
-        file: Any = safe_open(weights, "np")  # type: ignore[no-untyped-call]
+        file: Any = safe_open(weights, "np")
         self._words = file.get_slice(WORDS)  # half of the file, so it is read by the row
         names = [name for name in file.keys() if name != WORDS]  # noqa: SIM118
         self._w = {n.removeprefix("deberta."): file.get_tensor(n).astype(np.float32) for n in names}

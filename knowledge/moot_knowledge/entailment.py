@@ -13,6 +13,7 @@ import numpy as np
 
 from moot_knowledge import hub
 from moot_knowledge.deberta import MAX_TOKENS, Deberta, softmax
+from moot_knowledge.language import language_of
 
 ENGLISH = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
@@ -21,10 +22,9 @@ BATCH = 8
 
 @dataclass(frozen=True)
 class Reader:
-    """The model is loaded by the first call to `read`."""
+    """A model is loaded by the first call to `read`."""
 
     cache: Path
-    model: str = ENGLISH
     _leans: dict[tuple[str, str], float] = field(default_factory=dict, compare=False)
 
     def leans(self, sentences: Sequence[str], statement: str) -> list[float]:
@@ -36,10 +36,11 @@ class Reader:
 
     def read(self, pairs: Sequence[tuple[str, str]]) -> Any:
         """For each sentence and statement, the chances of entailment and of contradiction."""
+        english = all(language_of(" ".join(texts)) == "en" for texts in zip(*pairs, strict=True))
         chances = np.zeros((len(pairs), 2))
         order = sorted(range(len(pairs)), key=lambda n: sum(map(len, pairs[n])))
         for batch in (order[n : n + BATCH] for n in range(0, len(order), BATCH)):
-            tokenizer, model = _load(self.model, self.cache)
+            tokenizer, model = _load(ENGLISH if english else MULTILINGUAL, self.cache)
             rows = tokenizer.encode_batch([pairs[n] for n in batch])
             ids, mask = np.array([(row.ids, row.attention_mask) for row in rows]).swapaxes(0, 1)
             labels = [model.config["label2id"][name] for name in ("entailment", "contradiction")]

@@ -93,7 +93,9 @@ def flaws(claim: str, quote: Quote, question: str, vocabulary: str = "") -> Iter
     if kinds.QUANTITY.search(claim) and not _in_order(claim, said):
         yield Flaw("order", "it rearranges what its figures refer to")
     used = stems(claim)
-    if len(used - stems(f"{said} {about} {question}")) > NEW_WORDS * len(used):
+    # The sentence before may lend its words only to say what "it" or "this" is.
+    borrowed = about if LEANS_ON_CONTEXT.match(said) else metadata(quote)
+    if len(used - stems(f"{said} {borrowed} {question}")) > NEW_WORDS * len(used):
         yield Flaw("wording", "too many of its words are not in its source")
 
 

@@ -6,6 +6,7 @@ A referee chooses only among these, so no model can turn "will" into something t
 import re
 
 from moot_graph.quote import Kind, Quote
+from moot_knowledge.language import language_of
 from moot_knowledge.words import cue
 
 OPINION = cue(
@@ -38,6 +39,20 @@ QUANTITY = re.compile(
     r"|\b(?:from|to|by) (?!(?:1[6-9]|2[01])\d\d\b)\d",
     re.IGNORECASE,
 )
+# German and Chinese, in the order in which they are tried. Any other sentence can be any kind.
+OTHER_CUES: tuple[tuple[re.Pattern[str], tuple[Kind, ...]], ...] = (
+    (
+        cue(r"sollten?|muss|müssen|glauben?|Meinung|Ansicht", "应该|应当|必须|我们?(?:认为|相信)"),
+        ("opinion",),
+    ),
+    (cue(r"voraussichtlich|prognos\w+|erwarte\w*|Szenario", "预计|预测|将会|有望"), ("forecast",)),
+    (cue(r"wenn|falls|sofern", "如果|假如|只要|只有"), ("theory",)),
+    (cue(r"(?:würde|könnte|dürfte)n?", "可能|将"), ("forecast", "theory")),
+    (
+        cue(r"wurden?|sank(?:en)?|stieg(?:en)?|fiel(?:en)?|(?:senk|erhöh|koste)ten?", "了"),
+        ("result", "theory"),
+    ),
+)
 
 
 def years(text: str) -> list[int]:
@@ -49,6 +64,9 @@ def possible_kinds(quote: Quote) -> tuple[Kind, ...]:
     # "The plan will mean:" makes a forecast of each item under it.
     text = f"{quote.context} {quote.text}" if quote.context.endswith(":") else quote.text
     ahead = quote.year is not None and any(year > quote.year for year in years(text))
+    if language_of(text) != "en":
+        cued = (kinds for pattern, kinds in OTHER_CUES if pattern.search(text))
+        return ("forecast",) if ahead else next(cued, ("theory", "result", "forecast", "opinion"))
     if OPINION.search(text):
         return ("opinion",)
     if ahead or PREDICTION.search(text):

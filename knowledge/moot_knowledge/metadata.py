@@ -21,7 +21,9 @@ COLUMNS = {
     "tier": ("tier", "authority", "authority tier"),
 }
 MAX_FIELD_CHARACTERS = 2000
-NO_VALUE = frozenset(("", "-", "–", "—", "?", "n/a", "#n/a", "nan", "n.d.", "null", "unknown", "undated"))
+NO_VALUE = frozenset(
+    ("", "-", "–", "—", "?", "n/a", "#n/a", "nan", "n.d.", "null", "unknown", "undated")
+)
 GERMAN_MONTHS = (
     *("Januar Jänner", "Februar", "März Mär Mrz", "April", "Mai", "Juni", "Juli", "August"),
     *("September", "Oktober Okt", "November", "Dezember Dez"),

@@ -16,7 +16,7 @@ from moot_graph.quote import Quote, Value
 from moot_graph.state import opposite
 from moot_knowledge import kinds
 from moot_knowledge.entailment import Reader
-from moot_knowledge.grounding import CAUSAL, LEANS_ON_CONTEXT
+from moot_knowledge.grounding import CAUSAL, LEANS_ON_CONTEXT, only_sequence
 from moot_knowledge.tone import (
     ABSENCE,
     CHANGE,
@@ -188,7 +188,7 @@ class AgainstOneQuote(Ranker):
 
     def _could_object(self, quote: Quote) -> bool:
         said, cited = quote.text, self.cited.text
-        if said == cited or not same_outcome(cited, said, self.subject):
+        if said == cited or not (self._explains(quote) or same_outcome(cited, said, self.subject)):
             return False
         if quote.source == self.cited.source:
             return bool(CONCEDES.search(said))
@@ -197,10 +197,18 @@ class AgainstOneQuote(Ranker):
         results = all(kinds.possible_kinds(q)[0] == "result" for q in (quote, self.cited))
         return not agrees or bool(results and CAUSAL.search(said))
 
+    def _explains(self, quote: Quote) -> bool:
+        """Whether it gives a cause for a like result, where the cited one gives none."""
+        like = objection(self.cited, quote) == "cause" and kinds.possible_kinds(quote) == (
+            "result",
+        )
+        return bool(like and only_sequence(self.cited.text) and CAUSAL.search(quote.text))
+
     def _bonus(self, quote: Quote) -> float:
         return (
             worth(quote, self.as_of)
             + 0.08 * (tone(quote.text) * tone(self.cited.text) < 0)
+            + 0.2 * self._explains(quote)
             + 0.04 * ((quote.date or "") > (self.cited.date or ""))
             - 0.1 * (quote.source == self.cited.source)
         )

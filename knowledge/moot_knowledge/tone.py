@@ -41,6 +41,7 @@ CONCEDES = re.compile(
 NEGATED = cue(rf"(?:not|never|\w+n['’]t|fail\w* to) (?:actually |\w+ly )?(?<!only )(?:{UP}|{DOWN})")
 DENIES = cue(r"not(?! only)|never|\w+n['’]t")
 LOST = cue(r"lost|loss\w*")
+MEASURES = "cent percent year month week million billion"
 NEAR = 30  # characters
 
 
@@ -73,9 +74,12 @@ def mentions(text: str, subject: str) -> float:
 def same_outcome(one: str, other: str, subject: str) -> bool:
     """Whether two sentences speak of the same effect, and not only of the same `subject`."""
     words = (stems(CHANGE.sub("", text)) for text in (one, other))
-    shared = set.intersection(*words) - stems(subject)
+    shared = set.intersection(*words)
     outcomes = stems(" ".join(WANTED.findall(one) + UNWANTED.findall(one)))
-    return bool(shared & outcomes) or len(shared) > (1 if subject else 3)
+    others = shared - stems(f"{subject} {MEASURES}")
+    # "Emissions" is an outcome even where the subject is a price on emissions.
+    named = outcomes & stems(" ".join(WANTED.findall(other) + UNWANTED.findall(other)))
+    return bool(named or others & outcomes) or len(others) > (1 if subject else 3)
 
 
 def objection(cited: Quote, other: Quote) -> str:

@@ -1,6 +1,8 @@
-"""English words as code can compare them."""
+"""Words as code can compare them."""
 
 import re
+
+from moot_knowledge.language import HAN
 
 FUNCTION_WORDS = frozenset(
     re.findall(
@@ -17,9 +19,9 @@ FUNCTION_WORDS = frozenset(
 )
 
 
-def cue(words: str) -> re.Pattern[str]:
-    """Matches any of the `|`-separated `words`, whole and in any letter case."""
-    return re.compile(rf"\b(?:{words})\b", re.IGNORECASE)
+def cue(words: str, unspaced: str = "") -> re.Pattern[str]:
+    """Matches any of the `|`-separated `words` whole, in any case, and `unspaced` ones anywhere."""
+    return re.compile(rf"\b(?:{words})\b" + f"|{unspaced}" * bool(unspaced), re.IGNORECASE)
 
 
 def stem(word: str) -> str:
@@ -28,9 +30,10 @@ def stem(word: str) -> str:
 
 
 def stems(text: str) -> set[str]:
-    """The stems of the words that carry meaning."""
-    words = re.findall(r"[^\W\d_]{2,}", text.casefold())
-    return {stem(word) for word in words if word not in FUNCTION_WORDS}
+    """The stems of the words that carry meaning. In Chinese, each pair of characters."""
+    words = re.findall(rf"[^\W\d_{HAN}]{{2,}}", text.casefold())
+    pairs = re.findall(rf"(?=([{HAN}]{{2}}))", text)
+    return {stem(word) for word in words if word not in FUNCTION_WORDS} | set(pairs)
 
 
 def names(text: str) -> list[str]:

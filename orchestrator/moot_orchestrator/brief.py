@@ -27,6 +27,9 @@ class Evidence(BaseModel, frozen=True):
     end: int
     context: str
     second_hand: bool
+    locator: str | None = None
+    tier: int | None = None
+    superseded: bool = False  # its document has since been edited or removed
 
 
 class Condition(BaseModel, frozen=True):
@@ -69,6 +72,7 @@ class Action(BaseModel, frozen=True):
 class Brief(BaseModel, frozen=True):
     id: str
     question: str
+    language: str = "en"
     proposition: str | None
     stance: Side
     as_of: date

@@ -1,31 +1,31 @@
 """Writes the brief from a debate's state. A model wrote only its claims, conditions and actions."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import date
 
-from moot_graph.moves import Halt, Retrieval, Side, Trace
+from moot_graph.moves import Halt, Trace
 from moot_graph.projection import node_id
 from moot_graph.quote import Kind, Quote
 from moot_graph.standing import Standing, standings
 from moot_graph.state import Debate, Docket
-from moot_graph.verdict import Outcome, outcome, ranked, sources
-from moot_knowledge import grounding, kinds
+from moot_graph.verdict import outcome, ranked
+from moot_knowledge import kinds
+from moot_orchestrator import summary
 from moot_orchestrator.brief import Action, Brief, Condition, Evidence, Finding, Objection
+from moot_orchestrator.wording import Wording
 
 SAID: dict[Kind | None, str] = {
-    "result": "reported",
-    "theory": "reasoned",
-    "forecast": "forecast",
-    "opinion": "gave the opinion",
-    None: "said",
+    "result": "{who} reported{when}: {claim}",
+    "theory": "{who} reasoned{when}: {claim}",
+    "forecast": "{who} forecast{when}: {claim}",
+    "opinion": "{who} gave the opinion{when}: {claim}",
+    None: "{who} said{when}: {claim}",
 }
-LINKING = re.compile(r"^(?:only if|if|(?:as|so) long as|provided that) ", re.IGNORECASE)
 
 
 def write(debate: Debate, ended_by: str) -> Brief:
-    result = outcome(debate)
+    result, say = outcome(debate), Wording.of(debate.open.question)
     fallen = [s for s in standings(debate).values() if s.status != "anchor"]
     watched = ranked(debate, [s for s in fallen if s.status == "watch"])
     unproven = watched[0] if watched and result.verdict == "undecided" else None
@@ -37,20 +37,21 @@ def write(debate: Debate, ended_by: str) -> Brief:
     return Brief(
         id=debate.id,
         question=debate.open.question,
+        language=say.language,
         proposition=debate.proposition,
         stance=debate.open.stance,
         as_of=debate.open.as_of,
         status=debate.status,
         verdict=result.verdict,
-        conditions=_conditions(anchors) if result.verdict == "contested" else None,
-        evidence_base=_evidence_base(debate, result),
-        recommendation=" ".join(f"{action.text}." for action in actions) or None,
+        conditions=summary.conditions(anchors, say) if result.verdict == "contested" else None,
+        evidence_base=summary.evidence_base(debate, result, say),
+        recommendation=" ".join(action.text + say(".") for action in actions) or None,
         actions=actions,
         anchors=anchors,
         other_anchors=[_finding(debate, a) for a in result.anchors if a not in result.top],
         unproven=unproven and _finding(debate, unproven),
         rejected=[_finding(debate, claim) for claim in fallen if claim is not unproven],
-        unknown=list(_unknown(debate, result, anchors)),
+        unknown=list(summary.unknown(debate, result, anchors, say)),
         rounds=debate.rounds,
         ended_by=ended_by,
         warnings=list(_warnings(debate)),
@@ -64,16 +65,17 @@ def _evidence(quote: Quote, kind: Kind | None, as_of: date) -> Evidence:
         kind=kind or kinds.possible_kinds(quote)[0],
         grade=quote.grade(as_of),
         fingerprint=quote.fingerprint,
-        **quote.model_dump(exclude={"id", "text", "version"}),
+        **quote.model_dump(exclude={"id", "text", "version", "origin"}),
     )
 
 
 def _finding(debate: Debate, standing: Standing) -> Finding:
     docket, detail, as_of = standing.docket, standing.docket.detail, debate.open.as_of
+    say = Wording.of(debate.open.question)
     objections = [
         Objection(
             ground=d.challenge.ground,
-            text=d.ruling.reason if d.upheld else d.challenge.text,
+            text=say.logged(d.ruling.reason if d.upheld else d.challenge.text),
             upheld=d.upheld,
             evidence=d.challenge.quote and _evidence(d.challenge.quote, None, as_of),
         )
@@ -86,7 +88,7 @@ def _finding(debate: Debate, standing: Standing) -> Finding:
     )
     return Finding(
         id=node_id(debate, docket.id),
-        text=attributed(docket) if traced else None,
+        text=_attributed(docket, say) if traced else None,
         side=docket.side,
         status=standing.status,
         entropy=round(standing.entropy, 3),
@@ -100,17 +102,22 @@ def _finding(debate: Debate, standing: Standing) -> Finding:
         evidence=[_evidence(quote, docket.kind, as_of) for quote in docket.claim.evidence],
         objections=objections,
         outcome_unknown=docket.kind == "forecast" and _has_passed(docket.quote, as_of),
-        reason=_reason(standing),
+        reason=_reason(standing, say),
     )
 
 
-def attributed(docket: Docket) -> str:
+def _attributed(docket: Docket, say: Wording) -> str:
     """The claim under its speaker's name, so that no forecast or opinion reads as a fact."""
     quote = docket.quote
-    who = quote.speaker or f"The document “{quote.title}”"
-    said = f"passed on another's {docket.kind}" if quote.second_hand else SAID[docket.kind]
-    when = f" in {quote.year}" if quote.year else ""
-    return f"{who} {said}{when}: {docket.claim.statement.rstrip('.')}."
+    statement = docket.claim.statement
+    return say(
+        "{who} passed on another's words{when}: {claim}"
+        if quote.second_hand
+        else SAID[docket.kind],
+        who=quote.speaker or say("The document “{title}”", title=quote.title),
+        when=say(" in {year}", year=quote.year) if quote.year else "",
+        claim=statement + "." * statement[-1].isalnum(),
+    )
 
 
 def _has_passed(quote: Quote, as_of: date) -> bool:
@@ -119,86 +126,17 @@ def _has_passed(quote: Quote, as_of: date) -> bool:
     return max(ahead) < as_of.year if ahead else quote.grade(as_of) == "C"
 
 
-def _reason(standing: Standing) -> str | None:
+def _reason(standing: Standing, say: Wording) -> str | None:
     docket = standing.docket
     if standing.status == "anchor":
         return None
     if docket.upheld:
-        return docket.upheld[0].reason
+        return say.logged(docket.upheld[0].reason)
     if docket.answer("bearing") == "beside":
-        return "the referee found it neither clearly for nor clearly against"
+        return say("the referee found it neither clearly for nor clearly against")
     if standing.status == "proposed":
-        return "its examination was not finished"
-    return "it was rebutted too often to anchor"
-
-
-def _conditions(anchors: Sequence[Finding]) -> str:
-    def given(side: Side) -> str:
-        own = [(n, anchor) for n, anchor in enumerate(anchors, 1) if anchor.side == side]
-        stated = [(n, p) for n, anchor in own for p in anchor.preconditions if p.essential]
-        essential = [(n, p) for n, p in stated if not p.text.lower().startswith("unless")]
-        if not essential:
-            return f"that [{own[0][0]}] holds"
-        n, condition = max(essential, key=lambda pair: pair[1].cited)
-        text = LINKING.sub("", condition.text)
-        return f"that {text} ({'cited' if condition.cited else 'assumed'} in [{n}])"
-
-    return f"For, given {given('for')}; against, given {given('against')}."
-
-
-def _evidence_base(debate: Debate, result: Outcome) -> str:
-    corpus = debate.open.corpus
-    line = _count(corpus.documents, "document")
-    if corpus.publishers:
-        name, most = Counter(corpus.publishers).most_common(1)[0]
-        line += f" from {_count(len(corpus.publishers), 'publisher')}"
-        line += f" ({most} from {name})" if most > 1 else ""
-    if corpus.earliest and corpus.latest:
-        line += ", dated " + " to ".join(dict.fromkeys((corpus.earliest[:4], corpus.latest[:4])))
-    line += f", {corpus.undated} undated." if corpus.undated else "."
-    if not result.anchors:
-        return f"{line} No claim became an anchor."
-    dockets = [anchor.docket for anchor in result.anchors]
-    results = sum(docket.kind == "result" for docket in dockets)
-    independent = _count(len({docket.quote.source for docket in dockets}), "independent source")
-    return (
-        f"{line} {_count(len(dockets), 'claim')} survived, from {independent}; "
-        f"{results or 'none'} rest{'s' * (results < 2)} on a reported result."
-    )
-
-
-def _count(n: int, noun: str) -> str:
-    return f"{n} {noun}{'s' * (n != 1)}"
-
-
-def _unknown(debate: Debate, result: Outcome, top: Sequence[Finding]) -> Iterator[str]:
-    if not debate.claims:
-        coverage = debate.turns.get("coverage")
-        found = coverage.move.hits if coverage and isinstance(coverage.move, Retrieval) else ()
-        close = any(hit.score >= debate.open.rules.relevance_floor for hit in found)
-        yield (
-            "No sentence that was read argues for or against."
-            if close
-            else "No sentence in reach is about this question."
-        ) + " Missing: a document that reports on it."
-        return
-    for side in ("for", "against"):
-        if not any(a.docket.side == side and a.docket.kind == "result" for a in result.anchors):
-            yield f"What has been measured on the “{side}” side: no reported result survived there."
-    for n, anchor in enumerate(top, 1):
-        source = anchor.evidence[0]
-        if anchor.outcome_unknown:
-            yield f"Whether the forecast in [{n}] came true."
-        elif source.kind == "result" and grounding.only_sequence(source.quote):
-            yield f"What caused the result in [{n}]: its source says when it happened, not why."
-        elif (
-            source.kind == "result" and len(sources(debate, result.top[n - 1], result.anchors)) < 2
-        ):
-            yield f"Whether an independent source confirms the result in [{n}]."
-    dates = [anchor.evidence[0] for anchor in top]
-    if dates and all(source.grade == "C" for source in dates):
-        newest = max(source.date or "" for source in dates)[:4]
-        yield f"How things stand today: the newest source among the anchors dates from {newest}."
+        return say("its examination was not finished")
+    return say("it was rebutted too often to anchor")
 
 
 def _warnings(debate: Debate) -> Iterator[str]:
@@ -207,7 +145,7 @@ def _warnings(debate: Debate) -> Iterator[str]:
     yield from dict.fromkeys(warning for trace in traces for warning in trace.warnings)
     for (role, cause), times in Counter(debate.failures).items():
         yield (
-            f"The {role} failed to answer {_count(times, 'time')} ({cause}). "
+            f"The {role} failed to answer {times} time{'s' * (times > 1)} ({cause}). "
             "Nothing counts as having passed what it missed."
         )
     halt = debate.last.move

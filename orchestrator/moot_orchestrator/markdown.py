@@ -4,47 +4,54 @@ from collections.abc import Iterator
 
 from moot_orchestrator.brief import Brief, Evidence, Finding
 from moot_orchestrator.plain import escaped, plain
+from moot_orchestrator.wording import Wording
 
 LABELS = {"contradiction": "Disputed", "confounder": "Other cause", "limit": "Limit"}
 KINDS = {"result": "reported result"}
 
 
 def render(brief: Brief) -> str:
-    return "\n\n".join(_sections(brief)) + "\n"
+    return "\n\n".join(_sections(brief, Wording(brief.language))) + "\n"
 
 
-def _sections(brief: Brief) -> Iterator[str]:
+def _sections(brief: Brief, say: Wording) -> Iterator[str]:
     yield f"# {escaped(brief.question)}"
     if brief.proposition:
-        yield f"Argued as: {escaped(brief.proposition)}"
-    so_far = "" if brief.status == "complete" else f" ({brief.status})"
-    yield f"**Verdict: {brief.verdict}{so_far}.** {escaped(brief.conditions or '')}".strip()
-    yield f"**Evidence base** (as of {brief.as_of}): {escaped(brief.evidence_base)}"
+        yield say("Argued as: {proposition}", proposition=escaped(brief.proposition))
+    so_far = "" if brief.status == "complete" else f" ({say.logged(brief.status)})"
+    verdict = say("**Verdict: {verdict}.**", verdict=say.logged(brief.verdict) + so_far)
+    yield f"{verdict} {escaped(brief.conditions or '')}".strip()
+    yield say("**Evidence base** (as of {day}): ", day=brief.as_of) + escaped(brief.evidence_base)
     if brief.actions:
-        number = {anchor.id: n for n, anchor in enumerate(brief.anchors, 1)}
-        yield "## Recommendation\n" + "\n".join(
-            f"{n}. **{escaped(action.text[: len(action.verb)])}** "
-            f"{escaped(action.text[len(action.verb) :])} "
-            f"{''.join(f'[{number[anchor]}]' for anchor in action.anchors)}."
-            for n, action in enumerate(brief.actions, 1)
-        )
+        yield "\n".join([f"## {say('Recommendation')}", *_actions(brief, say)])
     if brief.anchors:
-        yield "## Anchors"
+        yield f"## {say('Anchors')}"
         for n, anchor in enumerate(brief.anchors, 1):
-            yield from _in_full(anchor, f"[{n}] ")
+            yield from _in_full(anchor, f"[{n}] ", say)
     if brief.unproven:
-        yield "## Unproven"
-        yield from _in_full(brief.unproven, "")
-    yield from _list("Also standing", [_in_short(finding) for finding in brief.other_anchors])
-    yield from _list("Rejected, and why", [_in_short(finding) for finding in brief.rejected])
-    yield from _list("Unknown", [escaped(line) for line in brief.unknown])
-    yield from _list("Warnings", [escaped(line.replace("`", "")) for line in brief.warnings])
-    usage = brief.usage
-    yield (
-        f"Debate {brief.id}: {brief.rounds} rounds, ended by {brief.ended_by}. "
-        f"{usage.calls} model calls, {usage.prompt_tokens:,} prompt tokens "
-        f"({usage.cached_tokens:,} cached), {usage.completion_tokens:,} completion tokens."
+        yield f"## {say('Unproven')}"
+        yield from _in_full(brief.unproven, "", say)
+    yield from _list(say("Also standing"), [_in_short(f, say) for f in brief.other_anchors])
+    yield from _list(say("Rejected, and why"), [_in_short(f, say) for f in brief.rejected])
+    yield from _list(say("Unknown"), [escaped(line) for line in brief.unknown])
+    yield from _list(say("Warnings"), [escaped(line.replace("`", "")) for line in brief.warnings])
+    yield say(
+        "Debate {id}: {rounds} rounds, ended by {end}. {calls} model calls, {prompt_tokens:,} "
+        "prompt tokens ({cached_tokens:,} cached), {completion_tokens:,} completion tokens.",
+        id=brief.id,
+        rounds=brief.rounds,
+        end=say.logged(brief.ended_by),
+        **brief.usage.model_dump(),
     )
+
+
+def _actions(brief: Brief, say: Wording) -> Iterator[str]:
+    number = {anchor.id: n for n, anchor in enumerate(brief.anchors, 1)}
+    for n, action in enumerate(brief.actions, 1):
+        split = len(say.logged(action.verb))
+        verb, rest = escaped(action.text[:split]), action.text[split:]
+        cited = "".join(f"[{number[anchor]}]" for anchor in action.anchors)
+        yield f"{n}. **{verb}**{' ' * rest.startswith(' ')}{escaped(rest)} {cited}{say('.')}"
 
 
 def _list(heading: str, lines: list[str]) -> Iterator[str]:
@@ -52,70 +59,77 @@ def _list(heading: str, lines: list[str]) -> Iterator[str]:
         yield "\n".join([f"## {heading}", *(f"- {line}" for line in lines)])
 
 
-def _label(finding: Finding) -> str:
+def _label(finding: Finding, say: Wording) -> str:
     source = finding.evidence[0]
-    kind = KINDS.get(source.kind, source.kind) + (", second-hand" if source.second_hand else "")
-    kind += "; outcome not in these documents" if finding.outcome_unknown else ""
-    return f"{(finding.side or 'no side').capitalize()} ({kind})."
+    kind = say.logged(KINDS.get(source.kind, source.kind))
+    kind += say(", second-hand") * source.second_hand
+    kind += say("; outcome not in these documents") * finding.outcome_unknown
+    side = say.logged(finding.side) if finding.side else say("no side")
+    return f"{side.capitalize()} ({kind})."
 
 
-def _in_full(finding: Finding, number: str) -> Iterator[str]:
+def _in_full(finding: Finding, number: str, say: Wording) -> Iterator[str]:
     source = finding.evidence[0]
     # A claim in the quote's own words is not said twice.
-    said = plain(finding.text or "").removesuffix(f" {plain(source.quote).rstrip('.')}.")
-    yield f"**{number}{_label(finding)}** {escaped(said)}\n> “{escaped(source.quote)}”"
-    stale = any(objection.ground == "stale" for objection in finding.objections)
-    grade = f"Grade {source.grade} (age){': may no longer hold' * stale}."
-    notes = (f"- {note}" for note in _notes(finding))
-    yield "\n".join([f"{_source(source, titled=True)}. {grade}", *notes])
+    said = plain(finding.text or "").removesuffix(".")
+    shorn = said.removesuffix(plain(source.quote).removesuffix("."))
+    said = shorn if shorn != said else finding.text or ""
+    yield f"**{number}{_label(finding, say)}** {escaped(said)}\n> “{escaped(source.quote)}”"
+    grade = say("Grade {grade} (age)", grade=say.logged(source.grade))
+    grade += say(": may no longer hold") * any(o.ground == "stale" for o in finding.objections)
+    where = _source(source, say, titled=True, named=finding.text is not None)
+    yield "\n".join([f"{where}. {grade}.", *(f"- {note}" for note in _notes(finding, say))])
 
 
-def _notes(finding: Finding) -> Iterator[str]:
+def _notes(finding: Finding, say: Wording) -> Iterator[str]:
     source = finding.evidence[0]
     if source.context and (source.second_hand or source.context.endswith(":")):
-        yield f"Introduced by: “{escaped(source.context)}”"
+        yield say("Said just before: “{context}”", context=escaped(source.context))
     for condition in finding.preconditions:
         text = f"“{escaped(condition.text)}”" if condition.cited else escaped(condition.text)
-        weight = "Condition" if condition.essential else "Lesser condition"
-        yield f"{weight} ({'cited' if condition.cited else 'assumed'}): {text}."
-    yield from _objections(finding)
+        weight = say("Condition") if condition.essential else say("Lesser condition")
+        yield f"{weight} ({say('cited') if condition.cited else say('assumed')}): {text}."
+    yield from _objections(finding, say)
     if case := ", ".join(escaped(str(part)) for part in (finding.place, finding.year) if part):
-        yield f"Case: {case}."
-    limited = any(objection.ground == "limit" for objection in finding.objections)
-    given = {"a named case": case, "a stated limit": limited, "conditions": finding.preconditions}
+        yield say("Case: {case}.", case=case)
+    given = {
+        say("a named case"): case,
+        say("a stated limit"): any(objection.ground == "limit" for objection in finding.objections),
+        say("conditions"): finding.preconditions,
+    }
     if missing := [name for name, present in given.items() if not present]:
-        yield f"Missing: {', '.join(missing)}."
+        yield say("Missing: {parts}.", parts=", ".join(missing))
 
 
-def _in_short(finding: Finding) -> str:
-    source = finding.evidence[0]
-    line = f"**{_label(finding)}** {_cited(source)}."
+def _in_short(finding: Finding, say: Wording) -> str:
+    line = f"**{_label(finding, say)}** {_cited(finding.evidence[0], say)}."
     if finding.reason:
-        line += f" The claim made from this fell: {escaped(finding.reason)}."
-    return " ".join([line, *_objections(finding)])
+        line += say(" The claim made from this fell: {reason}.", reason=escaped(finding.reason))
+    return " ".join([line, *_objections(finding, say)])
 
 
-def _objections(finding: Finding) -> list[str]:
-    return [
-        f"{LABELS[objection.ground]}: {_cited(objection.evidence)}."
-        for objection in finding.objections
-        if objection.evidence
-    ]
+def _objections(finding: Finding, say: Wording) -> Iterator[str]:
+    for objection in finding.objections:
+        if source := objection.evidence:
+            relayed = say(", second-hand") * source.second_hand
+            yield f"{say.logged(LABELS[objection.ground])}{relayed}: {_cited(source, say)}."
 
 
-def _cited(source: Evidence) -> str:
-    relayed = ", second-hand" if source.second_hand else ""
-    return f"“{escaped(source.quote)}” ({_source(source, titled=False)}{relayed})"
+def _cited(source: Evidence, say: Wording) -> str:
+    return f"“{escaped(source.quote)}” ({_source(source, say)})"
 
 
-def _source(source: Evidence, titled: bool) -> str:
+def _source(source: Evidence, say: Wording, titled: bool = False, named: bool = False) -> str:
+    """`named` says that the speaker's name is already beside it."""
     host = source.publisher if source.publisher != source.speaker else None
     parts = (
-        source.speaker,
-        host and f"as published by {host}",
+        None if named else source.speaker,
         source.title if titled else None,
-        source.date or "undated",
+        host and say("published by {host}", host=host),
+        source.date or say("undated"),
         source.document,
-        source.page and f"p. {source.page}",
+        source.page and say("p. {page}", page=source.page),
+        source.locator,
+        source.superseded and say("since superseded"),
     )
     return escaped(", ".join(str(part) for part in parts if part))

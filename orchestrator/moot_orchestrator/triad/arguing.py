@@ -7,7 +7,8 @@ from moot_graph.moves import Claim, Move, Pass, Screening, Side
 from moot_graph.quote import Quote
 from moot_graph.state import PROPONENT, SKEPTIC, Debate, Docket
 from moot_knowledge import grounding
-from moot_knowledge.tone import mentions, same_outcome
+from moot_knowledge.language import language_of
+from moot_knowledge.tone import same_outcome
 from moot_orchestrator.asking import schema
 from moot_orchestrator.steps import (
     Answer,
@@ -19,11 +20,11 @@ from moot_orchestrator.steps import (
     Write,
 )
 from moot_orchestrator.triad import judging, opening, sides, views
+from moot_orchestrator.triad.motion import Motion
 
 CLAIM_TOKENS = 120
 # A reading this sure ends the search early.
 CLEARLY = 0.45
-MENTIONED = 0.5  # of a term's words
 
 
 def author(round_: int) -> str:
@@ -105,11 +106,9 @@ def _screen(debate: Debate, key: str, role: str, quote: Quote) -> Iterator[Choos
         return debate.turns[key].move if answer.word == "Yes" else beside
 
     # Both models give almost any sentence a side, even one about something else.
-    leads = opening.leads_of(debate)
-    for name, term in (("outcome", leads.outcome), ("subject", leads.subject)):
-        if term and mentions(quote.text, term) < MENTIONED:
-            view = views.view(debate, views.sentence(quote), Part("on_subject", {"subject": term}))
-            yield Choose(f"{key}/{name}", role, view, judging.YES_NO, confirm)
+    if missing := Motion.of(debate).unmentioned(quote.text, opening.leads_of(debate).subject):
+        view = views.view(debate, views.sentence(quote), Part("on_subject", {"subject": missing}))
+        yield Choose(f"{key}/subject", role, view, judging.YES_NO, confirm)
 
 
 def _assert(debate: Debate, round_: int, shown: Sequence[Quote], fallen: Docket | None) -> Write:
@@ -117,20 +116,22 @@ def _assert(debate: Debate, round_: int, shown: Sequence[Quote], fallen: Docket 
 
     def read(reply: Any) -> Claim:
         quote, statement = shown[reply.id - 1], " ".join(reply.claim.split())
-        if len(statement) < 10:
+        if len(statement) < 4:
             raise Refused("the claim is empty")
         question, vocabulary = debate.open.question, views.vocabulary(debate)
         flaw = next(grounding.flaws(statement, quote, question, vocabulary), None)
         # Told of a flaw, a small model repeats it, and good evidence would fall for its wording.
         # So a quote that stands alone becomes the claim. Any other flaw is the examiner's to find.
         replaced = flaw is not None and not grounding.LEANS_ON_CONTEXT.match(quote.text)
+        # Code can check only English wording, so elsewhere the quote is always the claim.
+        unchecked = {language_of(quote.text), language_of(question)} != {"en"}
         return Claim(
             id=f"C{round_}",
             round=round_,
-            statement=" ".join(quote.text.split()) if replaced else statement,
+            statement=" ".join(quote.text.split()) if replaced or unchecked else statement,
             evidence=(quote,),
             revises=fallen.id if fallen and _could_revise(debate, fallen, quote) else None,
-            draft_fault=str(flaw) if replaced else None,
+            draft_fault=str(flaw) if replaced and not unchecked else None,
         )
 
     parts = views.cited(shown)

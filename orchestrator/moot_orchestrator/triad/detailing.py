@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any
 from moot_graph.moves import Detail, Precondition, Similarity
 from moot_graph.state import Debate, Docket
 from moot_knowledge import grounding, kinds
+from moot_knowledge.language import language_of
 from moot_knowledge.words import names, stems
 from moot_orchestrator.asking import schema
 from moot_orchestrator.steps import Look, Part, Step, Write
 from moot_orchestrator.triad import views
+from moot_orchestrator.triad.motion import Motion
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
@@ -21,12 +23,7 @@ DETAIL_TOKENS = 140
 PRECONDITIONS = 2
 SAME_POINT = 0.8
 NO_PLACE = "none"
-# Shown a form with gaps, a small model copies the gaps. It copies an example less often.
-EXAMPLE = {
-    "first": "the walls are high enough",
-    "second": "storms are frequent",
-    "why": "homes stay dry",
-}
+ENACTED = "imposed implemented introduced enacted applied place exists"
 CITED_CONDITION = re.compile(
     r"\b(?:only if|if|unless|as long as|so long as|provided that)\b [^,;.:—]{10,120}(?=[,;.:—])",
     re.IGNORECASE,
@@ -38,10 +35,10 @@ def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
     fields |= {"and_if": str, "also_vital": bool, "why": str}
     # Only a result has a case, and its place is picked from the names in its source.
     places = names(f"{docket.quote.context} {docket.quote.text}") if docket.kind == "result" else []
-    if places:
+    if places and language_of(docket.quote.text) == "en":
         fields["place"] = [*places, NO_PLACE]
-    extra = ',"place":"<where, or none>"' if places else " "
-    view = views.about(debate, docket, Part("detail", {**EXAMPLE, "extra": extra}))
+    extra = ',"place":"<where, or none>"' if "place" in fields else " "
+    view = views.about(debate, docket, Part("detail", {"extra": extra}), *views.in_language(debate))
     read = partial(_detail, debate, docket)
     yield Write(f"{docket.id}/detail", docket.author, view, schema(**fields), DETAIL_TOKENS, read)
     yield Look(f"{docket.id}/similarity", "referee", partial(_similarity, debate))
@@ -50,12 +47,15 @@ def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
 def _detail(debate: Debate, docket: Docket, reply: Any) -> Detail:
     quote = docket.quote
     around = f"{quote.context} {grounding.metadata(quote)} {debate.open.question}"
+    german = Motion.of(debate).say.language == "de"
+    # German capitalises every noun, so one that the documents use is not taken for a new name.
+    around += f" {views.vocabulary(debate)}" * german
 
     def usable(text: str) -> str | None:
         """What adds a figure or a name, or says nothing, is left out and shown as missing."""
         text = re.sub(r"^if ", "", " ".join(text.split()), flags=re.IGNORECASE).rstrip(".")
         invented = any(grounding.inventions(text, quote.text, around, views.vocabulary(debate)))
-        empty = len(stems(text)) < 2 or len(text.split()) < 3 or text in EXAMPLE.values()
+        empty = len(stems(text)) < 2 or len(text.split()) == 2 or "..." in text
         return None if empty or invented else text
 
     found = [
@@ -63,8 +63,8 @@ def _detail(debate: Debate, docket: Docket, reply: Any) -> Detail:
         for clause in CITED_CONDITION.findall(quote.text)
     ]
     for written, essential in ((reply.only_if, reply.vital), (reply.and_if, reply.also_vital)):
-        said = " ".join((docket.claim.statement, *(precondition.text for precondition in found)))
-        # One that only repeats the claim is no condition on it.
+        said = " ".join((docket.claim.statement, ENACTED, *(p.text for p in found)))
+        # One that only repeats the claim, or supposes the policy, is no condition on it.
         if (text := usable(written)) and len(stems(text) - stems(said)) >= len(stems(text)) / 2:
             found.append(Precondition(text=text, essential=essential))
     place = getattr(reply, "place", NO_PLACE)

@@ -13,6 +13,7 @@ from moot_knowledge import grounding
 from moot_knowledge.tone import objection
 from moot_orchestrator.steps import Answer, Choose, Decide, Look, Part, Step
 from moot_orchestrator.triad import detailing, judging, opening, ruling, tracing, views
+from moot_orchestrator.triad.motion import Motion
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
@@ -86,7 +87,9 @@ def _case(debate: Debate, docket: Docket) -> Iterator[Step]:
     rules, key = debate.open.rules, f"{docket.id}/objections"
 
     async def look(library: "Library") -> Retrieval:
-        subject = opening.leads_of(debate).subject
+        # Sharing a proposal's own words does not make two sentences speak of one outcome.
+        term = opening.leads_of(debate).subject
+        subject = term and f"{term} {Motion.of(debate).proposal}"
         found = await library.objections(
             docket.quote, subject, rules.relevance_floor, rules.shortlist
         )

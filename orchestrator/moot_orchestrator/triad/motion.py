@@ -4,33 +4,54 @@ import re
 from dataclasses import dataclass
 
 from moot_graph.state import Debate
-from moot_knowledge.tone import tone
-from moot_knowledge.words import cue
+from moot_knowledge.tone import CHANGE, HARM, HELP, mentions, tone
+from moot_knowledge.words import cue, stems
+from moot_orchestrator.wording import Wording
 
-OPEN_ENDED = re.compile(
-    r"(?:\w+ )?(?:what|which|who|whom|whose|why|how|where|when)\b", re.IGNORECASE
+OPEN_ENDED = {
+    "en": r"(?:\w+ )?(?:what|which|who|whom|whose|why|how|where|when)\b",
+    "de": r"(?:\w+ )?(?:was|welche\w?|wer|warum|weshalb|wieso|wie|wo|wann)\b",
+    "zh": r".*(?:什么|哪|如何|怎么|怎样|谁)",
+}
+PROPOSAL = cue(
+    r"should|shall|ought|must|worth|advisable|wise|good idea|soll\w*|muss|müssen|lohnt|sinnvoll",
+    unspaced="应该|应当|是否应|应否|要不要|该不该|值得",
 )
-PROPOSAL = cue(r"should|shall|ought|must|worth|advisable|wise|good idea")
 AUXILIARY = re.compile(r"^(?:do|does|did|is|are|was|were|has|have|can|will|would) ", re.IGNORECASE)
-UNDOES = cue(r"repeal|abolish|ban|scrap|end|stop|remove|cancel|close|drop|withdraw|phase out")
+UNDOES = cue(
+    r"repeal|abolish|ban|scrap|end|stop|remove|cancel|close|drop|withdraw|phase out"
+    r"|abschaffen|abgeschafft|aufheben|verbieten|beenden",
+    unspaced="废除|取消|禁止|停止",
+)
+# "Should we tax carbon to stop warming?" stops no tax.
+PURPOSE = re.compile(r"(?<!wise)(?<!ought)(?<!idea)(?<!advisable) to .*|, um .*")
+MENTIONED = 0.5  # of the subject's words
 
 
 @dataclass(frozen=True)
 class Motion:
     text: str
+    say: Wording
 
     @classmethod
     def of(cls, debate: Debate) -> "Motion":
-        return cls(debate.proposition or debate.open.question)
+        question = debate.open.question
+        return cls(debate.proposition or question, Wording.of(question))
 
     @property
     def genre(self) -> str:
         return "policy" if PROPOSAL.search(self.text) else "fact"
 
     @property
+    def proposal(self) -> str:
+        return PURPOSE.sub("", self.text)
+
+    @property
     def favours(self) -> int:
         """1 if good news about the subject is for the motion, -1 if against it, else 0."""
-        return 0 if self.genre == "fact" else -1 if UNDOES.search(self.text) else 1
+        if self.genre == "fact":
+            return 0
+        return -1 if UNDOES.search(self.proposal) else 1
 
     @property
     def leaning(self) -> int:
@@ -44,10 +65,17 @@ class Motion:
     def statement(self, subject: str) -> str:
         """What a sentence can bear out. No evidence entails a "should", but some shows help."""
         if self.genre == "policy" and subject:
-            return f"The {subject} helps."
-        said = AUXILIARY.sub("", self.text).rstrip("?. ")
-        return f"{said[:1].upper()}{said[1:]}."
+            return self.say("The {subject} helps.", subject=subject)
+        said = AUXILIARY.sub("", self.text).rstrip("?.？。吗 ")
+        return f"{said[:1].upper()}{said[1:]}{self.say('.')}"
+
+    def unmentioned(self, quote: str, subject: str) -> str:
+        """What a quote must be about and does not name: the subject, or a fact's other terms."""
+        if subject or self.say.language != "en":
+            return subject if mentions(quote, subject) < MENTIONED else ""
+        terms = HARM.sub("", HELP.sub("", CHANGE.sub("", self.text)))
+        return " ".join(word for word in re.findall(r"\w+", terms) if stems(word) - stems(quote))
 
 
 def is_open_ended(question: str) -> bool:
-    return bool(OPEN_ENDED.match(question))
+    return bool(re.match(OPEN_ENDED[Wording.of(question).language], question, re.IGNORECASE))

@@ -47,17 +47,14 @@ def unframed(debate: Debate) -> bool:
 
 
 def steps(debate: Debate) -> Iterator[Step]:
-    question = debate.open.question
+    question, language = debate.open.question, views.in_language(debate)
     yield Look("coverage", "referee", partial(_coverage, question))
     if is_open_ended(question):
-        view = View(Part("frame_system", {}), [Part("frame", {"question": question})])
+        view = View(Part("frame_system", {}), [Part("frame", {"question": question}), *language])
         yield Write("frame", "referee", view, schema(statement=str), 60, partial(_frame, debate))
     if Motion.of(debate).genre == "policy":
-        view = views.view(debate, Part("leads_policy", {}))
+        view = views.view(debate, Part("leads_policy", {}), *language)
         yield Write("leads", "referee", view, schema(term=str, yes=Three, no=Three), 120, _leads)
-    else:
-        view, shape = views.view(debate, Part("leads_fact", {})), schema(subject=str, outcome=str)
-        yield Write("leads", "referee", view, shape, 40, partial(_terms, debate))
     for role in (PROPONENT, SKEPTIC):
         yield Look(f"research/{role}", role, partial(research, debate, role))
 
@@ -68,7 +65,7 @@ async def _coverage(question: str, library: "Library") -> Retrieval:
 
 def _frame(debate: Debate, reply: Any) -> Framing:
     statement = " ".join(reply.statement.split())
-    if len(statement.split()) < 3 or statement.endswith("?"):
+    if len(stems(statement)) < 2 or statement.endswith(("?", "？")):
         raise Refused("it is not a statement")
     for flaw in grounding.inventions(statement, debate.open.question, views.vocabulary(debate)):
         raise Refused(str(flaw))
@@ -79,13 +76,6 @@ def _leads(reply: Any) -> Leads:
     # A motion to repeal a tax is about the tax.
     subject = " ".join(UNDOES.sub("", reply.term.lower()).split())
     return Leads(leads={"for": reply.yes, "against": reply.no}, subject=subject)
-
-
-def _terms(debate: Debate, reply: Any) -> Leads:
-    """Only words of the question count: any other would narrow it."""
-    asked = stems(Motion.of(debate).text)
-    subject, outcome = (t.lower() * (stems(t) <= asked) for t in (reply.subject, reply.outcome))
-    return Leads(leads={}, subject=subject, outcome=outcome)
 
 
 async def research(debate: Debate, role: str, library: "Library") -> Retrieval:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from moot_graph.moves import Retrieval
 from moot_graph.quote import Quote
 from moot_graph.state import Debate, Docket
+from moot_knowledge.language import NAMES
 from moot_orchestrator.steps import Part, View
 from moot_orchestrator.triad.motion import Motion
 
@@ -48,6 +49,11 @@ def vocabulary(debate: Debate) -> str:
     return " ".join(
         h.quote.text for move in moves if isinstance(move, Retrieval) for h in move.hits
     )
+
+
+def in_language(debate: Debate) -> list[Part]:
+    language = Motion.of(debate).say.language
+    return [] if language == "en" else [Part("language", {"language": NAMES[language]})]
 
 
 def listed(options: Sequence[str]) -> str:

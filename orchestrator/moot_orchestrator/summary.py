@@ -1,0 +1,99 @@
+"""The lines of a brief that code writes about the anchors as a whole."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from moot_graph.moves import Retrieval, Side
+from moot_graph.state import Debate
+from moot_graph.verdict import Outcome, sources
+from moot_knowledge import grounding
+from moot_orchestrator.brief import Finding
+from moot_orchestrator.wording import Wording
+
+LINKING = re.compile(r"^(?:only if|if|(?:as|so) long as|provided that) ", re.IGNORECASE)
+
+
+def conditions(anchors: Sequence[Finding], say: Wording) -> str:
+    """What each side of a contested verdict depends on. A cited condition goes first."""
+
+    def given(side: Side) -> str:
+        own = [(n, anchor) for n, anchor in enumerate(anchors, 1) if anchor.side == side]
+        stated = [(n, p) for n, anchor in own for p in anchor.preconditions if p.essential]
+        essential = [(n, p) for n, p in stated if not p.text.lower().startswith("unless")]
+        if not essential:
+            return say("[{n}] holds", n=own[0][0])
+        n, condition = max(essential, key=lambda pair: pair[1].cited)
+        basis = say("cited") if condition.cited else say("assumed")
+        text = LINKING.sub("", condition.text)
+        return say("{text} ({basis} in [{n}])", text=text, basis=basis, n=n)
+
+    template = "For, given that {pro}; against, given that {con}."
+    return say(template, pro=given("for"), con=given("against"))
+
+
+def evidence_base(debate: Debate, result: Outcome, say: Wording) -> str:
+    corpus = debate.open.corpus
+    line = _count(corpus.documents, "1 document", "{n} documents", say)
+    if corpus.publishers:
+        name, most = Counter(corpus.publishers).most_common(1)[0]
+        line += _count(len(corpus.publishers), " from 1 publisher", " from {n} publishers", say)
+        line += say(" ({n} from {name})", n=most, name=name) if most > 1 else ""
+    if corpus.earliest and corpus.latest:
+        years = dict.fromkeys((corpus.earliest[:4], corpus.latest[:4]))
+        line += say(", dated {years}", years=say(" to ").join(years))
+    line += (say(", {n} undated", n=corpus.undated) if corpus.undated else "") + say(".")
+    if not result.anchors:
+        return f"{line} {say('No claim became an anchor.')}"
+    dockets = [anchor.docket for anchor in result.anchors]
+    independent = len({docket.quote.source for docket in dockets})
+    results = sum(docket.kind == "result" for docket in dockets)
+    return line + say(
+        " {claims} survived, from {sources}; {resting} on a reported result.",
+        claims=_count(len(dockets), "1 claim", "{n} claims", say),
+        sources=_count(independent, "1 independent source", "{n} independent sources", say),
+        resting=_count(results, "1 rests", "{n} rest", say) if results else say("none rests"),
+    )
+
+
+def _count(n: int, one: str, many: str, say: Wording) -> str:
+    return say(one if n == 1 else many, n=n)
+
+
+def unknown(debate: Debate, result: Outcome, top: Sequence[Finding], say: Wording) -> Iterator[str]:
+    if not debate.claims:
+        yield f"{_nothing_found(debate, say)} {say('Missing: a document that reports on it.')}"
+        return
+    measured = {a.docket.side for a in result.anchors if a.docket.kind == "result"}
+    if not measured:
+        yield say("What has been measured: no reported result survived on either side.")
+    elif len(measured) == 1:
+        side = say("against") if "for" in measured else say("for")
+        yield say(
+            "What has been measured on the “{side}” side: no result survived there.", side=side
+        )
+    alone = []
+    for n, anchor in enumerate(top, 1):
+        source = anchor.evidence[0]
+        if anchor.outcome_unknown:
+            yield say("Whether the forecast in [{n}] came true.", n=n)
+        elif source.kind == "result" and grounding.only_sequence(source.quote):
+            yield say("What caused the result in [{n}]: its source says when, not why.", n=n)
+        elif (
+            source.kind == "result" and len(sources(debate, result.top[n - 1], result.anchors)) < 2
+        ):
+            alone.append(f"[{n}]")
+    if alone:
+        yield say("Whether an independent source confirms {anchors}.", anchors="".join(alone))
+    dates = [anchor.evidence[0] for anchor in top]
+    if dates and all(source.grade == "C" for source in dates):
+        newest = max(source.date or "" for source in dates)[:4]
+        yield say("How things stand today: the newest anchor dates from {year}.", year=newest)
+
+
+def _nothing_found(debate: Debate, say: Wording) -> str:
+    coverage = debate.turns.get("coverage")
+    found = coverage.move.hits if coverage and isinstance(coverage.move, Retrieval) else ()
+    if any(hit.score >= debate.open.rules.relevance_floor for hit in found):
+        return say("No sentence that was read argues for or against.")
+    return say("No sentence in reach is about this question.")

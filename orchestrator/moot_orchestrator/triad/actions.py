@@ -1,0 +1,157 @@
+"""Joins the Synthesizer's phrases into actions. None can turn the verdict round."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from moot_graph.moves import Action, Conclusion
+from moot_graph.state import Debate, Docket
+from moot_knowledge import grounding
+from moot_knowledge.tone import tone
+from moot_knowledge.words import cue, names, stems
+from moot_orchestrator.steps import Refused
+from moot_orchestrator.triad import opening
+from moot_orchestrator.triad.motion import Motion
+from moot_orchestrator.wording import Wording
+
+MEASURE = "measure"
+MODAL = cue(
+    r"should|must|shall|ought|may|might|could|would|can|will"
+    r"|soll\w*|muss|müssen|kann|können|könnte\w*",
+    unspaced="应该|应当|必须|可能",
+)
+UNCOUNTED = re.compile(r"(?:s|ing|ism|trade|power|energy)$")
+# A field's name starts the sentence that its phrase ends, which keeps a small model grammatical.
+LEAD_INS = {"Benefit": "helps", "Harm": "threatens", "Finding": "tends"}
+POINTERS = {
+    "Benefit": "bring the stated benefit",
+    "Harm": "bring the stated harm",
+    "Finding": "have the stated effect",
+}
+# A recommendation is not for the place, the year or the margin of the case that it learns from.
+PARTICULARS = re.compile(r" (?:in (?:\w+ )?[A-Z]|(?:by|in) [$\d]).*")
+# These take the subject to exist today, which an old source cannot show.
+PRESENT_STATE = ("retain", "repeal")
+
+
+def label(docket: Docket, favours: int) -> str:
+    if not favours:
+        return "Finding"
+    return "Benefit" if (docket.side == "for") == (favours > 0) else "Harm"
+
+
+def field(n: int, docket: Docket, favours: int) -> str:
+    return f"{LEAD_INS[label(docket, favours)]}_{n}"
+
+
+def conclude(debate: Debate, news: str, top: Sequence[Docket], reply: Any) -> Conclusion:
+    motion, verb = Motion.of(debate), reply.verb
+    say = motion.say
+    # The Synthesizer may arrive at the question's own words without having seen them.
+    policy = _phrase(reply.policy, " ".join(map(_said, top)), debate.open.question, say)
+    # One anchor's name for it may be narrower than what was argued.
+    if 2 * len(stems(policy) & stems(motion.text)) < len(stems(policy)):
+        policy = opening.leads_of(debate).subject or policy
+    effect, labelled = {}, defaultdict(list)
+    for n, docket in enumerate(top, 1):
+        sort, text = label(docket, motion.favours), getattr(reply, field(n, docket, motion.favours))
+        effect[docket.id] = _effect(docket, sort, text, say) or say(POINTERS[sort])
+        labelled[sort].append(effect[docket.id])
+    if news == "fact":
+        template = "{verb} any plan for {policy} to allow for its potential to {facts}"
+    elif news == "bad" and verb in PRESENT_STATE:
+        template = "{verb} {policy}, so as not to {harms}"
+    elif news == "bad":
+        template = "{verb} any plan for {policy}, so as not to {harms}"
+    elif labelled["Harm"]:
+        template = "{verb} {policy} to {gains}, with safeguards so as not to {harms}"
+    else:
+        template = "{verb} {policy} to {gains}"
+    text = say(
+        template,
+        verb=say.logged(verb).capitalize(),
+        policy=_with_article(policy, verb in PRESENT_STATE, say),
+        gains=_joined(labelled["Benefit"], say(" and ")),
+        harms=_joined(labelled["Harm"], say(" or ")),
+        facts=_joined(labelled["Finding"], say(" and ")),
+    )
+    actions = [Action(verb=verb, text=text, anchors=tuple(effect))]
+    if MEASURE in debate.open.rules.verbs and verb != MEASURE:
+        actions.append(_measure(top, effect, _with_article(policy, True, say), say))
+    return Conclusion(actions=tuple(actions))
+
+
+def _measure(top: Sequence[Docket], effect: Mapping[str, str], policy: str, say: Wording) -> Action:
+    """What the anchors leave most in doubt: a result's cause, or else what nobody measured."""
+    uncaused = [d for d in top if d.kind == "result" and grounding.only_sequence(d.quote.text)]
+    unmeasured = [docket for docket in top if docket.kind != "result"]
+    doubted = uncaused or unmeasured or top
+    effects = _joined([effect[docket.id] for docket in doubted], say(" and "))
+    text = say("Measure the power of {policy} to {effects}", policy=policy, effects=effects)
+    if uncaused:
+        text += say(", apart from other causes")
+    elif unmeasured:
+        text += say(", for which no anchor reports a result")
+    return Action(verb=MEASURE, text=text, anchors=tuple(docket.id for docket in doubted))
+
+
+def _joined(phrases: Sequence[str], conjunction: str) -> str:
+    *first, last = dict.fromkeys(phrases) or [""]
+    return ", ".join(first) + conjunction + last if first else last
+
+
+def _said(docket: Docket) -> str:
+    return f"{docket.claim.statement} {docket.quote.text}"
+
+
+def _effect(docket: Docket, sort: str, text: str, say: Wording) -> str | None:
+    """None for a phrase that strays from its own anchor."""
+    try:
+        text = _phrase(PARTICULARS.sub("", text), _said(docket), "", say)
+    except Refused:
+        return None
+    words = stems(text)
+    if say.language == "en":
+        if not text.startswith("to "):
+            return None
+        text = text.removeprefix("to ")
+        words = stems(text.partition(" ")[2])  # the verb is the Synthesizer's own
+    close = 2 * len(words & stems(_said(docket))) >= len(words) > 0
+    turned = tone(text) == {"Benefit": -1, "Harm": 1}.get(sort)
+    return text if close and not turned else None
+
+
+def _phrase(text: str, said: str, question: str, say: Wording) -> str:
+    """`text` if it adds nothing to what the anchors `said`."""
+    text = " ".join(text.strip(" .。").split())
+    if say.language == "en":
+        text = _sentence_case(text, said, question)
+    if modal := MODAL.search(text):
+        raise Refused(f'the policy uses the modal verb "{modal[0]}"')
+    for flaw in grounding.inventions(text, said, question):
+        raise Refused(str(flaw))
+    if not stems(text) & stems(f"{said} {question}"):
+        raise Refused("the policy is not named in the findings' words")
+    return text
+
+
+def _sentence_case(text: str, said: str, question: str) -> str:
+    """Capitals stay only on what could be a name."""
+    common = stems(" ".join(re.findall(r"\b[a-z]+", f"{said} {question}")))
+    named = set(" ".join(names(said)).split())
+    return " ".join(
+        word.lower()
+        if (word.istitle() and stems(word) <= common) or (n == 0 and word not in named)
+        else word
+        for n, word in enumerate(text.split())
+    )
+
+
+def _with_article(policy: str, definite: bool, say: Wording) -> str:
+    if say.language != "en":
+        return policy
+    bare = re.sub(r"^(?:an?|the) ", "", policy)
+    if UNCOUNTED.search(bare):
+        return bare
+    return f"{'the' if definite else 'an' if bare[0] in 'aeiou' else 'a'} {bare}"
