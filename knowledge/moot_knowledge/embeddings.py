@@ -21,12 +21,13 @@ Encode = Callable[[list[str]], Vectors]
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MINILM_ONNX = "Xenova/all-MiniLM-L6-v2"
 MINILM_TOKENS = 256
+MINILM_DIMENSIONS = 384
+TOKENS_AT_ONCE = 1024
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # The well-known families. Of any other model, nothing is claimed.
 ENGLISH_ONLY = re.compile(
     r"(?:^|/)(?:all-|multi-qa-|msmarco-|paraphrase-(?:MiniLM|mpnet)|e5-(?:small|base|large))|-en\b"
 )
-BATCH = 32
 
 
 @dataclass(frozen=True)
@@ -46,12 +47,9 @@ class Embedder:
         return bool(ENGLISH_ONLY.search(self.model))
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        # Batches of like length, so that little is padding.
-        order = sorted(range(len(texts)), key=lambda n: len(texts[n]))
-        batches = [order[n : n + BATCH] for n in range(0, len(order), BATCH)]
-        vectors = np.concatenate([self._encode([texts[n] for n in batch]) for batch in batches])
+        vectors = self._encode(list(texts))
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        return vectors[np.argsort(order)]
+        return vectors
 
     @cached_property
     def _encode(self) -> Encode:
@@ -66,20 +64,33 @@ def _onnx(cache: Path) -> Encode:
     weights, vocabulary = hub.fetch(MINILM_ONNX, ["onnx/model.onnx", "tokenizer.json"], cache)
     tokenizer = Tokenizer.from_file(str(vocabulary))
     tokenizer.enable_truncation(MINILM_TOKENS)
-    tokenizer.enable_padding()
+    tokenizer.no_padding()
     options = onnxruntime.SessionOptions()
     # Idle threads would otherwise spin on the cores that the chat model needs.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_cpu_mem_arena = False
     session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
 
-    def encode(texts: list[str]) -> Vectors:
-        rows = tokenizer.encode_batch(texts)
-        ids = np.array([row.ids for row in rows], dtype=np.int64)
-        mask = np.array([row.attention_mask for row in rows], dtype=np.int64)
+    def run(rows: list[list[int]]) -> Vectors:
+        ids = np.zeros((len(rows), len(rows[0])), dtype=np.int64)
+        mask = np.zeros_like(ids)
+        for n, row in enumerate(rows):
+            ids[n, : len(row)], mask[n, : len(row)] = row, 1
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
         states = session.run(None, inputs)[0]
         return np.asarray((states * mask[..., None]).sum(axis=1), dtype=np.float32)
+
+    def encode(texts: list[str]) -> Vectors:
+        # Longest first and a fixed number of tokens a batch: little padding, and level memory.
+        rows = [tokenizer.encode(text).ids for text in texts]
+        order = sorted(range(len(rows)), key=lambda n: -len(rows[n]))
+        vectors = np.empty((len(rows), MINILM_DIMENSIONS), dtype=np.float32)
+        start = 0
+        while start < len(order):
+            batch = order[start : start + TOKENS_AT_ONCE // len(rows[order[start]])]
+            vectors[batch] = run([rows[n] for n in batch])
+            start += len(batch)
+        return vectors
 
     return encode
 
