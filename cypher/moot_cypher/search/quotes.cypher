@@ -1,0 +1,12 @@
+// Every search finds ids, and this makes quotes of them. Neo4j's similarity is (1 + cosine) / 2.
+UNWIND $ids AS id
+MATCH (d:Document)-[:HAS_SENTENCE]->(s:Sentence {id: id})
+WITH d, s, s.embedding AS own, d.title_embedding AS title
+RETURN s {.id, .text, .start, .end, .speaker, .context, .second_hand, .page, .locator,
+  document: d.path, version: d.version, title: d.title, publisher: d.publisher, date: d.date,
+  url: d.url, tier: d.tier, origin: d.origin} AS quote,
+  CASE WHEN $embeddings THEN own END AS embedding,
+  2 * vector.similarity.cosine(own, $vector) - 1 AS cosine,
+  2 * vector.similarity.cosine(own, $aim) - 1 AS aimed,
+  2 * vector.similarity.cosine(title, $vector) - 1 AS title,
+  2 * vector.similarity.cosine(title, own) - 1 AS echo

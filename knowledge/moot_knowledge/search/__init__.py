@@ -1,0 +1,1 @@
+"""Search by argument relevance. Only `floors` and `counter` load without LlamaIndex."""
