@@ -7,6 +7,5 @@ RETURN s {.id, .text, .start, .end, .speaker, .context, .second_hand, .page, .lo
   url: d.url, tier: d.tier, origin: d.origin} AS quote,
   CASE WHEN $embeddings THEN own END AS embedding,
   2 * vector.similarity.cosine(own, $vector) - 1 AS cosine,
-  2 * vector.similarity.cosine(own, $aim) - 1 AS aimed,
   2 * vector.similarity.cosine(title, $vector) - 1 AS title,
   2 * vector.similarity.cosine(title, own) - 1 AS echo

@@ -12,7 +12,7 @@ PAIRS = re.findall(
     improve/worsen improves/worsens improved/worsened help/harm helps/harms helped/harmed
     create/destroy creates/destroys created/destroyed promotes/inhibits causes/prevents
     positive/negative positively/negatively effective/ineffective cheap/expensive safe/dangerous
-    success/failure warming/cooling warmer/cooler warmed/cooled natural/man-made
+    success/failure warmer/cooler warmed/cooled
     steigt/sinkt steigen/sinken stieg/sank erhöht/senkt erhöhen/senken mehr/weniger höher/niedriger
     besser/schlechter nützt/schadet 增加/减少 上升/下降 提高/降低 改善/恶化 有利/有害""",
 )
@@ -20,8 +20,8 @@ OPPOSITE = {one: other for pair in PAIRS for one, other in (pair, pair[::-1])}
 # Chinese has no spaces, so only Latin letters can continue a word.
 DIRECTION = re.compile(rf"(?<![a-zäöüß])(?:{'|'.join(OPPOSITE)})(?![a-zäöüß])")
 NEGATION = re.compile(
-    r"\b(?:(?P<can>can)(?:not|['’]t)|(?P<will>won['’]t)|not(?! only)|no|never|nicht|nie|keine?[mnrs]?)\b"
-    r"|n['’]t\b|没有|并不|不(?=[会能是])",
+    r"\b(?:(?P<can>can)(?:not|['’]t)|(?P<will>won['’]t)|not(?! only)|no|never)\b"
+    r"|\b(?:nicht|nie|keine?[mnrs]?)\b|n['’]t\b|没有|并不|不(?=[会能是])",
     re.IGNORECASE,
 )
 AUXILIARY = re.compile(r"\b(?:is|are|was|were|has|have|will|can|does|do|did|should)\b", re.I)

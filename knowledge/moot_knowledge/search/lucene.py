@@ -2,7 +2,7 @@
 
 import re
 
-from moot_knowledge.words import FUNCTION_WORDS
+from moot_knowledge.words import FUNCTION_WORDS, stem
 
 HAN = r"[\u3400-\u9fff]"
 # "0.5" and "1,000" are one token in the index.
@@ -20,6 +20,10 @@ def terms(text: str) -> list[str]:
         elif word not in FUNCTION_WORDS:
             found.append(word)
     return list(dict.fromkeys(found))
+
+
+def stems(text: str) -> set[str]:
+    return {stem(term) for term in terms(text)}
 
 
 def query(text: str) -> str:

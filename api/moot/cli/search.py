@@ -1,0 +1,75 @@
+"""`moot search`. Heavy imports are inside it, so that `--help` answers at once."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option
+
+from moot.cli.output import print_json, progress
+from moot_orchestrator.plain import plain
+
+if TYPE_CHECKING:
+    from moot.searching import Found
+
+
+def search(
+    text: Annotated[str, Argument(help="A statement, or any words.")],
+    docs: Annotated[Path | None, Option(help="A folder or file to search.")] = None,
+    collection: Annotated[str | None, Option(help="A collection to search.")] = None,
+    aim: Annotated[
+        Literal["support", "refute"], Option("--for", help="The side to find sentences for.")
+    ] = "support",
+    top: Annotated[int, Option(metavar="K", help="How many sentences.")] = 10,
+    scope: Annotated[list[str] | None, Option(metavar="TAG", help="Only with this tag.")] = None,
+    source: Annotated[list[str] | None, Option(help="Only this publisher or file.")] = None,
+    max_age: Annotated[
+        float | None, Option(help="Only documents up to this many years old.")
+    ] = None,
+    focus: Annotated[
+        float | None, Option(help="The cosine that a sentence must reach; -1 for any.")
+    ] = None,
+    rerank: Annotated[
+        bool, Option("--rerank", help="Add a cross-encoder. Needs sentence-transformers.")
+    ] = False,
+    as_json: Annotated[bool, Option("--json", help="Print only JSON on stdout.")] = False,
+) -> None:
+    """Find the sentences that support or refute a statement."""
+    from moot import blocking, searching
+    from moot.settings import Settings
+
+    given = {"scope": scope or None, "sources": source or None, "max_age": max_age}
+    filters = {name: value for name, value in given.items() if value is not None}
+    searching.check_search(Settings.load(), text, docs, aim, top, focus, filters)
+    results = blocking.run(
+        lambda session: searching.search(
+            session,
+            text,
+            docs=docs,
+            collection=collection,
+            aim=aim,
+            top=top,
+            rerank=rerank,
+            focus=focus,
+            as_of=None,
+            **filters,
+        )
+    )
+    if as_json:
+        print_json([found.model_dump() for found in results])
+    elif results:
+        print("\n\n".join(_entry(rank, found) for rank, found in enumerate(results, 1)))
+    else:
+        progress.print("Nothing found. Try other words, fewer filters or --focus -1.")
+
+
+def _entry(rank: int, found: "Found") -> str:
+    page = found.page and f"page {found.page}"
+    voice = found.speaker or found.publisher
+    source = (found.document, page, found.locator, voice, found.date, f"score {found.score:.2f}")
+    lines = (
+        f"{rank}. {found.quote}",
+        ", ".join(part for part in source if part) + ", second-hand" * found.second_hand,
+        found.context and f"Before: {found.context}",
+        found.after and f"After: {found.after}",
+    )
+    return "\n   ".join(plain(line) for line in lines if line)

@@ -1,0 +1,89 @@
+"""LlamaIndex retrievers over Neo4j's indexes, for the sentences of the given documents.
+
+A node's metadata holds its `quote` and its `cosine` to the query.
+"""
+
+import asyncio
+
+from llama_index.core.retrievers import BaseRetriever
+from llama_index.core.schema import NodeWithScore, QueryBundle, TextNode
+
+from moot_graph.store import Row, Store
+from moot_knowledge.embeddings import Embedder
+from moot_knowledge.search import lucene
+
+OVERFETCH = 2
+MIN_FETCH = 200  # the index searches only as widely as it is asked to
+MAX_FETCH = 4000
+UNSEEN = 0.7  # a sentence outside the best matches is taken to score this share of the last
+
+
+class SentenceRetriever(BaseRetriever):
+    """The `k` nearest sentences by cosine, which is their score, each with its embedding."""
+
+    def __init__(self, store: Store, embedder: Embedder, documents: list[str], k: int) -> None:
+        super().__init__()
+        self._store, self._embedder, self._documents, self._k = store, embedder, documents, k
+        self._loop = asyncio.get_running_loop()
+
+    async def _aretrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
+        vector = await self._vector(query_bundle)
+        rows = await self._quotes(await self._nearest(vector), vector, embeddings=True)
+        # Stable, so that equal sentences come in the same order whichever way they were found.
+        rows.sort(key=lambda row: (-row["cosine"], row["quote"]["document"], row["quote"]["start"]))
+        return [_node(row) for row in rows]
+
+    def _retrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
+        """For other threads: the driver belongs to the loop that opened it."""
+        return asyncio.run_coroutine_threadsafe(self._aretrieve(query_bundle), self._loop).result()
+
+    async def _vector(self, query: QueryBundle) -> list[float]:
+        vectors = await asyncio.to_thread(self._embedder.embed, [query.query_str])
+        return list(vectors[0].tolist())
+
+    async def _nearest(self, vector: list[float]) -> list[str]:
+        """Asks the index for more until `k` pass the filter. Where few do, it scores them all."""
+        given = {"documents": self._documents, "vector": vector, "k": self._k}
+        fetch = max(MIN_FETCH, OVERFETCH * self._k)
+        while fetch <= MAX_FETCH:
+            [row] = await self._store.read("search/indexed", fetch=fetch, **given)
+            if len(row["ids"]) == self._k:
+                return list(row["ids"])
+            fetch = OVERFETCH * fetch * self._k // max(len(row["ids"]), 1)
+        [row] = await self._store.read("search/exact", **given)
+        return list(row["ids"])
+
+    async def _quotes(self, ids: list[str], vector: list[float], embeddings: bool) -> list[Row]:
+        return await self._store.read(
+            "search/quotes", ids=ids, vector=vector, embeddings=embeddings
+        )
+
+
+class HybridRetriever(SentenceRetriever):
+    """The `k` nearest sentences and the `k` best by BM25, for `ArgumentScore` to order.
+
+    The metadata adds `bm25`, as a share of the best, and the title's cosines to the query (`title`)
+    and to the sentence (`echo`). Embeddings stay in Neo4j: sending them would double the time.
+    """
+
+    async def _aretrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
+        vector, words = await asyncio.gather(
+            self._vector(query_bundle), self._matches(query_bundle.query_str)
+        )
+        ids = list(dict.fromkeys([*await self._nearest(vector), *words]))
+        rows = await self._quotes(ids, vector, embeddings=False)
+        unseen = UNSEEN * min(words.values()) if len(words) == self._k else 0
+        return [_node(row | {"bm25": words.get(row["quote"]["id"], unseen)}) for row in rows]
+
+    async def _matches(self, text: str) -> dict[str, float]:
+        if not (query := lucene.query(text)):
+            return {}
+        given = {"documents": self._documents, "query": query, "k": self._k}
+        rows = await self._store.read("search/words", **given)
+        return {row["id"]: row["score"] / rows[0]["score"] for row in rows}
+
+
+def _node(row: Row) -> NodeWithScore:
+    quote, embedding = row["quote"], row.pop("embedding")
+    node = TextNode(id_=quote["id"], text=quote["text"], embedding=embedding, metadata=row)
+    return NodeWithScore(node=node, score=row["cosine"])
