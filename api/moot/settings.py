@@ -57,6 +57,7 @@ class Settings(BaseSettings):
 
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
     embedding_library: bool = False
+    focus: float | None = Field(None, ge=-1, le=1)
     encoding: str | None = None
 
     rules: Rules = Rules()

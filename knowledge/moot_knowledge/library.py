@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Self
 
-from llama_index.core.retrievers import BaseRetriever
-from llama_index.core.schema import NodeWithScore, QueryBundle, TextNode
+from llama_index.core.schema import NodeWithScore, TextNode
 
 from moot_graph.errors import BadInput
 from moot_graph.moves import Corpus, Hit, Side
@@ -20,6 +19,7 @@ from moot_knowledge.embeddings import Embedder, Vectors
 from moot_knowledge.entailment import Reader
 from moot_knowledge.ingest import check_model
 from moot_knowledge.kinds import possible_kinds
+from moot_knowledge.search.retrievers import SentenceRetriever
 from moot_knowledge.tone import CONCEDES
 
 POOL = 400
@@ -28,26 +28,6 @@ COUNTER_POOL = 100
 FOLLOWING = 2
 SIDES: tuple[Side, ...] = ("for", "against")
 Hits = tuple[Hit, ...]
-
-
-class SentenceRetriever(BaseRetriever):
-    """Exact cosine search in Neo4j, over the sentences of the given documents."""
-
-    def __init__(self, store: Store, embedder: Embedder, documents: list[str], k: int) -> None:
-        super().__init__()
-        self._store, self._embedder, self._documents, self._k = store, embedder, documents, k
-        self._loop = asyncio.get_running_loop()
-
-    async def _aretrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
-        [vector] = await asyncio.to_thread(self._embedder.embed, [query_bundle.query_str])
-        rows = await self._store.read(
-            "documents/nearest", documents=self._documents, vector=vector.tolist(), k=self._k
-        )
-        return [_node(row) for row in rows]
-
-    def _retrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
-        """For other threads: the driver belongs to the loop that opened it."""
-        return asyncio.run_coroutine_threadsafe(self._aretrieve(query_bundle), self._loop).result()
 
 
 @dataclass(frozen=True)
@@ -72,7 +52,7 @@ class Library:
             )
         check_model(collection, stored[0]["model"], embedder)
         days = rules.max_age and min(rules.max_age * 365.25, as_of.toordinal() - 1)
-        rows = await store.read(
+        [reach] = await store.read(
             "documents/in_reach",
             collection=collection,
             scope=[tag.casefold() for tag in rules.scope],
@@ -80,17 +60,17 @@ class Library:
             latest=as_of.isoformat(),
             earliest=(as_of - timedelta(days)).isoformat() if days else None,
         )
-        dates = sorted(row["date"] for row in rows if row["date"])
+        ids, dates = reach["ids"], sorted(reach["dates"])
         corpus = Corpus(
             collection=collection,
-            documents=len(rows),
-            publishers=dict(Counter(sorted(row["publisher"] for row in rows if row["publisher"]))),
+            documents=len(ids),
+            publishers=dict(Counter(sorted(reach["publishers"]))),
             earliest=dates[0] if dates else None,
             latest=dates[-1] if dates else None,
-            undated=len(rows) - len(dates),
+            undated=len(ids) - len(dates),
             embedding_model=embedder.model,
         )
-        return cls(store, embedder, Reader(embedder.cache), [row["id"] for row in rows], corpus, as_of)
+        return cls(store, embedder, Reader(embedder.cache), ids, corpus, as_of)
 
     async def embed(self, texts: Sequence[str]) -> Vectors:
         return await asyncio.to_thread(self.embedder.embed, texts)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from moot.cli import documents
+from moot.cli import documents, search
 from moot.cli.common import Json, run
 from moot.cli.output import fail, print_json, print_markdown, print_rows, progress
 from moot_cypher import load, names
@@ -144,6 +144,7 @@ def transcript(debate: Id, as_json: Json = False) -> None:
             print(f"{turn.seq:>3} {turn.time:%H:%M:%S} {turn.actor:<6} {describe(turn)}")
 
 
+app.command()(search.search)
 app.command()(documents.ingest)
 app.add_typer(documents.collections, name="collections")
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
+from moot.cli.common import Json, run
 from moot.cli.output import print_json, progress
 from moot_orchestrator.plain import plain
 
@@ -31,16 +32,16 @@ def search(
     rerank: Annotated[
         bool, Option("--rerank", help="Add a cross-encoder. Needs sentence-transformers.")
     ] = False,
-    as_json: Annotated[bool, Option("--json", help="Print only JSON on stdout.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Find the sentences that support or refute a statement."""
-    from moot import blocking, searching
+    from moot import searching
     from moot.settings import Settings
 
     given = {"scope": scope or None, "sources": source or None, "max_age": max_age}
     filters = {name: value for name, value in given.items() if value is not None}
     searching.check_search(Settings.load(), text, docs, aim, top, focus, filters)
-    results = blocking.run(
+    results = run(
         lambda session: searching.search(
             session,
             text,

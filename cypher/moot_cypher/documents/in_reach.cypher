@@ -5,4 +5,5 @@ WHERE (size($scope) = 0 OR any(tag IN d.scope WHERE tag IN $scope))
     toLower(d.publisher) CONTAINS name OR toLower(d.path) = name))
   AND (d.date IS NULL OR d.date <= $latest)
   AND ($earliest IS NULL OR left(d.date + '-01-01', 10) >= $earliest)
-RETURN d.id AS id, d.publisher AS publisher, d.date AS date
+// One row, since the driver spends far longer on a row than on a value. Nulls are left out.
+RETURN collect(d.id) AS ids, collect(d.publisher) AS publishers, collect(d.date) AS dates
