@@ -19,7 +19,6 @@ from llama_index.core.retrievers import BaseRetriever
 from tqdm import tqdm
 
 import moot
-from moot import searching
 
 K = 10
 DATASETS = ("climate-fever", "scifact")
@@ -42,7 +41,7 @@ async def loaded(work: Path, name: str, corpus: Path) -> AsyncIterator[moot.Sess
 
 
 async def by_moot(session: moot.Session, name: str, rerank: bool, text: str, aim: Aim) -> Results:
-    found = await searching.search(session, text, collection=name, aim=aim, top=K, rerank=rerank)
+    found = await session.search(text, collection=name, aim=aim, top=K, rerank=rerank)
     return [(one.document, one.quote) for one in found]
 
 

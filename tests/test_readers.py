@@ -143,8 +143,10 @@ def test_html_gives_its_article_without_navigation(encoding):
     <meta property="og:site_name" content="Harbour Post">
     <meta property="article:published_time" content="2025-03-04T10:00:00Z"></head><body>
     <nav><p>Read all of our other stories here.</p></nav>
-    <article><h1>Bags</h1><p>The bag <b>levy</b> cut litter by a third.<sup><a href="#n">[1]</a></sup>
-    The café in Köln now sells fewer bags.</p><script>alert("This is not the text.")</script></article>
+    <article><h1>Bags</h1>
+    <p>The bag <b>levy</b> cut litter by a third.<sup><a href="#n">[1]</a></sup>
+    The café in Köln now sells fewer bags.</p>
+    <script>alert("This is not the text.")</script></article>
     <footer><p>All rights in this page are reserved.</p></footer></body></html>"""
     document, found = read("a.html", page.encode(encoding))
     assert [s.text for s in found] == [SAID, "The café in Köln now sells fewer bags."]

@@ -10,7 +10,6 @@ import pytest
 
 import moot
 from conftest import DOSSIER, write_documents
-from moot import searching
 from moot_graph.quote import Quote
 from moot_knowledge.embeddings import MINILM, Embedder
 from moot_knowledge.ingest import ingest
@@ -28,7 +27,7 @@ def find(session, tmp_path):
     async def run(documents, text, **options):
         whole = {n: (n, 2020, d) if isinstance(d, str) else d for n, d in documents.items()}
         folder = write_documents(tmp_path / "docs", whole)
-        return await searching.search(session, text, docs=folder, **options)
+        return await session.search(text, docs=folder, **options)
 
     return run
 
@@ -66,7 +65,7 @@ def test_the_opposite_of_a_statement_is_one_edit_away(statement, expected):
 async def test_a_finding_comes_before_the_question_that_it_answers(find):
     documents = {
         "aim.md": "We investigated whether aspirin lowers the risk of stroke in older adults.",
-        "result.md": "Older adults on aspirin had a lower risk of stroke than those who took a placebo.",
+        "result.md": "Older adults on aspirin had a lower risk of stroke than those on a placebo.",
     }
     found = await find(documents, "Aspirin lowers the risk of stroke in older adults.")
     assert names(found) == ["result.md", "aim.md"]
@@ -118,7 +117,7 @@ async def test_the_focus_floor_drops_what_is_off_the_subject(session, find, tmp_
     assert names(await find(documents, "Charging for bags reduces rubbish")) == ["levy.md"]
     assert len(await find(documents, "Charging for bags reduces rubbish", focus=-1)) == 2
     async with moot.connect(session.settings.model_copy(update={"focus": 0.99})) as strict:
-        assert not await searching.search(strict, "Charging for bags", docs=tmp_path / "docs")
+        assert not await strict.search("Charging for bags", docs=tmp_path / "docs")
 
 
 def test_an_uncalibrated_model_is_named_and_gets_the_default_floors(caplog):
@@ -191,7 +190,7 @@ async def test_collections_of_different_dimensions_stay_apart(session, find, tmp
     [row] = await store.read("search/indexed", documents=documents, vector=vector, fetch=1, k=1)
     assert len(row["ids"]) == 1
     with pytest.raises(moot.BadInput, match="short"):
-        await searching.search(session, LITTER, collection="short")
+        await session.search(LITTER, collection="short")
 
 
 async def test_a_second_source_is_heard_and_a_repeated_sentence_only_once(find):
@@ -246,7 +245,7 @@ async def test_reranking_without_the_extra_says_what_to_install(find, monkeypatc
 )
 async def test_bad_input_is_refused_with_its_cause(session, text, options, message):
     with pytest.raises(moot.BadInput, match=message):
-        await searching.search(session, text, **options)
+        await session.search(text, **options)
 
 
 def test_the_command_prints_quotes_with_their_sources(cli, docs):

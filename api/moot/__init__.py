@@ -9,16 +9,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from moot.blocking import debate, query, resume
+    from moot.blocking import debate, ingest, query, resume, search
     from moot.servers import down
     from moot.session import Session, Summary, connect
     from moot.settings import Settings
     from moot_graph.errors import BadInput, MootError
+    from moot_knowledge.ingest import Ingested
+    from moot_knowledge.search.found import Found
     from moot_orchestrator.brief import Brief
 
 __all__ = [
     "BadInput",
     "Brief",
+    "Found",
+    "Ingested",
     "MootError",
     "Session",
     "Settings",
@@ -26,13 +30,17 @@ __all__ = [
     "connect",
     "debate",
     "down",
+    "ingest",
     "query",
     "resume",
+    "search",
 ]
 
 # Imported on first use, so that `moot --help` does not wait for them.
 _HOMES = {
-    "moot.blocking": ("debate", "query", "resume"),
+    "moot.blocking": ("debate", "ingest", "query", "resume", "search"),
+    "moot_knowledge.ingest": ("Ingested",),
+    "moot_knowledge.search.found": ("Found",),
     "moot.session": ("Session", "Summary", "connect"),
     "moot.servers": ("down",),
     "moot.settings": ("Settings",),

@@ -7,9 +7,11 @@ from datetime import date
 from pathlib import Path
 from typing import Any, TypeVar
 
-from moot.session import Session, connect
+from moot.session import DEFAULT_COLLECTION, Session, connect
 from moot.settings import Settings
 from moot_graph.moves import Side
+from moot_knowledge.ingest import Ingested
+from moot_knowledge.search.found import Found
 from moot_orchestrator.brief import Brief
 
 T = TypeVar("T")
@@ -59,3 +61,15 @@ def query(
 ) -> list[dict[str, Any]]:
     """Run read-only Cypher on the analysts' graph."""
     return run(lambda session: session.query(cypher, parameters), settings)
+
+
+def ingest(
+    path: str | Path, collection: str = DEFAULT_COLLECTION, *, settings: Settings | None = None
+) -> Ingested:
+    """Bring `collection` up to date with the documents at `path`."""
+    return run(lambda session: session.ingest(path, collection), settings)
+
+
+def search(text: str, *, settings: Settings | None = None, **options: Any) -> list[Found]:
+    """The sentences that support or refute `text`. The options are those of `Session.search`."""
+    return run(lambda session: session.search(text, **options), settings)

@@ -1,17 +1,19 @@
 """The one place where the parts are wired, and the async Python API."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from moot import servers, superseded
-from moot.settings import Settings, invalid
+from moot.checks import PROTOCOLS, check_request, check_search
+from moot.settings import Settings
 from moot_graph import lease, readonly, store
 from moot_graph.errors import BadInput, Conflict
 from moot_graph.log import Log
@@ -19,25 +21,26 @@ from moot_graph.merger import Merger
 from moot_graph.moves import Open, Side, Turn
 from moot_graph.rules import Rules
 from moot_graph.state import Debate, Status
-from moot_knowledge import collections, documents, duplicates
+from moot_knowledge import collections, duplicates
 from moot_knowledge.collections import Collection
 from moot_knowledge.embeddings import Embedder
 from moot_knowledge.ingest import Ingested, ingest, path_name
+from moot_knowledge.language import language_of
 from moot_knowledge.outside.tracer import Tracer
+from moot_knowledge.search.floors import default_focus
+from moot_knowledge.search.found import Found
 from moot_orchestrator import markdown, triad
 from moot_orchestrator.asking import Models
 from moot_orchestrator.brief import Brief
 from moot_orchestrator.loop import Engine
-from moot_orchestrator.plain import plain
 from moot_orchestrator.prompting import Prompts
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
 
+logger = logging.getLogger("moot")
 Watcher = Callable[[Debate], None]
-PROTOCOLS = {"triad": triad.next_steps}
 DEFAULT_COLLECTION = "default"
-MAX_QUESTION_CHARACTERS = 1000
 LISTED_SKIPS = 10
 
 
@@ -92,9 +95,8 @@ class Session:
     ) -> Brief:
         """Argue `question`. Further keywords, such as `rounds=8`, override the settings' rules."""
         question, chosen = check_request(self.settings, question, docs, protocol, rules)
-        collection = collection or (path_name(Path(docs)) if docs else DEFAULT_COLLECTION)
-        report = await self.ingest(docs, collection) if docs else Ingested(collection)
-        skipped = report.skipped
+        report = await self._prepare(docs, collection)
+        collection, skipped = report.collection, report.skipped
         as_of = as_of or date.today()
         library = await _library(self.engine.store, self.embedder, collection, chosen, as_of)
         if skipped and not library.documents:
@@ -119,6 +121,41 @@ class Session:
         debate = await self.engine.open(opening)
         watch(debate)
         return await self.resume(debate.id, watch)
+
+    async def search(
+        self,
+        text: str,
+        *,
+        docs: str | Path | None = None,
+        collection: str | None = None,
+        aim: Literal["support", "refute"] = "support",
+        top: int = 10,
+        rerank: bool = False,
+        focus: float | None = None,
+        as_of: date | None = None,
+        **filters: Any,
+    ) -> list[Found]:
+        """The best `top` sentences. `scope`, `sources` and `max_age` override the settings."""
+        from moot_knowledge.search.pipeline import Search  # LlamaIndex takes seconds to import
+
+        text, rules = check_search(self.settings, text, docs, aim, top, focus, filters)
+        report = await self._prepare(docs, collection)
+        for name, cause in report.skipped.items():
+            logger.warning("Skipped %s: %s.", name, cause)
+        graph, name = self.engine.store, report.collection
+        library = await _library(graph, self.embedder, name, rules, as_of or date.today())
+        if not library.documents:
+            logger.warning("No document of %s is in reach. Check its files and the filters.", name)
+            return []
+        if docs or language_of(text) != "en":
+            [held] = await collections.listed(graph, name)
+            for warning in collections.language_warnings(held, self.embedder, text):
+                logger.warning(warning)
+        floor = self.settings.focus if focus is None else focus
+        floor = default_focus(self.embedder.model) if floor is None else floor
+        search = Search(graph, self.embedder, library.documents, floor)
+        nodes = await search.find(text, aim, top, rerank)
+        return [Found.of(node.metadata, node.get_score()) for node in nodes]
 
     async def resume(self, debate: str, watch: Watcher = _ignore) -> Brief:
         """Go on from the last stored turn. A finished debate gives its brief again."""
@@ -181,6 +218,12 @@ class Session:
         await self.engine.merger.catch_up()
         return await readonly.query(self.engine.store, cypher, parameters or {})
 
+    async def _prepare(self, docs: str | Path | None, collection: str | None) -> Ingested:
+        """`docs` alone is a collection of its own, named by its path."""
+        if docs:
+            return await self.ingest(docs, collection or path_name(Path(docs)))
+        return Ingested(collection or DEFAULT_COLLECTION)
+
     async def _marked(self, debate: Debate) -> Brief:
         collection = debate.open.corpus.collection
         return await superseded.marked(self.engine.store, collection, _brief(debate))
@@ -195,29 +238,6 @@ class Session:
     async def _read(self, debate: str) -> Debate:
         [found] = await self.status(debate)
         return await self.engine.log.read(found.id)
-
-
-def check_request(
-    settings: Settings,
-    question: str,
-    docs: str | Path | None,
-    protocol: str,
-    rules: Mapping[str, Any],
-) -> tuple[str, Rules]:
-    """Refuses what can be refused before any server is started."""
-    question = plain(question.encode(errors="surrogateescape").decode(errors="replace"))
-    if not any(map(str.isalnum, question)):
-        raise BadInput('The question is empty. Ask one, such as "Should we adopt this policy?"')
-    if len(question) > MAX_QUESTION_CHARACTERS:
-        raise BadInput(f"The question is over {MAX_QUESTION_CHARACTERS} characters. Shorten it.")
-    if protocol not in PROTOCOLS:
-        raise BadInput(f"There is no protocol {protocol}. Use one of: {', '.join(PROTOCOLS)}.")
-    if docs is not None:
-        documents.find(Path(docs))
-    try:
-        return question, Rules.model_validate(settings.rules.model_dump() | dict(rules))
-    except ValidationError as error:
-        raise invalid(error) from error
 
 
 @asynccontextmanager

@@ -72,7 +72,7 @@ def debate(
     """Argue a question over your documents, and print the brief."""
     from datetime import date
 
-    from moot.session import check_request
+    from moot.checks import check_request
     from moot.settings import Settings
     from moot_knowledge.metadata import iso_date
 

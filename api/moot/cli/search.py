@@ -10,7 +10,7 @@ from moot.cli.output import print_json, progress
 from moot_orchestrator.plain import plain
 
 if TYPE_CHECKING:
-    from moot.searching import Found
+    from moot_knowledge.search.found import Found
 
 
 def search(
@@ -35,15 +35,14 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Find the sentences that support or refute a statement."""
-    from moot import searching
+    from moot.checks import check_search
     from moot.settings import Settings
 
     given = {"scope": scope or None, "sources": source or None, "max_age": max_age}
     filters = {name: value for name, value in given.items() if value is not None}
-    searching.check_search(Settings.load(), text, docs, aim, top, focus, filters)
+    check_search(Settings.load(), text, docs, aim, top, focus, filters)
     results = run(
-        lambda session: searching.search(
-            session,
+        lambda session: session.search(
             text,
             docs=docs,
             collection=collection,

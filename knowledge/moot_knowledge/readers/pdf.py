@@ -25,9 +25,8 @@ from moot_knowledge.readers.content import MAX_CHARACTERS, TOO_LONG, Content, ra
 from moot_knowledge.readers.reflow import Line, reflow
 from moot_knowledge.text import Unreadable, clean
 
-logging.getLogger("pdfminer").addHandler(
-    logging.NullHandler()
-)  # it logs each flaw that it survives
+# It logs each flaw that it survives.
+logging.getLogger("pdfminer").addHandler(logging.NullHandler())
 MAX_PAGES = 2000
 LIGATURE = re.compile("[\ufb00-\ufb06]")
 

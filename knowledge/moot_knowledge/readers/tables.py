@@ -34,7 +34,7 @@ def statements(rows: Iterable[Sequence[str]], name: str) -> Iterator[tuple[str, 
     for n, row in chain(sample, filled):
         locator = f"{name}, row {n}" if name else f"row {n}"
         cells = list(filter(None, row))
-        if row == units or row == names:  # a header may be repeated on each page
+        if row in (units, names):  # a header may be repeated on each page
             continue
         if n < top or len(cells) == 1 or len(sample) == 1:  # a title, a note, or mere layout
             yield from ((locator, "paragraph", cell) for cell in cells)

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from moot_knowledge.readers import markup, properties
 from moot_knowledge.readers.content import Builder, Content
 
-with warnings.catch_warnings(
-    action="ignore"
-):  # of a proxy library, for downloads that we never make
+# It warns of a proxy library, for downloads that we never make.
+with warnings.catch_warnings(action="ignore"):
     import trafilatura
     from trafilatura.metadata import extract_metadata
 

@@ -1,1 +1,1 @@
-"""Search by argument relevance. Only `floors` and `counter` load without LlamaIndex."""
+"""Search by argument relevance. Only `floors`, `found` and `counter` load without LlamaIndex."""

@@ -1,0 +1,64 @@
+"""Refuses what can be refused before any server is started."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from moot.settings import Settings, invalid
+from moot_graph.errors import BadInput
+from moot_graph.rules import Rules
+from moot_knowledge import documents
+from moot_knowledge.search.floors import default_floor
+from moot_orchestrator import triad
+from moot_orchestrator.plain import plain
+
+PROTOCOLS = {"triad": triad.next_steps}
+MAX_QUESTION_CHARACTERS = 1000
+MAX_TOP = 200
+
+
+def check_request(
+    settings: Settings,
+    question: str,
+    docs: str | Path | None,
+    protocol: str,
+    rules: Mapping[str, Any],
+) -> tuple[str, Rules]:
+    question = plain(question.encode(errors="surrogateescape").decode(errors="replace"))
+    if not any(map(str.isalnum, question)):
+        raise BadInput('The question is empty. Ask one, such as "Should we adopt this policy?"')
+    if len(question) > MAX_QUESTION_CHARACTERS:
+        raise BadInput(f"The question is over {MAX_QUESTION_CHARACTERS} characters. Shorten it.")
+    if protocol not in PROTOCOLS:
+        raise BadInput(f"There is no protocol {protocol}. Use one of: {', '.join(PROTOCOLS)}.")
+    if docs is not None:
+        documents.find(Path(docs))
+    given = settings.rules.model_dump(exclude_unset=True) | dict(rules)
+    if "relevance_floor" not in given:
+        given["relevance_floor"] = default_floor(settings.embedding_model)
+    try:
+        return question, Rules.model_validate(given)
+    except ValidationError as error:
+        raise invalid(error) from error
+
+
+def check_search(
+    settings: Settings,
+    text: str,
+    docs: str | Path | None,
+    aim: str,
+    top: int,
+    focus: float | None,
+    filters: Mapping[str, Any],
+) -> tuple[str, Rules]:
+    if not any(map(str.isalnum, text)):
+        raise BadInput('The text is empty. Give a statement, such as "The levy cut litter."')
+    if aim not in ("support", "refute"):
+        raise BadInput(f"A search cannot be for {aim}. Use support or refute.")
+    if not 1 <= top <= MAX_TOP:
+        raise BadInput(f"--top {top} is out of range. Ask for 1 to {MAX_TOP} sentences.")
+    if focus is not None and not -1 <= focus <= 1:
+        raise BadInput(f"--focus {focus} is not a cosine. Give one from -1 to 1.")
+    return check_request(settings, text, docs, "triad", filters)
