@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -193,20 +194,9 @@ async def test_old_briefs_keep_their_quotes_marked_as_superseded(session, docs):
 
 def prose(seed, sentences=40):
     chance = random.Random(seed)
-    words = [
-        "levy",
-        "bags",
-        "litter",
-        "shops",
-        "costs",
-        "parks",
-        "towns",
-        "rose",
-        "fell",
-        "after",
-        "before",
-        "most",
-    ]
+    words = re.findall(
+        r"\w+", "levy bags litter shops costs parks towns rose fell after before most"
+    )
     return [f"The {' '.join(chance.choices(words, k=12))}." for _ in range(sentences)]
 
 
