@@ -1,6 +1,7 @@
 """One real Neo4j for the whole run, real embeddings, and a scripted model over HTTP."""
 
 import os
+import signal
 import subprocess
 import sys
 from datetime import date
@@ -25,6 +26,8 @@ hypothesis_settings.load_profile("seeded")
 # The developer's own settings must not reach the tests. Downloads are shared.
 for name in [name for name in os.environ if name.startswith("MOOT_") and name != "MOOT_CACHE"]:
     del os.environ[name]
+# A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 QUESTION = "Should the city introduce a bag levy?"
 AS_OF = date(2026, 6, 1)

@@ -91,19 +91,11 @@ def sensible(request):
         case "kind":
             return re.search(r"give: (\w+)", request.prompt)[1]
         case "detail":
-            place = (
-                {"place": first_choice(request.fields["place"])}
-                if "place" in request.fields
-                else {}
-            )
-            needs = {"only_if": "people notice the price", "and_if": "tills enforce it daily"}
-            return {
-                "why": "it shows the effect",
-                "vital": True,
-                "also_vital": False,
-                **needs,
-                **place,
+            needs = {
+                "assumes_that": "People notice the price.",
+                "and_that": "tills enforce it daily",
             }
+            return {"why": "it shows the effect", "vital": True, "also_vital": False, **needs}
         case "synthesis":
             findings = re.findall(r"^\d\. \w+: (.*)", request.prompt, re.MULTILINE)
             effects = {

@@ -69,7 +69,7 @@ def test_bad_input_gets_one_line_and_starts_nothing(cli, docs, tmp_path):
     (tmp_path / "empty").mkdir()
     unused = tmp_path / "unused home"
     for arguments, words in {
-        (QUESTION, "--docs", "empty"): "holds no text or Markdown files",
+        (QUESTION, "--docs", "empty"): "holds no documents",
         (QUESTION, "--docs", "missing"): "does not exist",
         ("  ", "--docs", docs): "The question is empty",
         (QUESTION, "--docs", docs, "--rounds", "0"): "rounds",

@@ -180,7 +180,7 @@ async def test_stressing_a_precondition_makes_it_a_condition(argue, model):
 
 
 async def test_a_condition_in_the_quote_is_cited_and_an_invented_one_is_left_out(argue, model):
-    needs = {"only_if": "the price is 15 cents", "and_if": "shops in Canada comply"}
+    needs = {"assumes_that": "the price is 15 cents", "and_that": "shops in Canada comply"}
     model.script["detail"] = {"why": "it matters", "vital": True, "also_vital": True, **needs}
     brief = await argue(
         {"t.md": ("Book", "2026", "A bag levy cuts litter only if shops enforce it.")}
@@ -188,6 +188,23 @@ async def test_a_condition_in_the_quote_is_cited_and_an_invented_one_is_left_out
     assert [(p.text, p.cited) for p in brief.anchors[0].preconditions] == [
         ("only if shops enforce it", True)
     ]
+    assert brief.actions[0].text == "Adopt a bag levy to cut litter, provided that shops enforce it"
+
+
+async def test_a_result_that_only_follows_in_time_rests_on_its_being_no_coincidence(argue):
+    later = ("Town", "2026", "Since the bag levy began, plastic litter has gone down by 40%.")
+    brief = await argue({"t.md": later, "shops.md": DOSSIER["shops.md"]})
+    assert brief.conditions.startswith("For, given that the result in [1] was cause, not coinc")
+    assert brief.actions[1].text.endswith("to cut litter, apart from other causes")
+
+
+async def test_a_named_bodys_finding_is_not_credited_to_who_repeats_it(argue, model):
+    said = "The Waste Commission estimates that the bag levy cut plastic litter by 40%."
+    model.script["assert"] = {"id": 1, "claim": "The bag levy cut plastic litter by 40%."}
+    [repeated] = (await argue({"a.md": ("Mayor", "2026", said)})).anchors
+    assert repeated.text == f"Mayor passed on another's words in 2026: {said}"
+    [own] = (await argue({"a.md": ("Waste Commission", "2026", said)})).anchors
+    assert not own.evidence[0].second_hand
 
 
 @pytest.mark.parametrize(
@@ -207,7 +224,9 @@ async def test_claims_that_assume_each_other_are_circular(argue, model):
     litter, parks = "A bag levy cuts plastic litter", "A bag levy increases revenue for city parks"
 
     def detail(request):
-        needs = dict.fromkeys(("only_if", "and_if"), parks if litter in request.quote else litter)
+        needs = dict.fromkeys(
+            ("assumes_that", "and_that"), parks if litter in request.quote else litter
+        )
         return {"why": "it matters", "vital": True, "also_vital": True, **needs}
 
     model.script["detail"] = detail
@@ -271,7 +290,10 @@ async def test_filters_apply_before_retrieval(argue, options, documents):
 async def test_the_synthesizer_adds_no_modal_number_or_name(argue, model, policy):
     reply = {"verb": "adopt", "policy": policy, "helps_1": "to cut litter"}
     model.script["synthesis"] = reply
-    brief = await argue(AUDIT)
+    assert (await argue(AUDIT)).actions[0].text == "Adopt a bag levy to cut litter"
+    # A question of fact has no subject to name it by instead.
+    model.script["synthesis"] = {"verb": "revise", "policy": policy, "tends_1": "to cut litter"}
+    brief = await argue(AUDIT, question="Does a bag levy cut plastic litter?")
     assert (brief.status, brief.verdict, brief.recommendation) == ("incomplete", "supported", None)
     assert "synthesizer" in brief.warnings[0]
 

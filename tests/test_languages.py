@@ -8,7 +8,7 @@ import pytest
 
 import moot_orchestrator
 from moot_graph.rules import VERBS
-from moot_orchestrator import briefing, markdown
+from moot_orchestrator import briefing, markdown, summary
 from moot_orchestrator.triad import actions, ruling
 from moot_orchestrator.wording import catalogue
 
@@ -23,9 +23,15 @@ def templates():
             elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "template":
                 given = [node.value]
             yield from (part.value for part in given if isinstance(part, ast.Constant))
-    for table in (briefing.SAID, markdown.LABELS, actions.POINTERS, ruling.OBJECTIONS):
+    for table in (
+        briefing.SAID,
+        markdown.LABELS,
+        actions.POINTERS,
+        ruling.OBJECTIONS,
+        summary.HOLDS,
+    ):
         yield from table.values()
-    yield from VERBS
+    yield from (*VERBS, summary.NO_COINCIDENCE)
 
 
 @pytest.mark.parametrize("language", ["de", "zh"])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from moot_graph.quote import Quote
 from moot_knowledge import kinds, numbers
+from moot_knowledge.speakers import ATTRIBUTED
 from moot_knowledge.words import FUNCTION_WORDS, cue, names, stem, stems
 
 CAUSAL = cue(
@@ -88,10 +89,12 @@ def flaws(claim: str, quote: Quote, question: str, vocabulary: str = "") -> Iter
         yield Flaw("certainty", "it states as fact what its source only expects")
     if SWEEPING.search(claim) and not SWEEPING.search(said) and not UNIVERSAL.search(said):
         yield Flaw("scope", "it claims a wider scope than its source")
+    if ATTRIBUTED.search(said) and quote.second_hand and not ATTRIBUTED.search(claim):
+        yield Flaw("speaker", "it leaves out whose finding this is")
     if bool(NEGATION.search(claim)) != bool(NEGATION.search(said)):
         yield Flaw("negation", "it adds or drops a negation")
-    if kinds.QUANTITY.search(claim) and not _in_order(claim, said):
-        yield Flaw("order", "it rearranges what its figures refer to")
+    if kinds.QUANTITY.search(claim) and (flaw := rearranged(claim, said)):
+        yield flaw
     used = stems(claim)
     # The sentence before may lend its words only to say what "it" or "this" is.
     borrowed = about if LEANS_ON_CONTEXT.match(said) else metadata(quote)
@@ -99,13 +102,14 @@ def flaws(claim: str, quote: Quote, question: str, vocabulary: str = "") -> Iter
         yield Flaw("wording", "too many of its words are not in its source")
 
 
-def _in_order(claim: str, said: str) -> bool:
-    """Whether the words taken from `said` keep their order. "The previous six months" is not
+def rearranged(claim: str, said: str) -> Flaw | None:
+    """The words taken from `said` must keep their order. "The previous six months" is not
     "six months of the previous year", and a small referee does not see the difference."""
     source = [stem(word) for word in re.findall(r"\w+", said)]
     shared = stems(claim) & stems(said)
     rest = iter(source)
-    return all(word in rest for word in map(stem, re.findall(r"\w+", claim)) if word in shared)
+    kept = all(word in rest for word in map(stem, re.findall(r"\w+", claim)) if word in shared)
+    return None if kept else Flaw("order", "it rearranges its source's words")
 
 
 def to_keep(quote: Quote) -> str:

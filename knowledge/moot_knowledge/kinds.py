@@ -39,6 +39,12 @@ QUANTITY = re.compile(
     r"|\b(?:from|to|by) (?!(?:1[6-9]|2[01])\d\d\b)\d",
     re.IGNORECASE,
 )
+MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
+PLACE = re.compile(
+    r"\b(?:[Ii]n|[Aa]cross|[Tt]hroughout) (?:the )?(?:central |(?:nor|sou)thern |(?:ea|we)stern )?"
+    rf"(?!(?:{MONTHS}|Table|Figure|Chapter|Section)\b)([A-Z][a-z]+(?: [A-Z][a-z]+)*)\b(?!['’-])"
+    r"(?=[,.;]|$| (?:by|and|in|to|from|since|after|where|was|were|ha[sd]|have|fell|rose|\w+ed)\b)"
+)
 # German and Chinese, in the order in which they are tried. Any other sentence can be any kind.
 OTHER_CUES: tuple[tuple[re.Pattern[str], tuple[Kind, ...]], ...] = (
     (
@@ -57,6 +63,12 @@ OTHER_CUES: tuple[tuple[re.Pattern[str], tuple[Kind, ...]], ...] = (
 
 def years(text: str) -> list[int]:
     return [int(year) for year in YEAR.findall(text)]
+
+
+def place(text: str) -> str | None:
+    """Where an English sentence says that something happened."""
+    found = PLACE.search(text) if language_of(text) == "en" else None
+    return found[1] if found else None
 
 
 def possible_kinds(quote: Quote) -> tuple[Kind, ...]:

@@ -93,7 +93,11 @@ class Library:
         own = [node for node in ranked[side] if node.node_id in pool]
         sign = case.sign if side == "for" else -case.sign
         leaning = ranking.Leaning(
-            reader=self.reader, statement=case.statement, sign=sign, least=case.least_lean
+            reader=self.reader,
+            statement=case.statement,
+            sign=sign,
+            least=case.least_lean,
+            of_help=bool(case.subject),
         )
         return _hits(ranking.Variety(k=k)(await asyncio.to_thread(leaning, own)))
 

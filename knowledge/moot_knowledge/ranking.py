@@ -17,6 +17,7 @@ from moot_graph.state import opposite
 from moot_knowledge import kinds
 from moot_knowledge.entailment import Reader
 from moot_knowledge.grounding import CAUSAL, LEANS_ON_CONTEXT, only_sequence
+from moot_knowledge.language import language_of
 from moot_knowledge.tone import (
     ABSENCE,
     CHANGE,
@@ -37,6 +38,7 @@ ALIKE = 0.65
 LEAN_WEIGHT = 0.2
 LONGEST = 65  # words; past this, neither model reads a sentence well
 CONTRADICTS = -0.5
+NEUTRAL = 0.15
 
 
 class Case(Value, frozen=True):
@@ -77,6 +79,8 @@ def worth(quote: Quote, as_of: date) -> float:
         + 0.03 * bool(kinds.QUANTITY.search(text))
         + 0.03 * bool(CAUSAL.search(text))
         + 0.04 * (quote.freshness(as_of) or 0)
+        - 0.06 * (possible[0] == "forecast" and quote.grade(as_of) == "C")
+        + 0.02 * max(-2, 3 - (quote.tier or 3))
         - 0.06 * quote.second_hand
         - 0.06 * bool(LEANS_ON_CONTEXT.match(text))
         - 0.04 * bool(PERSONAL.search(text))
@@ -156,6 +160,7 @@ class Leaning(Ranker):
     statement: str
     sign: int
     least: float
+    of_help: bool  # the statement only says that the subject helps
 
     def _postprocess_nodes(
         self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
@@ -163,8 +168,12 @@ class Leaning(Ranker):
         leans = self.reader.leans([node.text for node in nodes], self.statement)
         scored = []
         for node, lean in zip(nodes, leans, strict=True):
-            node.metadata["lean"] = lean
-            if self.sign * lean >= self.least:
+            toned = self.of_help and language_of(node.text) == "en"
+            # The model takes "the tax was a big factor in higher bills" for the tax helping.
+            node.metadata["lean"] = lean = 0 if toned and lean > 0 > tone(node.text) else lean
+            # With no sign of a side, the chat model alone would call it a benefit.
+            blank = toned and abs(lean) < NEUTRAL and self.sign * tone(node.text) <= 0
+            if self.sign * lean >= self.least and not blank:
                 score = node.get_score() + LEAN_WEIGHT * self.sign * lean
                 scored.append(NodeWithScore(node=node.node, score=score))
         return scored

@@ -11,7 +11,7 @@ from moot_knowledge.blocks import LABEL, MAX_SENTENCE, Block, blocks
 from moot_knowledge.documents import Document
 from moot_knowledge.language import language_of
 from moot_knowledge.readers.content import Mark
-from moot_knowledge.speakers import Voice, named_voices, voices
+from moot_knowledge.speakers import Voice, credits_another, named_voices, voices
 
 MIN_WORDS = 4
 CONTEXT_CHARACTERS = 400
@@ -99,7 +99,7 @@ def sentences(document: Document) -> Iterator[Sentence]:
                 context = introduction if within or first_item else before
                 retold = opens or RETOLD.search(said) or LONG_QUOTATION.search(said)
                 context = " ".join(context.split())[-CONTEXT_CHARACTERS:]
-                second_hand = bool(within or retold)
+                second_hand = bool(within or retold or credits_another(said, voice.name))
                 _, page, locator = _mark(document, begin)
                 yield Sentence(said, begin, end, voice.name, context, second_hand, page, locator)
             if sum(map(said.count, QUOTES)) % 2:

@@ -22,6 +22,11 @@ NOT_A_PERSON = re.compile(
 )
 # An interviewer ends this share of turns, or more, with a question.
 ASKING_SHARE = 0.3
+# A first word is capitalised anyway, so it is taken for no name.
+ATTRIBUTED = re.compile(
+    r"(?<=\w )((?:[A-Z]\w+ ){1,5})(?:has |have )?"
+    r"(?:estimat(?:es?|ed)|finds?|found|report(?:s|ed)?|calculat(?:es?|ed)) that\b"
+)
 
 
 @dataclass(frozen=True)
@@ -83,3 +88,9 @@ def _is_publisher(label: str, publisher: str) -> bool:
     if len(said) == 1 and len(said[0]) > 1 and initials.startswith(said[0]):
         return True
     return said == words[: len(said)] or (said[-1] == words[-1] and set(said) <= set(words))
+
+
+def credits_another(sentence: str, speaker: str | None) -> bool:
+    """Whether a finding is a named body's, and that body is not the speaker."""
+    found = ATTRIBUTED.search(sentence)
+    return bool(found and not set(found[1].split()) & set(re.findall(r"\w+", speaker or "")))

@@ -60,7 +60,8 @@ def reverses(text: str, subject: str) -> bool:
     """Whether `text` is about having less of `subject`: "tariff cuts", "repealing the tax"."""
     words = [stem(word) for word in re.findall(r"\w+", CHANGE.sub("", subject))]
     name = r"\w* ".join(words) or "$^"
-    less = rf"(?:{LESS})(?: (?:of|in|the|a|our|its|this|their))* {name}"
+    between = r"of|in|to|the|a|our|its|this|their|\w+['’]s?|import|export|existing|high|remaining"
+    less = rf"(?:{LESS})(?: (?:{between}))* {name}"
     cuts = rf"(?:the|of|from|by) {name}\w* (?:cuts|reductions?)"
     return bool(re.search(rf"\b(?:{less}|{cuts})", text, re.IGNORECASE))
 
@@ -96,7 +97,9 @@ def _change(text: str, change: re.Match[str]) -> int:
     start, end = change.span()
     if LOST.search(text[end : end + 2 * NEAR]):
         return 0  # "more jobs lost" is no gain
-    for window in (text[end : end + NEAR], text[max(0, start - NEAR) : start]):
+    # What "fell by" an amount is the clause's subject, however far back that stands.
+    clause = text[:start].rpartition(",")[2] if text.startswith(" by ", end) else ""
+    for window in (text[end : end + NEAR], text[max(0, start - NEAR) : start], clause):
         if desire := bool(WANTED.search(window)) - bool(UNWANTED.search(window)):
             return desire if change["up"] else -desire
     return 0

@@ -12,6 +12,12 @@ from moot_orchestrator.brief import Finding
 from moot_orchestrator.wording import Wording
 
 LINKING = re.compile(r"^(?:only if|if|(?:as|so) long as|provided that) ", re.IGNORECASE)
+NO_COINCIDENCE = "this was cause, not coincidence"
+HOLDS = {
+    "result": "the result in [{n}] carries over",
+    "theory": "the reasoning in [{n}] holds in practice",
+    "forecast": "the forecast in [{n}] is right",
+}
 
 
 def conditions(anchors: Sequence[Finding], say: Wording) -> str:
@@ -22,8 +28,10 @@ def conditions(anchors: Sequence[Finding], say: Wording) -> str:
         stated = [(n, p) for n, anchor in own for p in anchor.preconditions if p.essential]
         essential = [(n, p) for n, p in stated if not p.text.lower().startswith("unless")]
         if not essential:
-            return say("[{n}] holds", n=own[0][0])
+            return say(HOLDS[own[0][1].evidence[0].kind], n=own[0][0])
         n, condition = max(essential, key=lambda pair: pair[1].cited)
+        if condition.text == say(NO_COINCIDENCE):
+            return say("the result in [{n}] was cause, not coincidence", n=n)
         basis = say("cited") if condition.cited else say("assumed")
         text = LINKING.sub("", condition.text)
         return say("{text} ({basis} in [{n}])", text=text, basis=basis, n=n)
@@ -78,7 +86,7 @@ def unknown(debate: Debate, result: Outcome, top: Sequence[Finding], say: Wordin
         if anchor.outcome_unknown:
             yield say("Whether the forecast in [{n}] came true.", n=n)
         elif source.kind == "result" and grounding.only_sequence(source.quote):
-            yield say("What caused the result in [{n}]: its source says when, not why.", n=n)
+            yield say("What caused the result in [{n}], whose source says when, not why.", n=n)
         elif (
             source.kind == "result" and len(sources(debate, result.top[n - 1], result.anchors)) < 2
         ):

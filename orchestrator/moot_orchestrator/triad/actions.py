@@ -1,7 +1,7 @@
 """Joins the Synthesizer's phrases into actions. None can turn the verdict round."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -30,7 +30,8 @@ POINTERS = {
     "Finding": "have the stated effect",
 }
 # A recommendation is not for the place, the year or the margin of the case that it learns from.
-PARTICULARS = re.compile(r" (?:in (?:\w+ )?[A-Z]|(?:by|in) [$\d]).*")
+PARTICULARS = re.compile(r" (?:in (?:\w+ )?[A-Z]|(?:by|in) [$\d]|(?:only )?if |because ).*")
+NEEDS = re.compile(r"(?:only if|(?:as|so) long as|provided that) (.+)", re.IGNORECASE)
 # These take the subject to exist today, which an old source cannot show.
 PRESENT_STATE = ("retain", "repeal")
 
@@ -48,15 +49,14 @@ def field(n: int, docket: Docket, favours: int) -> str:
 def conclude(debate: Debate, news: str, top: Sequence[Docket], reply: Any) -> Conclusion:
     motion, verb = Motion.of(debate), reply.verb
     say = motion.say
-    # The Synthesizer may arrive at the question's own words without having seen them.
-    policy = _phrase(reply.policy, " ".join(map(_said, top)), debate.open.question, say)
-    # One anchor's name for it may be narrower than what was argued.
-    if 2 * len(stems(policy) & stems(motion.text)) < len(stems(policy)):
-        policy = opening.leads_of(debate).subject or policy
+    policy = _policy(debate, top, reply.policy)
     effect, labelled = {}, defaultdict(list)
     for n, docket in enumerate(top, 1):
         sort, text = label(docket, motion.favours), getattr(reply, field(n, docket, motion.favours))
-        effect[docket.id] = _effect(docket, sort, text, say) or say(POINTERS[sort])
+        said = _effect(docket, sort, text, say) or say(POINTERS[sort])
+        # "Cut traffic" and "reduce traffic" are one effect.
+        alike = (e for e in labelled[sort] if " " in e and e.split()[1:] == said.split()[1:])
+        effect[docket.id] = next(alike, said) if say.language == "en" else said
         labelled[sort].append(effect[docket.id])
     if news == "fact":
         template = "{verb} any plan for {policy} to allow for its potential to {facts}"
@@ -76,16 +76,49 @@ def conclude(debate: Debate, news: str, top: Sequence[Docket], reply: Any) -> Co
         harms=_joined(labelled["Harm"], say(" or ")),
         facts=_joined(labelled["Finding"], say(" and ")),
     )
+    if news in ("good", "mixed") and (condition := _needed(top, motion.favours)):
+        text += say(", provided that {condition}", condition=condition)
     actions = [Action(verb=verb, text=text, anchors=tuple(effect))]
     if MEASURE in debate.open.rules.verbs and verb != MEASURE:
         actions.append(_measure(top, effect, _with_article(policy, True, say), say))
     return Conclusion(actions=tuple(actions))
 
 
+def _policy(debate: Debate, top: Sequence[Docket], written: str) -> str:
+    """One anchor's name for it may be narrower than what was argued: a tax is not every price."""
+    motion, subject = Motion.of(debate), opening.leads_of(debate).subject
+    said, asked = " ".join(map(_said, top)), stems(motion.text)
+    try:
+        # The Synthesizer may arrive at the question's own words without having seen them.
+        policy = _phrase(written, said, debate.open.question, motion.say)
+    except Refused:
+        if not subject:
+            raise
+        policy = _phrase(subject, said, debate.open.question, motion.say)
+    if stems(policy) <= asked:
+        return policy
+    if subject and stems(subject) <= asked:
+        return subject
+    pairs = Counter(re.findall(r"(?=\b([a-z]+ [a-z]+)\b)", said))
+    shared = (p for p, _ in pairs.most_common() if len(stems(p) & asked) == 2)
+    if named := next((pair for pair in shared if stems(pair) & stems(subject or policy)), None):
+        return named
+    return policy if 2 * len(stems(policy) & asked) >= len(stems(policy)) else subject or policy
+
+
+def _needed(top: Sequence[Docket], favours: int) -> str | None:
+    """A condition that a source itself puts on a benefit."""
+    gains = (docket for docket in top if label(docket, favours) == "Benefit")
+    cited = (p.text for docket in gains for p in docket.preconditions if p.quote)
+    needs = (NEEDS.match(text) for text in cited if not MODAL.search(text))
+    return next((found[1] for found in needs if found), None)
+
+
 def _measure(top: Sequence[Docket], effect: Mapping[str, str], policy: str, say: Wording) -> Action:
     """What the anchors leave most in doubt: a result's cause, or else what nobody measured."""
     uncaused = [d for d in top if d.kind == "result" and grounding.only_sequence(d.quote.text)]
-    unmeasured = [docket for docket in top if docket.kind != "result"]
+    measured = {effect[docket.id] for docket in top if docket.kind == "result"}
+    unmeasured = [docket for docket in top if effect[docket.id] not in measured]
     doubted = uncaused or unmeasured or top
     effects = _joined([effect[docket.id] for docket in doubted], say(" and "))
     text = say("Measure the power of {policy} to {effects}", policy=policy, effects=effects)

@@ -7,6 +7,7 @@ from moot_graph.moves import Claim, Move, Pass, Screening, Side
 from moot_graph.quote import Quote
 from moot_graph.state import PROPONENT, SKEPTIC, Debate, Docket
 from moot_knowledge import grounding
+from moot_knowledge.kinds import possible_kinds
 from moot_knowledge.language import language_of
 from moot_knowledge.tone import same_outcome
 from moot_orchestrator.asking import schema
@@ -25,6 +26,8 @@ from moot_orchestrator.triad.motion import Motion
 CLAIM_TOKENS = 120
 # A reading this sure ends the search early.
 CLEARLY = 0.45
+# How many places a candidate loses for being more of what its side has.
+PUT_BACK = 10
 
 
 def author(round_: int) -> str:
@@ -44,7 +47,9 @@ def steps(debate: Debate) -> Iterator[Step]:
     found = list(
         {h.quote.text: h.quote for h in (*own, *spare) if h.quote.text not in taken}.values()
     )
-    found.sort(key=lambda quote: not _could_revise(debate, fallen, quote))
+    cited = [docket.quote for docket in debate.claims.values() if docket.side == side]
+    place = {q.id: n + PUT_BACK * _adds_little(q, cited) for n, q in enumerate(found)}
+    found.sort(key=lambda quote: (not _could_revise(debate, fallen, quote), place[quote.id]))
     read = {quote.id: earlier[quote.id] for quote in found if quote.id in earlier}
     for quote in [q for q in found if q.id not in read][: opening.SCREENINGS * rules.shortlist]:
         if len(_best(found, read, side, CLEARLY)) >= rules.shortlist:
@@ -73,6 +78,15 @@ def _could_revise(debate: Debate, fallen: Docket | None, quote: Quote) -> bool:
     """A revision makes the same point from a new citation. Anything else is a new claim."""
     subject = opening.leads_of(debate).subject
     return fallen is not None and same_outcome(fallen.quote.text, quote.text, subject)
+
+
+def _adds_little(quote: Quote, cited: Sequence[Quote]) -> bool:
+    """A second forecast, or one more theory or mere sequence of events from the same source."""
+    kind = possible_kinds(quote)[0]
+    alike = [other for other in cited if possible_kinds(other)[0] == kind]
+    if kind == "result":
+        alike = [o for o in alike if all(grounding.only_sequence(q.text) for q in (o, quote))]
+    return any(kind == "forecast" or other.source == quote.source for other in alike)
 
 
 def _screened(debate: Debate, before: int) -> dict[str, Screening]:
@@ -120,6 +134,7 @@ def _assert(debate: Debate, round_: int, shown: Sequence[Quote], fallen: Docket 
             raise Refused("the claim is empty")
         question, vocabulary = debate.open.question, views.vocabulary(debate)
         flaw = next(grounding.flaws(statement, quote, question, vocabulary), None)
+        flaw = flaw or grounding.rearranged(statement, quote.text)
         # Told of a flaw, a small model repeats it, and good evidence would fall for its wording.
         # So a quote that stands alone becomes the claim. Any other flaw is the examiner's to find.
         replaced = flaw is not None and not grounding.LEANS_ON_CONTEXT.match(quote.text)

@@ -9,20 +9,21 @@ from typing import TYPE_CHECKING, Any
 from moot_graph.moves import Detail, Precondition, Similarity
 from moot_graph.state import Debate, Docket
 from moot_knowledge import grounding, kinds
-from moot_knowledge.language import language_of
 from moot_knowledge.words import names, stems
 from moot_orchestrator.asking import schema
 from moot_orchestrator.steps import Look, Part, Step, Write
+from moot_orchestrator.summary import NO_COINCIDENCE
 from moot_orchestrator.triad import views
 from moot_orchestrator.triad.motion import Motion
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
 
-DETAIL_TOKENS = 140
+DETAIL_TOKENS = 160
 PRECONDITIONS = 2
 SAME_POINT = 0.8
-NO_PLACE = "none"
+# A condition may open with one of these, though the documents never use it.
+PARTIES = "people businesses companies firms households industries staff users"
 ENACTED = "imposed implemented introduced enacted applied place exists"
 CITED_CONDITION = re.compile(
     r"\b(?:only if|if|unless|as long as|so long as|provided that)\b [^,;.:—]{10,120}(?=[,;.:—])",
@@ -31,30 +32,25 @@ CITED_CONDITION = re.compile(
 
 
 def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
-    fields: dict[str, Any] = {"only_if": str, "vital": bool}
-    fields |= {"and_if": str, "also_vital": bool, "why": str}
-    # Only a result has a case, and its place is picked from the names in its source.
-    places = names(f"{docket.quote.context} {docket.quote.text}") if docket.kind == "result" else []
-    if places and language_of(docket.quote.text) == "en":
-        fields["place"] = [*places, NO_PLACE]
-    extra = ',"place":"<where, or none>"' if "place" in fields else " "
-    view = views.about(debate, docket, Part("detail", {"extra": extra}), *views.in_language(debate))
+    # Having said why, a small model names what that reason needs. Asked cold, it names the economy.
+    shape = schema(why=str, assumes_that=str, vital=bool, and_that=str, also_vital=bool)
+    view = views.about(debate, docket, Part("detail", {}), *views.in_language(debate))
     read = partial(_detail, debate, docket)
-    yield Write(f"{docket.id}/detail", docket.author, view, schema(**fields), DETAIL_TOKENS, read)
+    yield Write(f"{docket.id}/detail", docket.author, view, shape, DETAIL_TOKENS, read)
     yield Look(f"{docket.id}/similarity", "referee", partial(_similarity, debate))
 
 
 def _detail(debate: Debate, docket: Docket, reply: Any) -> Detail:
     quote = docket.quote
     around = f"{quote.context} {grounding.metadata(quote)} {debate.open.question}"
-    german = Motion.of(debate).say.language == "de"
+    say, vocabulary = Motion.of(debate).say, f"{views.vocabulary(debate)} {PARTIES}"
     # German capitalises every noun, so one that the documents use is not taken for a new name.
-    around += f" {views.vocabulary(debate)}" * german
+    around += f" {vocabulary}" * (say.language == "de")
 
     def usable(text: str) -> str | None:
         """What adds a figure or a name, or says nothing, is left out and shown as missing."""
         text = re.sub(r"^if ", "", " ".join(text.split()), flags=re.IGNORECASE).rstrip(".")
-        invented = any(grounding.inventions(text, quote.text, around, views.vocabulary(debate)))
+        invented = any(grounding.inventions(text, quote.text, around, vocabulary))
         empty = len(stems(text)) < 2 or len(text.split()) == 2 or "..." in text
         return None if empty or invented else text
 
@@ -62,22 +58,33 @@ def _detail(debate: Debate, docket: Docket, reply: Any) -> Detail:
         Precondition(text=clause, essential=True, quote=quote)
         for clause in CITED_CONDITION.findall(quote.text)
     ]
-    for written, essential in ((reply.only_if, reply.vital), (reply.and_if, reply.also_vital)):
+    if docket.kind == "result" and grounding.only_sequence(quote.text):
+        found.append(Precondition(text=say(NO_COINCIDENCE), essential=True))
+    assumed = ((reply.assumes_that, reply.vital), (reply.and_that, reply.also_vital))
+    for written, essential in assumed:
         said = " ".join((docket.claim.statement, ENACTED, *(p.text for p in found)))
         # One that only repeats the claim, or supposes the policy, is no condition on it.
         if (text := usable(written)) and len(stems(text) - stems(said)) >= len(stems(text)) / 2:
+            text = _as_clause(text, f"{quote.text} {around}") if say.language == "en" else text
             found.append(Precondition(text=text, essential=essential))
-    place = getattr(reply, "place", NO_PLACE)
+    # Only a result has a case.
+    place = kinds.place(quote.text) if docket.kind == "result" else None
     years = kinds.years(quote.text) if docket.kind == "result" else []
     limits = (d.challenge.quote for d in docket.caveats if d.challenge.ground == "limit")
     return Detail(
         claim=docket.id,
         rationale=usable(reply.why),
-        place=None if place == NO_PLACE else place,
+        place=place,
         year=max(years, default=None),
         limitation=next(limits, None),
         preconditions=tuple(found[:PRECONDITIONS]),
     )
+
+
+def _as_clause(text: str, source: str) -> str:
+    first = text.split()[0]
+    named = first in " ".join(names(source)).split() or not first.split("-")[0].istitle()
+    return text if named else text[0].lower() + text[1:]
 
 
 async def _similarity(debate: Debate, library: "Library") -> Similarity:
