@@ -15,6 +15,9 @@ OPINION = cue(
     r"(?:have|ve|s|has) got to|in (?:my|our) (?:view|opinion|judge?ment)"
     r"|good news|bad news|utterly|toxic|disgrace\w*|outrageous|ridiculous|absurd|terrible"
     r"|wonderful|right thing|unfair|responsible|reckless"
+    # An intention or an endorsement shows no effect.
+    r"|(?:purpose|aim|goal) of [^.]{1,60} is to|(?:is|are) (?:designed|intended|meant) to"
+    r"|(?<=\w )(?-i:[A-Z])\w+ [“\"]?(?:supports|opposes|welcomes|urges|demands|calls for)"
 )
 PREDICTION = cue(
     r"forecasts?|project(?:s that|ed|ions?)|expect(?:s|ed)?|predict(?:s|ed|ions?)?|scenarios?"
@@ -24,7 +27,10 @@ FUTURE = cue(r"will|wo(?:uld)?n['’]t|shall|\w+['’]ll|going to|set to|would|c
 ESTIMATE = cue(r"estimat(?:es?|ed)")
 SUPPOSITION = cue(r"if|unless|suppose|imagine|consider|assum(?:e|ing)|hypothetical|would have")
 # A participle after one of these words describes something; it does not narrate.
-DESCRIBES = "is are be being the a an of and or to from on in for with as upon their its"
+DESCRIBES = (
+    "is are be being the a an of and or to from on in for with as upon their its "
+    "higher lower locally domestically"
+)
 PAST = cue(
     r"was|were|had|did|(?:has|have) (?:\w+ )?(?:\w+ed|been|grown|risen|fallen|gone|cut|shown|made)"
     r"|fell|rose|grew|went|saw|took|shrank|became|ran|cut(?= [^,.]+ by \d)|"

@@ -26,6 +26,7 @@ from moot_knowledge.tone import (
     HELP,
     mentions,
     objection,
+    only_bad,
     reverses,
     same_outcome,
     tone,
@@ -81,7 +82,7 @@ def worth(quote: Quote, as_of: date) -> float:
         + 0.04 * (quote.freshness(as_of) or 0)
         - 0.06 * (possible[0] == "forecast" and quote.grade(as_of) == "C")
         + 0.02 * max(-2, 3 - (quote.tier or 3))
-        - 0.06 * quote.second_hand
+        - (0.03 if possible[0] == "result" else 0.06) * quote.second_hand
         - 0.06 * bool(LEANS_ON_CONTEXT.match(text))
         - 0.04 * bool(PERSONAL.search(text))
         - 0.004 * max(0, words - 32)
@@ -170,7 +171,7 @@ class Leaning(Ranker):
         for node, lean in zip(nodes, leans, strict=True):
             toned = self.of_help and language_of(node.text) == "en"
             # The model takes "the tax was a big factor in higher bills" for the tax helping.
-            node.metadata["lean"] = lean = 0 if toned and lean > 0 > tone(node.text) else lean
+            node.metadata["lean"] = lean = min(lean, 0) if toned and only_bad(node.text) else lean
             # With no sign of a side, the chat model alone would call it a benefit.
             blank = toned and abs(lean) < NEUTRAL and self.sign * tone(node.text) <= 0
             if self.sign * lean >= self.least and not blank:

@@ -4,12 +4,12 @@ import re
 
 from moot_graph.quote import Quote
 from moot_knowledge.grounding import only_sequence
-from moot_knowledge.kinds import PAST
+from moot_knowledge.kinds import MONTHS, PAST
 from moot_knowledge.words import cue, stem, stems
 
 UP = (
     r"rais\w+|ris(?:e|es|en|ing)|rose|increas\w+|higher|greater|more|gr[oe]w\w*|boost\w*|creat\w+"
-    r"|adds?|up"
+    r"|adds?|up(?! to)"
 )
 DOWN = r"reduc\w+|cuts?|cutting|lower\w*|f[ae]ll\w*|less|fewer|declin\w+|drop\w*|down"
 CHANGE = re.compile(rf"\b(?:(?P<up>{UP})|{DOWN})\b(?=(?: in| the| a)* ?(?P<of>\w*))", re.IGNORECASE)
@@ -22,7 +22,8 @@ UNWANTED = cue(
     r"|injuries|crime|risks?|delays?|errors|poverty|traffic"
 )
 HELP = cue(
-    r"benefit\w*|sav(?:e|es|ed|ing)|gains?|improv\w+|help\w*|cheap\w*|efficient|effective"
+    r"benefit\w*|sav(?:e|es|ed|ing)|gains?|improv\w+|help\w*|cheap\w*|efficient"
+    rf"|effective(?! (?:{MONTHS}|on|from|\d))"
     r"|strengthen\w*|incentives?|encourag\w+|better|faster"
 )
 HARM = cue(
@@ -54,6 +55,11 @@ def tone(text: str) -> int:
         return 0  # too tangled for word lists
     sign = (score > 0) - (score < 0)
     return -sign if ABSENCE.search(text) else sign
+
+
+def only_bad(text: str) -> bool:
+    good = HELP.search(text) or any(_change(text, c) > 0 for c in CHANGE.finditer(text))
+    return tone(text) < 0 and not good
 
 
 def reverses(text: str, subject: str) -> bool:

@@ -172,10 +172,11 @@ def _phrase(text: str, said: str, question: str, say: Wording) -> str:
 def _sentence_case(text: str, said: str, question: str) -> str:
     """Capitals stay only on what could be a name."""
     common = stems(" ".join(re.findall(r"\b[a-z]+", f"{said} {question}")))
-    named = set(" ".join(names(said)).split())
+    named = {word.strip(".") for name in names(said) for word in name.split()}
     return " ".join(
         word.lower()
-        if (word.istitle() and stems(word) <= common) or (n == 0 and word not in named)
+        if (word.istitle() and word.isalpha() and stems(word) <= common)
+        or (n == 0 and word.strip(".") not in named and not word.isupper())
         else word
         for n, word in enumerate(text.split())
     )

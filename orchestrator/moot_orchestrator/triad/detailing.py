@@ -65,7 +65,9 @@ def _detail(debate: Debate, docket: Docket, reply: Any) -> Detail:
         said = " ".join((docket.claim.statement, ENACTED, *(p.text for p in found)))
         # One that only repeats the claim, or supposes the policy, is no condition on it.
         if (text := usable(written)) and len(stems(text) - stems(said)) >= len(stems(text)) / 2:
-            text = _as_clause(text, f"{quote.text} {around}") if say.language == "en" else text
+            text = (
+                _as_clause(text, f"{quote.context} {quote.text}") if say.language == "en" else text
+            )
             found.append(Precondition(text=text, essential=essential))
     # Only a result has a case.
     place = kinds.place(quote.text) if docket.kind == "result" else None
