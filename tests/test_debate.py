@@ -291,9 +291,9 @@ async def test_the_synthesizer_adds_no_modal_number_or_name(argue, model, policy
     reply = {"verb": "adopt", "policy": policy, "helps_1": "to cut litter"}
     model.script["synthesis"] = reply
     assert (await argue(AUDIT)).actions[0].text == "Adopt a bag levy to cut litter"
-    # A question of fact has no subject to name it by instead.
+    # This question gives no name to use instead.
     model.script["synthesis"] = {"verb": "revise", "policy": policy, "tends_1": "to cut litter"}
-    brief = await argue(AUDIT, question="Does a bag levy cut plastic litter?")
+    brief = await argue(AUDIT, question="Is it true that a bag levy cut plastic litter?")
     assert (brief.status, brief.verdict, brief.recommendation) == ("incomplete", "supported", None)
     assert "synthesizer" in brief.warnings[0]
 
@@ -381,3 +381,12 @@ async def test_the_blocking_api_works_inside_a_running_loop(settings, tmp_path):
     assert json.loads(brief.model_dump_json())["verdict"] == "supported"
     assert moot.resume(brief.id, settings=settings) == brief
     assert moot.query("RETURN $x AS x", {"x": "' OR 1"}, settings=settings) == [{"x": "' OR 1"}]
+
+
+async def test_a_setting_is_not_made_a_cause_and_a_repeated_figure_is_one_point(argue, model):
+    said = "With a bag levy in place, the city's shops will create 1,600 jobs by 2030."
+    again = "Our shops will create 1,600 jobs with the bag levy, helping the city."
+    model.script["assert"] = {"id": 1, "claim": "A bag levy will create 1,600 jobs."}
+    brief = await argue({"a.md": ("Mayor", "2026", said), "b.md": ("Mayor", "2025", again)})
+    [anchor] = brief.anchors
+    assert anchor.text.endswith((said, again))

@@ -30,6 +30,7 @@ LEANS_ON_CONTEXT = re.compile(
     r"|Nor|Notice|After all|Moreover|Under this)\b|[a-z]"
 )
 NEGATION = cue(r"not|no|never|neither|nor|without|cannot|fail\w*|\w+n['’]t")
+FIGURE = re.compile(r"(?<![\d.,])(?!(?:19|20)\d\d\b)\d[\d.,]*\d")
 # Past this share of new words, a sentence is the writer's own argument.
 NEW_WORDS = 1 / 5
 
@@ -61,13 +62,13 @@ def inventions(text: str, cited: str, around: str, vocabulary: str = "") -> Iter
     known = stems(f"{cited} {around}")
     words = [word for name in names(text) for word in name.split()]
     first = re.match(r"[A-Z][a-z]+", text)
-    if vocabulary and first and not _common(first[0].lower(), vocabulary):
+    if vocabulary and first and not is_common(first[0].lower(), vocabulary):
         words.append(first[0])
     if unknown := [word for word in dict.fromkeys(words) if stems(word) - known]:
         yield Flaw("name", "it gives a name that its source does not", tuple(unknown))
 
 
-def _common(word: str, vocabulary: str) -> bool:
+def is_common(word: str, vocabulary: str) -> bool:
     plain = word in FUNCTION_WORDS or word.endswith(("ing", "ly", "ed", "tion", "ers", "ent"))
     return plain or bool(re.search(rf"\b{stem(word)}", vocabulary))
 
@@ -82,6 +83,8 @@ def flaws(claim: str, quote: Quote, question: str, vocabulary: str = "") -> Iter
         yield Flaw("cause", "it states a cause that its source does not")
     elif only_sequence(said) and not SEQUENCE.search(claim):
         yield Flaw("cause", "its source says when this happened, not why")
+    elif _setting_as_subject(claim, said):
+        yield Flaw("cause", "it makes a cause of what its source gives as the setting")
     looks_ahead = (kinds.FUTURE, kinds.PREDICTION, kinds.ESTIMATE, HEDGE)
     forecast = kinds.possible_kinds(quote)[0] == "forecast" or UNCERTAIN.search(said)
     hedged, kept = (any(c.search(text) for c in looks_ahead) for text in (said, claim))
@@ -100,6 +103,22 @@ def flaws(claim: str, quote: Quote, question: str, vocabulary: str = "") -> Iter
     borrowed = about if LEANS_ON_CONTEXT.match(said) else metadata(quote)
     if len(used - stems(f"{said} {borrowed} {question}")) > NEW_WORDS * len(used):
         yield Flaw("wording", "too many of its words are not in its source")
+
+
+def _setting_as_subject(claim: str, said: str) -> bool:
+    """ "With a levy in place, shops will hire" does not say that a levy will make them hire."""
+    first = next((w for w in re.findall(r"\w+", claim) if w.casefold() not in FUNCTION_WORDS), "")
+    setting = rf"\b(?:with|under|alongside|amid) (?:(?:an?|the|our|this) )?{stem(first)}"
+    before, after = (re.search(setting, text, re.IGNORECASE) for text in (said, claim))
+    return bool(first and before and not after and stem(first) not in stems(said[: before.start()]))
+
+
+def same_figure(one: str, other: str) -> bool:
+    """Whether two sentences give one figure for one thing."""
+    shared = set(FIGURE.findall(one)) & set(FIGURE.findall(other))
+    return bool(shared) and 2 * len(stems(one) & stems(other)) >= min(
+        map(len, map(stems, (one, other)))
+    )
 
 
 def rearranged(claim: str, said: str) -> Flaw | None:

@@ -26,6 +26,7 @@ PREDICTION = cue(
 FUTURE = cue(r"will|wo(?:uld)?n['’]t|shall|\w+['’]ll|going to|set to|would|could|might|likely to")
 ESTIMATE = cue(r"estimat(?:es?|ed)")
 SUPPOSITION = cue(r"if|unless|suppose|imagine|consider|assum(?:e|ing)|hypothetical|would have")
+RULE = re.compile(r"When(?:ever)? .*\b(?:is|are)\b")
 # A participle after one of these words describes something; it does not narrate.
 DESCRIBES = (
     "is are be being the a an of and or to from on in for with as upon their its "
@@ -93,7 +94,7 @@ def possible_kinds(quote: Quote) -> tuple[Kind, ...]:
         if SUPPOSITION.search(text) and not ESTIMATE.search(text):
             return ("theory",)
         return ("forecast",) if QUANTITY.search(text) else ("forecast", "theory")
-    if SUPPOSITION.search(text):
+    if SUPPOSITION.search(text) or (RULE.match(text) and not QUANTITY.search(text)):
         return ("theory", "opinion")
     if QUANTITY.search(text):
         return ("result",) if PAST.search(text) else ("result", "theory", "opinion")

@@ -27,6 +27,8 @@ def conditions(anchors: Sequence[Finding], say: Wording) -> str:
         own = [(n, anchor) for n, anchor in enumerate(anchors, 1) if anchor.side == side]
         stated = [(n, p) for n, anchor in own for p in anchor.preconditions if p.essential]
         essential = [(n, p) for n, p in stated if not p.text.lower().startswith("unless")]
+        if own[0][1].evidence[0].kind == "forecast":  # nothing assumed matters more than that
+            essential = [(n, p) for n, p in essential if p.cited]
         if not essential:
             return say(HOLDS[own[0][1].evidence[0].kind], n=own[0][0])
         n, condition = max(essential, key=lambda pair: pair[1].cited)
@@ -80,17 +82,19 @@ def unknown(debate: Debate, result: Outcome, top: Sequence[Finding], say: Wordin
         yield say(
             "What has been measured on the “{side}” side: no result survived there.", side=side
         )
-    alone = []
+    alone, passed = [], []
     for n, anchor in enumerate(top, 1):
         source = anchor.evidence[0]
         if anchor.outcome_unknown:
-            yield say("Whether the forecast in [{n}] came true.", n=n)
+            passed.append(f"[{n}]")
         elif source.kind == "result" and grounding.only_sequence(source.quote):
             yield say("What caused the result in [{n}], whose source says when, not why.", n=n)
         elif (
             source.kind == "result" and len(sources(debate, result.top[n - 1], result.anchors)) < 2
         ):
             alone.append(f"[{n}]")
+    if passed:
+        yield say("Whether what {anchors} forecast came true.", anchors="".join(passed))
     if alone:
         yield say("Whether an independent source confirms {anchors}.", anchors="".join(alone))
     dates = [anchor.evidence[0] for anchor in top]

@@ -72,9 +72,9 @@ def conclude(debate: Debate, news: str, top: Sequence[Docket], reply: Any) -> Co
         template,
         verb=say.logged(verb).capitalize(),
         policy=_with_article(policy, verb in PRESENT_STATE, say),
-        gains=_joined(labelled["Benefit"], say(" and ")),
-        harms=_joined(labelled["Harm"], say(" or ")),
-        facts=_joined(labelled["Finding"], say(" and ")),
+        gains=_joined(labelled["Benefit"], say(" and "), say),
+        harms=_joined(labelled["Harm"], say(" or "), say),
+        facts=_joined(labelled["Finding"], say(" and "), say),
     )
     if news in ("good", "mixed") and (condition := _needed(top, motion.favours)):
         text += say(", provided that {condition}", condition=condition)
@@ -86,7 +86,8 @@ def conclude(debate: Debate, news: str, top: Sequence[Docket], reply: Any) -> Co
 
 def _policy(debate: Debate, top: Sequence[Docket], written: str) -> str:
     """One anchor's name for it may be narrower than what was argued: a tax is not every price."""
-    motion, subject = Motion.of(debate), opening.leads_of(debate).subject
+    motion = Motion.of(debate)
+    subject = opening.leads_of(debate).subject or motion.agent
     said, asked = " ".join(map(_said, top)), stems(motion.text)
     try:
         # The Synthesizer may arrive at the question's own words without having seen them.
@@ -120,7 +121,7 @@ def _measure(top: Sequence[Docket], effect: Mapping[str, str], policy: str, say:
     measured = {effect[docket.id] for docket in top if docket.kind == "result"}
     unmeasured = [docket for docket in top if effect[docket.id] not in measured]
     doubted = uncaused or unmeasured or top
-    effects = _joined([effect[docket.id] for docket in doubted], say(" and "))
+    effects = _joined([effect[docket.id] for docket in doubted], say(" and "), say)
     text = say("Measure the power of {policy} to {effects}", policy=policy, effects=effects)
     if uncaused:
         text += say(", apart from other causes")
@@ -129,8 +130,9 @@ def _measure(top: Sequence[Docket], effect: Mapping[str, str], policy: str, say:
     return Action(verb=MEASURE, text=text, anchors=tuple(docket.id for docket in doubted))
 
 
-def _joined(phrases: Sequence[str], conjunction: str) -> str:
-    *first, last = dict.fromkeys(phrases) or [""]
+def _joined(phrases: Sequence[str], conjunction: str, say: Wording) -> str:
+    named = [phrase for phrase in phrases if phrase not in map(say, POINTERS.values())]
+    *first, last = dict.fromkeys(named or phrases) or [""]
     return ", ".join(first) + conjunction + last if first else last
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from moot_graph.moves import Detail, Precondition, Similarity
 from moot_graph.state import Debate, Docket
 from moot_knowledge import grounding, kinds
-from moot_knowledge.words import names, stems
+from moot_knowledge.words import stems
 from moot_orchestrator.asking import schema
 from moot_orchestrator.steps import Look, Part, Step, Write
 from moot_orchestrator.summary import NO_COINCIDENCE
@@ -25,6 +25,7 @@ SAME_POINT = 0.8
 # A condition may open with one of these, though the documents never use it.
 PARTIES = "people businesses companies firms households industries staff users"
 ENACTED = "imposed implemented introduced enacted applied place exists"
+LEAD_IN = re.compile(r"^(?:if |.*\bassumes? that )", re.IGNORECASE)
 CITED_CONDITION = re.compile(
     r"\b(?:only if|if|unless|as long as|so long as|provided that)\b [^,;.:—]{10,120}(?=[,;.:—])",
     re.IGNORECASE,
@@ -49,7 +50,7 @@ def _detail(debate: Debate, docket: Docket, reply: Any) -> Detail:
 
     def usable(text: str) -> str | None:
         """What adds a figure or a name, or says nothing, is left out and shown as missing."""
-        text = re.sub(r"^if ", "", " ".join(text.split()), flags=re.IGNORECASE).rstrip(".")
+        text = LEAD_IN.sub("", " ".join(text.split())).rstrip(".,; ")
         invented = any(grounding.inventions(text, quote.text, around, vocabulary))
         empty = len(stems(text)) < 2 or len(text.split()) == 2 or "..." in text
         return None if empty or invented else text
@@ -65,9 +66,7 @@ def _detail(debate: Debate, docket: Docket, reply: Any) -> Detail:
         said = " ".join((docket.claim.statement, ENACTED, *(p.text for p in found)))
         # One that only repeats the claim, or supposes the policy, is no condition on it.
         if (text := usable(written)) and len(stems(text) - stems(said)) >= len(stems(text)) / 2:
-            text = (
-                _as_clause(text, f"{quote.context} {quote.text}") if say.language == "en" else text
-            )
+            text = _as_clause(text, vocabulary) if say.language == "en" else text
             found.append(Precondition(text=text, essential=essential))
     # Only a result has a case.
     place = kinds.place(quote.text) if docket.kind == "result" else None
@@ -83,10 +82,10 @@ def _detail(debate: Debate, docket: Docket, reply: Any) -> Detail:
     )
 
 
-def _as_clause(text: str, source: str) -> str:
-    first = text.split()[0]
-    named = first in " ".join(names(source)).split() or not first.split("-")[0].istitle()
-    return text if named else text[0].lower() + text[1:]
+def _as_clause(text: str, vocabulary: str) -> str:
+    first = re.match(r"[A-Z][a-z]*\b(?!\.)", text)
+    common = first and grounding.is_common(first[0].lower(), vocabulary)
+    return text[0].lower() + text[1:] if common else text
 
 
 async def _similarity(debate: Debate, library: "Library") -> Similarity:

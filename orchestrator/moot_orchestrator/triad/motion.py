@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from moot_graph.state import Debate
+from moot_knowledge.grounding import CAUSAL
 from moot_knowledge.tone import CHANGE, HARM, HELP, mentions, tone
 from moot_knowledge.words import cue, stems
 from moot_orchestrator.wording import Wording
@@ -25,6 +26,8 @@ UNDOES = cue(
 )
 # "Should we tax carbon to stop warming?" stops no tax.
 PURPOSE = re.compile(r"(?<!wise)(?<!ought)(?<!idea)(?<!advisable) to .*|, um .*")
+ACTS = re.compile(r"(?:do|does|did|will|would|can) (?:an? |the )?(.+)", re.IGNORECASE)
+AGENT_WORDS = 4
 MENTIONED = 0.5  # of the subject's words
 
 
@@ -45,6 +48,16 @@ class Motion:
     @property
     def proposal(self) -> str:
         return PURPOSE.sub("", self.text)
+
+    @property
+    def agent(self) -> str:
+        """What a question of fact asks the effect of: "a levy" in "Does a levy cut litter?"."""
+        asked = ACTS.match(self.text)
+        if asked is None:
+            return ""
+        verbs = (found for cue in (CHANGE, HARM, HELP, CAUSAL) if (found := cue.search(asked[1])))
+        words = asked[1][: min((verb.start() for verb in verbs), default=0)].split()
+        return " ".join(words) if len(words) <= AGENT_WORDS else ""
 
     @property
     def favours(self) -> int:
