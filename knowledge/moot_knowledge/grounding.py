@@ -113,12 +113,13 @@ def _setting_as_subject(claim: str, said: str) -> bool:
     return bool(first and before and not after and stem(first) not in stems(said[: before.start()]))
 
 
-def same_figure(one: str, other: str) -> bool:
-    """Whether two sentences give one figure for one thing."""
-    shared = set(FIGURE.findall(one)) & set(FIGURE.findall(other))
-    return bool(shared) and 2 * len(stems(one) & stems(other)) >= min(
-        map(len, map(stems, (one, other)))
-    )
+def repeats(one: Quote, other: Quote) -> bool:
+    """Whether two quotes give one figure for one thing, or are like rows of one table."""
+    words = stems(one.text), stems(other.text)
+    shared = len(words[0] & words[1]) / max(1, min(map(len, words)))
+    if set(FIGURE.findall(one.text)) & set(FIGURE.findall(other.text)):
+        return shared >= 1 / 2
+    return bool(one.locator) and one.document == other.document and shared >= 2 / 3
 
 
 def rearranged(claim: str, said: str) -> Flaw | None:

@@ -42,7 +42,8 @@ REPORTING = re.compile(
 RETOLD = re.compile(
     r"\b[Aa]ccording to\b|(?<!\bI )(?<!\b[Ww]e )(?<!\bI have )(?<!\bto )(?<!\bis )(?<!\bbe )"
     r"\b(said|says|argues?|argued|contends?|claims? that|claimed|warned|asserts?|asserted"
-    r"|concluded that|believes? that|fear that|(?:warn|caution)s? that|pointed out)\b"
+    r"|concluded that|believes? that|fear that|(?:warn|caution)s? that|pointed out"
+    r"|advice (?:is|was) that)\b"
     r"|\b(?:[Ll]aut (?:de[mnr]|eine[mr]|[A-Z]\w+)|zufolge|(?<![Ii]ch )sagte|behaupte[nt])\b"
     r"|据.{1,12}(?:称|报道)|声称|(?<![我们])(?:表示|认为)，"
 )

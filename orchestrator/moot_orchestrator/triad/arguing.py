@@ -48,9 +48,8 @@ def steps(debate: Debate) -> Iterator[Step]:
         {h.quote.text: h.quote for h in (*own, *spare) if h.quote.text not in taken}.values()
     )
     cited = [docket.quote for docket in debate.claims.values() if docket.side == side]
-    # One figure, repeated in another speech, is no new point.
     standing = [d.quote for d in debate.claims.values() if d.side == side and not d.upheld]
-    found = [q for q in found if not any(grounding.same_figure(q.text, c.text) for c in standing)]
+    found = [q for q in found if not any(grounding.repeats(q, c) for c in standing)]
     place = {q.id: n + PUT_BACK * _adds_little(q, cited) for n, q in enumerate(found)}
     found.sort(key=lambda quote: (not _could_revise(debate, fallen, quote), place[quote.id]))
     read = {quote.id: earlier[quote.id] for quote in found if quote.id in earlier}

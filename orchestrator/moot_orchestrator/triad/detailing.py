@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 DETAIL_TOKENS = 160
 PRECONDITIONS = 2
-SAME_POINT = 0.8
+SAME_POINT = 0.75
 # A condition may open with one of these, though the documents never use it.
 PARTIES = "people businesses companies firms households industries staff users"
 ENACTED = "imposed implemented introduced enacted applied place exists"

@@ -87,7 +87,9 @@ class Motion:
         if subject or self.say.language != "en":
             return subject if mentions(quote, subject) < MENTIONED else ""
         terms = HARM.sub("", HELP.sub("", CHANGE.sub("", self.text)))
-        return " ".join(word for word in re.findall(r"\w+", terms) if stems(word) - stems(quote))
+        # A "carbon tax" names enough of a "carbon price".
+        named = stems(quote) | stems(self.agent * (mentions(quote, self.agent) >= MENTIONED))
+        return " ".join(word for word in re.findall(r"\w+", terms) if stems(word) - named)
 
 
 def is_open_ended(question: str) -> bool:

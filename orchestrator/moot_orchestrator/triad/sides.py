@@ -15,6 +15,8 @@ OPTIONS = {"policy": ("Benefit", "Drawback", "Neither"), "fact": ("Yes", "No", "
 # Of the two models' mean lean. Either alone, if sure and unopposed, reaches it.
 ENOUGH = {"policy": 0.4, "fact": 0.35}
 MOST_DOUBT = 1 / 3
+# A small model says "Unknown" to much that names both the cause and the effect asked about.
+DOUBT_IF_DIRECT = 2 / 3
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,9 @@ def read(debate: Debate, quote: Quote, answer: Answer) -> Reading:
         hit for role in (PROPONENT, SKEPTIC) for hit in opening.hits(debate, f"research/{role}")
     )
     lean = next((hit.lean for hit in found if hit.quote.id == quote.id), None) or 0
-    mean = (yes - no + lean) / 2 * Motion.of(debate).sign(opening.leads_of(debate).subject)
-    if doubt > MOST_DOUBT or abs(mean) < ENOUGH[Motion.of(debate).genre]:
+    motion = Motion.of(debate)
+    mean = (yes - no + lean) / 2 * motion.sign(opening.leads_of(debate).subject)
+    direct = motion.genre == "fact" and motion.agent and not motion.unmentioned(quote.text, "")
+    if doubt > (DOUBT_IF_DIRECT if direct else MOST_DOUBT) or abs(mean) < ENOUGH[motion.genre]:
         return Reading("beside", round(abs(mean), 3))
     return Reading("for" if mean > 0 else "against", round(abs(mean), 3))
