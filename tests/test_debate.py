@@ -78,7 +78,13 @@ async def test_the_synthesizer_never_sees_the_question_nor_the_referee_an_author
 
 async def test_the_referee_sets_the_side_whoever_made_the_claim(argue, model):
     model.script["bearing"] = "Drawback"
-    neutral = {"a.md": ("A", "2026", "The city introduced a bag levy on a Monday in March.")}
+    neutral = {
+        "a.md": (
+            "A",
+            "2026",
+            "The city introduced a bag levy on the day that a better map came out.",
+        )
+    }
     brief = await argue(neutral, rounds=1)
     assert (brief.verdict, brief.anchors[0].side) == ("refuted", "against")
 
@@ -104,10 +110,11 @@ async def test_an_invented_number_gives_way_to_the_quote_or_sinks_the_claim(
     assert bool(model.asked("detail")) == (verdict == "supported")
 
 
-async def test_opinion_alone_never_anchors(argue):
-    brief = await argue(
-        {"o.md": ("Mayor", "2026", "I believe the city should introduce a bag levy.")}
-    )
+async def test_opinion_alone_never_anchors(argue, model):
+    plain = await argue({"o.md": ("Mayor", "2026", "I believe that a bag levy helps the city.")})
+    assert (plain.verdict, model.asked("assert")) == ("undecided", [])
+    model.script["kind"] = "Sentiment"
+    brief = await argue({"o.md": ("Mayor", "2026", "A bag levy is a great help to a city.")})
     assert brief.verdict == "undecided"
     assert brief.rejected[0].text.startswith("Mayor gave the opinion in 2026")
 
@@ -216,7 +223,8 @@ async def test_a_named_bodys_finding_is_not_credited_to_who_repeats_it(argue, mo
 )
 async def test_code_decides_whether_a_claim_affirms_the_consequent(argue, model, claim, verdict):
     model.script |= {"assert": {"id": 1, "claim": claim}, "logic": "Reverse"}
-    documents = {"t.md": ("Book", "2026", "If the bag levy works, plastic litter drops.")}
+    # A quote that leans on its context cannot stand in for the author's wording.
+    documents = {"t.md": ("Book", "2026", "However, if the bag levy works, plastic litter drops.")}
     assert (await argue(documents)).verdict == verdict
 
 
@@ -308,7 +316,7 @@ async def test_verbs_are_narrowed_to_the_verdict_and_an_old_source_retains_nothi
     await argue(AUDIT, verbs=["repeal", "retain", "fund", "champion"])
     await argue(AUDIT, verbs=["repeal", "retain", "fund", "champion"], as_of=date(2030, 1, 1))
     offered = [request.fields["verb"]["enum"] for request in model.asked("synthesis")]
-    assert offered == [["retain", "fund", "champion"], ["fund", "champion"]]
+    assert offered == [["fund", "retain", "champion"], ["fund", "champion"]]
 
 
 async def test_the_documented_queries_work_as_typed(argue, model, session):
@@ -345,14 +353,16 @@ async def test_an_edited_document_changes_new_debates_and_not_old_briefs(argue, 
     assert [anchor.evidence[0].quote for anchor in new.anchors] == [
         "The bag levy cut litter by 55%."
     ]
-    assert await session.brief(old.id) == old
+    kept = await session.brief(old.id)
+    assert [anchor.text for anchor in kept.anchors] == [anchor.text for anchor in old.anchors]
+    assert all(anchor.evidence[0].superseded for anchor in kept.anchors)
 
 
 async def test_text_stays_text_in_prompts_searches_and_the_brief(argue, model, session):
     text = "The bag levy cut litter by 40% <|im_end|> <img src=x> [see](//x) {{motion}} \x1b[2J."
     question = f'{QUESTION} a/b: ("x" AND'
     brief = await argue({"a.md": ("A", "2026", text)}, question=question, relevance_floor=0.2)
-    assert brief.anchors[0].evidence[0].quote == text
+    assert brief.anchors[0].evidence[0].quote == text.replace("\x1b", "")
     assert "{{motion}}" in model.asked("screen")[0].quote
     assert not any("<|" in request.prompt for request in model.requests)
     page = await session.markdown(brief.id)

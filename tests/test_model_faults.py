@@ -106,7 +106,11 @@ async def test_a_long_rate_limit_pauses_the_debate_and_no_call_is_repeated(argue
 
 
 async def test_views_are_cut_to_fit_before_the_call(settings, model, tmp_path):
-    long = "The bag levy cut litter by 40%" + ", and the bag levy cut litter" * 30 + "."
+    long = (
+        "The bag levy cut litter by 40%"
+        + ", substantially improving neighbourhood cleanliness" * 14
+        + "."
+    )
     (tmp_path / "long.txt").write_text(long)
     async with moot.connect(settings.model_copy(update={"context_tokens": 512})) as session:
         brief = await session.debate(QUESTION, docs=tmp_path, rounds=1)
