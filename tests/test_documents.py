@@ -10,6 +10,7 @@ from moot_knowledge.documents import Document
 from moot_knowledge.language import language_of
 from moot_knowledge.sentences import sentences
 from moot_knowledge.sources import Sources
+from moot_knowledge.text import decode
 
 ROW = {"publisher": "Büro für Größe, Köln", "date": "2024-03-15"}
 
@@ -230,3 +231,10 @@ PIECES = ["Größe fell", "塑料", "😀", "PM:", "Q:", "It is so now.", "\n\n"
 def test_every_sentence_is_verbatim_at_its_offsets(pieces):
     text = " ".join(pieces)
     assert all(text[s.start : s.end] == s.text == s.text.strip() for s in found(text))
+
+
+@pytest.mark.parametrize(
+    "text", ["year,source\n2017,Gema 👩‍🎨 ✅\n2018,Solär\n", '{"title":"Café","text":"董巩苯良"}\n']
+)
+def test_short_utf_8_is_not_taken_for_an_old_code_page(text):
+    assert decode(text.encode()) == text
