@@ -17,7 +17,7 @@ OPINION = cue(
     r"|wonderful|right thing|unfair|responsible|reckless"
     # An intention or an endorsement shows no effect.
     r"|(?:purpose|aim|goal) of [^.]{1,60} is to|(?:is|are) (?:designed|intended|meant) to"
-    r"|(?<=\w )(?-i:[A-Z])\w+ [“\"]?(?:supports|opposes|welcomes|urges|demands|calls for)"
+    r"|(?:(?<=\w )(?-i:[A-Z])\w+ |(?<=[“\"]))(?:supports|opposes|welcomes|urges|demands|calls for)"
 )
 PREDICTION = cue(
     r"forecasts?|project(?:s that|ed|ions?)|expect(?:s|ed)?|predict(?:s|ed|ions?)?|scenarios?"
@@ -42,7 +42,7 @@ PAST = cue(
 YEAR = re.compile(r"(?<![\d$.,])(?:1[6-9]|2[01])\d\d(?![\d%]|[.,]\d)")
 QUANTITY = re.compile(
     r"[$€£]\s?\d|\d\s?(?:%|per ?cent|percentage|million|billion|thousand|tonnes?|tons?|times)"
-    r"|\b(?:per ?cent|doubled|halved|tripled)\b|\d,\d{3}|\d\.\d"
+    r"|\b(?:per ?cent|doubled|halved|tripled|(?:two|three|four|five|ten) times)\b|\d,\d{3}|\d\.\d"
     r"|\b(?:from|to|by) (?!(?:1[6-9]|2[01])\d\d\b)\d",
     re.IGNORECASE,
 )

@@ -40,11 +40,12 @@ LATIN = re.compile("[A-Za-zÀ-ÖØ-öø-ÿ]+")
 COMMON = {
     "en": """the of and to in is are was were that for with on as by at from it this be has have
         had not or an a we should does do did will would can than which what how why who more
-        their its they been no after also but into may""",
+        their its they been no after also but into may about only yet per when if there these
+        those you up out""",
     "de": """der die das und ist sind nicht ein eine einen einem einer eines den dem des zu zum
         zur mit von vom für auf im in sich auch es wir sie soll sollte sollten sollen wird werden
         wurde wurden hat haben kann können dass oder bei nach aus über um durch mehr als wie was
-        warum welche gibt kein keine an am war will man muss müssen sehr nur noch gegen ob""",
+        warum welche gibt kein keine an am war will muss müssen sehr nur noch gegen ob""",
     "fr": """le la les des du de un une et est sont que qui pour dans pas sur au aux avec ce cette
         il elle nous faut doit devrait plus par en a on ne""",
     "es": """el la los las de del un una y es son que para en no por con se su al como más debe
@@ -71,7 +72,9 @@ def language_of(text: str, default: str = "en") -> str:
             japanese = first == "zh" and len(KANA.findall(sample)) > scripts[first] / 10
             return "ja" if japanese else first
     # A capital inside a sentence marks a name ("Los Angeles"), which tells nothing.
-    used = Counter(w.lower() for n, w in enumerate(words) if n == 0 or w.islower())
+    used = Counter(
+        w.lower() for n, w in enumerate(words) if w.islower() or (n == 0 and w.istitle())
+    )
     scores: dict[str, float] = {
         language: sum(used[word] for word in common & used.keys())
         for language, common in WORDS.items()

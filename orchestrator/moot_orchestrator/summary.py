@@ -25,12 +25,17 @@ def conditions(anchors: Sequence[Finding], say: Wording) -> str:
 
     def given(side: Side) -> str:
         own = [(n, anchor) for n, anchor in enumerate(anchors, 1) if anchor.side == side]
-        stated = [(n, p) for n, anchor in own for p in anchor.preconditions if p.essential]
-        essential = [(n, p) for n, p in stated if not p.text.lower().startswith("unless")]
-        if own[0][1].evidence[0].kind == "forecast":  # nothing assumed matters more than that
-            essential = [(n, p) for n, p in essential if p.cited]
+        best = own[0][1]
+        # Of a forecast, nothing assumed matters more than whether it is right.
+        assumed = best.preconditions if best.evidence[0].kind != "forecast" else []
+        essential = [
+            (n, p)
+            for n, anchor in own
+            for p in anchor.preconditions
+            if p.essential and (p.cited or p in assumed) and not p.text.lower().startswith("unless")
+        ]
         if not essential:
-            return say(HOLDS[own[0][1].evidence[0].kind], n=own[0][0])
+            return say(HOLDS[best.evidence[0].kind], n=own[0][0])
         n, condition = max(essential, key=lambda pair: pair[1].cited)
         if condition.text == say(NO_COINCIDENCE):
             return say("the result in [{n}] was cause, not coincidence", n=n)

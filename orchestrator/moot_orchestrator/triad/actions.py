@@ -32,6 +32,9 @@ POINTERS = {
 # A recommendation is not for the place, the year or the margin of the case that it learns from.
 PARTICULARS = re.compile(r" (?:in (?:\w+ )?[A-Z]|(?:by|in) [$\d]|(?:only )?if |because ).*")
 NEEDS = re.compile(r"(?:only if|(?:as|so) long as|provided that) (.+)", re.IGNORECASE)
+# A source on jobs saved says nothing of jobs created.
+MILDER = dict.fromkeys(("create", "ensure", "guarantee"), "support")
+MILDER |= dict.fromkeys(("eliminate", "prevent", "end", "stop"), "reduce")
 # These take the subject to exist today, which an old source cannot show.
 PRESENT_STATE = ("retain", "repeal")
 
@@ -150,8 +153,9 @@ def _effect(docket: Docket, sort: str, text: str, say: Wording) -> str | None:
     if say.language == "en":
         if not text.startswith("to "):
             return None
-        text = text.removeprefix("to ")
-        words = stems(text.partition(" ")[2])  # the verb is the Synthesizer's own
+        verb, _, rest = text.removeprefix("to ").partition(" ")
+        verb = verb if stems(verb) <= stems(_said(docket)) else MILDER.get(verb, verb)
+        text, words = f"{verb} {rest}", stems(rest)  # the verb is the Synthesizer's own
     close = 2 * len(words & stems(_said(docket))) >= len(words) > 0
     turned = tone(text) == {"Benefit": -1, "Harm": 1}.get(sort)
     return text if close and not turned else None

@@ -58,6 +58,8 @@ def _detail(debate: Debate, docket: Docket, reply: Any) -> Detail:
     found = [
         Precondition(text=clause, essential=True, quote=quote)
         for clause in CITED_CONDITION.findall(quote.text)
+        # "If the city imposes the levy" only supposes the policy.
+        if not (stems(clause) & stems(ENACTED) and stems(clause) & stems(debate.open.question))
     ]
     if docket.kind == "result" and grounding.only_sequence(quote.text):
         found.append(Precondition(text=say(NO_COINCIDENCE), essential=True))
