@@ -56,6 +56,32 @@ async def test_a_question_that_the_documents_do_not_cover_needs_no_model(argue, 
     assert (brief.status, brief.ended_by, model.requests) == ("complete", "the relevance floor", [])
 
 
+@pytest.mark.parametrize(
+    ("question", "term", "word"),
+    [
+        ("Should the city introduce a levy on dogs?", "dog levy", "dogs"),
+        ("Should the city introduce a levy on dogs?", "levy", "dogs"),
+        ("Does a bag levy reduce asthma?", "", "asthma"),
+    ],
+)
+async def test_sentences_on_a_like_subject_decide_nothing(argue, model, question, term, word):
+    model.script["leads"] = {"term": term, "yes": ["less litter"] * 3, "no": ["higher costs"] * 3}
+    brief = await argue(question=question, relevance_floor=0.3)
+    assert (brief.verdict, brief.recommendation, model.asked("screen")) == ("undecided", None, [])
+    assert f"speaks of “{word}”" in brief.unknown[0]
+
+
+async def test_a_synonym_is_on_the_topic(argue):
+    hired = {"a.md": ("A", "2026", "The bag levy increased employment in shops by 4%.")}
+    assert (await argue(hired, question="Does a bag levy create jobs?")).verdict == "supported"
+
+
+async def test_what_a_question_would_end_is_revised_and_not_piloted(argue):
+    brief = await argue(question="Should the city repeal its bag levy?")
+    assert [anchor.side for anchor in brief.anchors] == ["against", "against", "for"]
+    assert brief.actions[0].text.startswith("Revise the bag levy to cut litter")
+
+
 async def test_an_open_question_is_restated_and_the_brief_shows_how(argue, session):
     brief = await argue(question="What should the city do about a bag levy?")
     assert "Argued as: The city should introduce a bag levy." in await session.markdown(brief.id)

@@ -211,6 +211,8 @@ def test_german_quotation_marks_close():
         ("Is the Müller report sound?", "en"),
         ("Does TNF-α raise IL-1β?", "en"),
         ("Was the war in Iraq an error?", "en"),
+        ("Man-made gases play only a small role.", "en"),
+        ("IL-6 signaling plays a major role in disease.", "en"),
         ("Soll die Stadt eine Tütenabgabe einführen?", "de"),
         ("Kostet eine CO2-Steuer Arbeitsplätze?", "de"),
         ("Schaden Zölle Verbrauchern?", "de"),

@@ -65,6 +65,7 @@ class Retrieval(Payload, frozen=True):
     purpose: str
     query: str
     hits: tuple[Hit, ...]
+    unmet: tuple[str, ...] = ()  # words of the question that no sentence near it has
 
 
 class TracedWork(Value, frozen=True):

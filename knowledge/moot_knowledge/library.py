@@ -10,7 +10,7 @@ from typing import Self
 from llama_index.core.schema import NodeWithScore, TextNode
 
 from moot_graph.errors import BadInput
-from moot_graph.moves import Corpus, Hit, Side
+from moot_graph.moves import Corpus, Hit, Retrieval, Side
 from moot_graph.quote import Quote
 from moot_graph.rules import Rules
 from moot_graph.store import Row, Store
@@ -20,6 +20,7 @@ from moot_knowledge.entailment import Reader
 from moot_knowledge.ingest import check_model
 from moot_knowledge.search.retrievers import SentenceRetriever
 from moot_knowledge.tone import CONCEDES
+from moot_knowledge.topic import on_topic
 
 POOL = 400
 READ_FOR_A_SIDE = 40
@@ -78,12 +79,19 @@ class Library:
     async def nearest(self, text: str, k: int) -> Hits:
         return _hits(await self._retrieve(text, k))
 
-    async def arguments(self, case: ranking.Case, side: Side, floor: float, k: int) -> Hits:
+    async def arguments(self, case: ranking.Case, side: Side, floor: float, k: int) -> Retrieval:
         """The `k` sentences likeliest to argue for `side`. Both sides draw on one pool."""
         nodes = await self._retrieve(case.question, POOL, floor)
-        nodes = [node for node in nodes if case.admits(ranking.quote_of(node))]
-        if not nodes:
-            return ()
+        quotes = [ranking.quote_of(node) for node in nodes]
+        topic = await asyncio.to_thread(on_topic, case.topic, quotes, self.embedder)
+        pool = zip(nodes, quotes, topic.kept, strict=True)
+        nodes = [node for node, quote, kept in pool if kept and case.admits(quote)]
+        hits = await self._for_side(nodes, case, side, k) if nodes else ()
+        return Retrieval(purpose=side, query=case.statement, hits=hits, unmet=topic.unmet)
+
+    async def _for_side(
+        self, nodes: list[NodeWithScore], case: ranking.Case, side: Side, k: int
+    ) -> Hits:
         leads = {s: (await self.embed(texts)).tolist() for s, texts in case.leads.items() if texts}
         ranked = {
             s: ranking.ForOneSide(case=case, side=s, leads=leads, as_of=self.as_of)(nodes)

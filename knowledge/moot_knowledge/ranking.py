@@ -24,6 +24,8 @@ from moot_knowledge.tone import (
     CONCEDES,
     HARM,
     HELP,
+    UNWANTED,
+    WANTED,
     mentions,
     objection,
     only_bad,
@@ -51,6 +53,7 @@ class Case(Value, frozen=True):
     favours: int  # 1 if good news about the subject is for the motion, -1 if bad, else 0
     least_lean: float  # that a candidate needs toward its side
     subject: str
+    topic: tuple[str, ...]  # the words that set the question apart from like ones
     leads: dict[Side, tuple[str, ...]]
 
     def admits(self, quote: Quote) -> bool:
@@ -209,10 +212,12 @@ class AgainstOneQuote(Ranker):
 
     def _explains(self, quote: Quote) -> bool:
         """Whether it gives a cause for a like result, where the cited one gives none."""
-        like = objection(self.cited, quote) == "cause" and kinds.possible_kinds(quote) == (
-            "result",
+        said, cited = quote.text, self.cited.text
+        like = all(
+            bool(sort.search(said)) == bool(sort.search(cited)) for sort in (WANTED, UNWANTED)
         )
-        return bool(like and only_sequence(self.cited.text) and CAUSAL.search(quote.text))
+        caused = kinds.possible_kinds(quote) == ("result",) and bool(CAUSAL.search(said))
+        return like and caused and only_sequence(cited) and objection(self.cited, quote) == "cause"
 
     def _bonus(self, quote: Quote) -> float:
         return (

@@ -109,6 +109,9 @@ def unknown(debate: Debate, result: Outcome, top: Sequence[Finding], say: Wordin
 
 
 def _nothing_found(debate: Debate, say: Wording) -> str:
+    searches = (turn.move for turn in debate.turns.values() if isinstance(turn.move, Retrieval))
+    if unmet := next((search.unmet for search in searches if search.unmet), None):
+        return say("No sentence near the question speaks of “{words}”.", words=" ".join(unmet))
     coverage = debate.turns.get("coverage")
     found = coverage.move.hits if coverage and isinstance(coverage.move, Retrieval) else ()
     if any(hit.score >= debate.open.rules.relevance_floor for hit in found):

@@ -61,9 +61,10 @@ def conclude(debate: Debate, news: str, top: Sequence[Docket], reply: Any) -> Co
         alike = (e for e in labelled[sort] if " " in e and e.split()[1:] == said.split()[1:])
         effect[docket.id] = next(alike, said) if say.language == "en" else said
         labelled[sort].append(effect[docket.id])
+    exists = verb in PRESENT_STATE or motion.favours < 0
     if news == "fact":
         template = "{verb} any plan for {policy} to allow for its potential to {facts}"
-    elif news == "bad" and verb in PRESENT_STATE:
+    elif news == "bad" and exists:
         template = "{verb} {policy}, so as not to {harms}"
     elif news == "bad":
         template = "{verb} any plan for {policy}, so as not to {harms}"
@@ -74,7 +75,7 @@ def conclude(debate: Debate, news: str, top: Sequence[Docket], reply: Any) -> Co
     text = say(
         template,
         verb=say.logged(verb).capitalize(),
-        policy=_with_article(policy, verb in PRESENT_STATE, say),
+        policy=_with_article(policy, exists, say),
         gains=_joined(labelled["Benefit"], say(" and "), say),
         harms=_joined(labelled["Harm"], say(" or "), say),
         facts=_joined(labelled["Finding"], say(" and "), say),

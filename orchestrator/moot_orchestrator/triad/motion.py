@@ -28,6 +28,13 @@ UNDOES = cue(
 PURPOSE = re.compile(r"(?<!wise)(?<!ought)(?<!idea)(?<!advisable) to .*|, um .*")
 ACTS = re.compile(r"(?:do|does|did|will|would|can) (?:an? |the )?(.+)", re.IGNORECASE)
 AGENT_WORDS = 4
+# Words that end many a question, and that a sentence on its topic need not have.
+GENERAL = cue(
+    r"\w+ly|works?|matters?|succe\w+|worth\w*|wise|good|bad|best|true|fair|justified|necessary"
+    r"|sense|ideas?|polic(?:y|ies)|plans?|ways?|options?|approach|measures?|programm?e?s?|schemes?"
+    r"|today|soon|next|years?|future|term|run|overall|whole|place|practice|people|countr(?:y|ies)"
+    r"|(?:adopt|introduc|implement|impos|keep|kept|us)(?:e|ed|ing)?"
+)
 MENTIONED = 0.5  # of the subject's words
 
 
@@ -70,6 +77,20 @@ class Motion:
     def leaning(self) -> int:
         """As `favours`, but also for facts: bad news is for "Does it raise prices?"."""
         return self.favours or tone(self.text)
+
+    def topic(self, subject: str) -> tuple[str, ...]:
+        """The question's words for its subject, and its last noun: what is taxed, or affected."""
+        if self.say.language != "en":
+            return ()
+        asked = self.proposal if self.genre == "policy" else self.text
+        verbs = (CHANGE, HARM, HELP, CAUSAL, UNDOES, GENERAL)
+        words = [w for w in re.findall(r"[^\W\d_]{3,}", asked) if stems(w)]
+        words = [w for w in words if not any(cue.fullmatch(w) for cue in verbs)]
+        # The model may shorten a word: "subs".
+        starts = tuple(stems(subject or self.agent))
+        own = [word for word in words if word.lower().startswith(starts)]
+        last = [word for word in words if word.islower()][-1:]
+        return tuple(dict.fromkeys(word.lower() for word in own + last))
 
     def sign(self, subject: str) -> int:
         """1 if what bears `statement` out is for the motion, -1 if it is against."""

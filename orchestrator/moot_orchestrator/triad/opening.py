@@ -9,6 +9,7 @@ from pydantic import Field
 from moot_graph.moves import Framing, Hit, Leads, Retrieval
 from moot_graph.state import PROPONENT, SKEPTIC, Debate
 from moot_knowledge import grounding
+from moot_knowledge.tone import tone
 from moot_knowledge.words import stems
 from moot_orchestrator.asking import schema
 from moot_orchestrator.steps import Look, Part, Refused, Step, View, Write
@@ -50,11 +51,20 @@ def steps(debate: Debate) -> Iterator[Step]:
     question, language = debate.open.question, views.in_language(debate)
     yield Look("coverage", "referee", partial(_coverage, question))
     if is_open_ended(question):
-        view = View(Part("frame_system", {}), [Part("frame", {"question": question}), *language])
+        near = [views.sentence(hit.quote, n) for n, hit in enumerate(hits(debate, "coverage"), 1)]
+        ask = Part("frame", {"question": question})
+        view = View(Part("frame_system", {}), [*near, ask, *language])
         yield Write("frame", "referee", view, schema(statement=str), 60, partial(_frame, debate))
     if Motion.of(debate).genre == "policy":
         view = views.view(debate, Part("leads_policy", {}), *language)
-        yield Write("leads", "referee", view, schema(term=str, yes=Three, no=Three), 120, _leads)
+        yield Write(
+            "leads",
+            "referee",
+            view,
+            schema(term=str, yes=Three, no=Three),
+            120,
+            partial(_leads, debate),
+        )
     for role in (PROPONENT, SKEPTIC):
         yield Look(f"research/{role}", role, partial(research, debate, role))
 
@@ -72,10 +82,15 @@ def _frame(debate: Debate, reply: Any) -> Framing:
     return Framing(proposition=statement)
 
 
-def _leads(reply: Any) -> Leads:
+def _leads(debate: Debate, reply: Any) -> Leads:
     # A motion to repeal a tax is about the tax.
     subject = " ".join(UNDOES.sub("", reply.term.lower()).split())
-    return Leads(leads={"for": reply.yes, "against": reply.no}, subject=subject)
+    # A small model lists what the tax does well as the reasons to repeal it.
+    lean = sum(map(tone, reply.yes)) - sum(map(tone, reply.no))
+    yes, no = (
+        (reply.no, reply.yes) if lean * Motion.of(debate).favours < 0 else (reply.yes, reply.no)
+    )
+    return Leads(leads={"for": yes, "against": no}, subject=subject)
 
 
 async def research(debate: Debate, role: str, library: "Library") -> Retrieval:
@@ -90,8 +105,8 @@ async def research(debate: Debate, role: str, library: "Library") -> Retrieval:
         favours=motion.leaning,
         least_lean=LEAST_LEAN[motion.genre],
         subject=leads.subject,
+        topic=motion.topic(leads.subject),
         leads=leads.leads,
     )
     side, k = debate.side_of(role), SCREENINGS * rules.shortlist * ((rules.rounds + 1) // 2)
-    found = await library.arguments(case, side, rules.relevance_floor - FLOOR_SLACK, k)
-    return Retrieval(purpose=side, query=case.statement, hits=found)
+    return await library.arguments(case, side, rules.relevance_floor - FLOOR_SLACK, k)

@@ -21,6 +21,7 @@ FITTING = {
     "mixed": ("pilot",),
     "fact": ("revise",),
 }
+EXISTING = {"good": ("retain",), "bad": ("suspend", "repeal"), "mixed": ("revise",)}
 
 
 def steps(debate: Debate) -> Iterator[Step]:
@@ -60,11 +61,14 @@ def _news(debate: Debate, result: Outcome) -> str:
 def _verbs(debate: Debate, news: str, top: Sequence[Docket]) -> list[str]:
     configured = debate.open.rules.verbs
     recent = all(docket.quote.grade(debate.open.as_of) == "A" for docket in top)
+    # A question of ending something says itself that the thing exists.
+    exists = Motion.of(debate).favours < 0
+    suited = (EXISTING if exists else FITTING)[news]
     fitting = [
         verb
         for verb in configured
-        if (verb in FITTING[news] or verb not in VERBS) and (recent or verb not in PRESENT_STATE)
+        if (verb in suited or verb not in VERBS) and (exists or recent or verb not in PRESENT_STATE)
     ]
     # A weak model takes the first, so the plainest verb goes first.
-    fitting.sort(key=lambda verb: (*FITTING[news], verb).index(verb))
+    fitting.sort(key=lambda verb: (*suited, verb).index(verb))
     return fitting or [MEASURE if MEASURE in configured else configured[0]]
