@@ -16,7 +16,8 @@ OPINION = cue(
     r"|good news|bad news|utterly|toxic|disgrace\w*|outrageous|ridiculous|absurd|terrible"
     r"|wonderful|right thing|unfair|responsible|reckless"
     # An intention or an endorsement shows no effect.
-    r"|(?:purpose|aim|goal) of [^.]{1,60} is to|(?:is|are|was|were) (?:\w+ )?(?:designed|intended|meant) to"
+    r"|(?:purpose|aim|goal) of [^.]{1,60} is to"
+    r"|(?:is|are|was|were) (?:\w+ )?(?:designed|intended|meant) to"
     r"|(?:(?<=\w )(?-i:[A-Z])\w+ |(?<=[“\"]))(?:supports|opposes|welcomes|urges|demands|calls for)"
 )
 PREDICTION = cue(
