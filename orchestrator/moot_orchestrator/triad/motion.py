@@ -18,6 +18,7 @@ PROPOSAL = cue(
     r"should|shall|ought|must|worth|advisable|wise|good idea|soll\w*|muss|müssen|lohnt|sinnvoll",
     unspaced="应该|应当|是否应|应否|要不要|该不该|值得",
 )
+SEEKS = cue(r"best|most effective|how (?:can|could|to|do we)|besten?", unspaced="如何|怎样")
 AUXILIARY = re.compile(r"^(?:do|does|did|is|are|was|were|has|have|can|will|would) ", re.IGNORECASE)
 UNDOES = cue(
     r"repeal|abolish|ban|scrap|end|stop|remove|cancel|close|drop|withdraw|phase out"
@@ -115,3 +116,8 @@ class Motion:
 
 def is_open_ended(question: str) -> bool:
     return bool(re.match(OPEN_ENDED[Wording.of(question).language], question, re.IGNORECASE))
+
+
+def seeks_action(question: str) -> bool:
+    """No sentence bears out "X is the best way", but many speak for or against doing X."""
+    return bool(PROPOSAL.search(question) or SEEKS.search(question))

@@ -14,7 +14,7 @@ from moot_knowledge.words import stems
 from moot_orchestrator.asking import schema
 from moot_orchestrator.steps import Look, Part, Refused, Step, View, Write
 from moot_orchestrator.triad import views
-from moot_orchestrator.triad.motion import UNDOES, Motion, is_open_ended
+from moot_orchestrator.triad.motion import UNDOES, Motion, is_open_ended, seeks_action
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
@@ -52,7 +52,7 @@ def steps(debate: Debate) -> Iterator[Step]:
     yield Look("coverage", "referee", partial(_coverage, question))
     if is_open_ended(question):
         near = [views.sentence(hit.quote, n) for n, hit in enumerate(hits(debate, "coverage"), 1)]
-        ask = Part("frame", {"question": question})
+        ask = Part("frame_action" if seeks_action(question) else "frame", {"question": question})
         view = View(Part("frame_system", {}), [*near, ask, *language])
         yield Write("frame", "referee", view, schema(statement=str), 60, partial(_frame, debate))
     if Motion.of(debate).genre == "policy":
