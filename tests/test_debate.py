@@ -432,3 +432,10 @@ async def test_a_setting_is_not_made_a_cause_and_a_repeated_figure_is_one_point(
     brief = await argue({"a.md": ("Mayor", "2026", said), "b.md": ("Mayor", "2025", again)})
     [anchor] = brief.anchors
     assert anchor.text.endswith((said, again))
+
+
+async def test_an_opponents_argument_is_not_credited_to_who_recounts_it(argue, model):
+    said = "A third argument from our critics is that the bag levy is a heavy burden on shops."
+    model.script["assert"] = {"id": 1, "claim": "The bag levy is a heavy burden on shops."}
+    [anchor] = (await argue({"a.md": ("Mayor", "2026", said)})).anchors
+    assert anchor.text == f"Mayor passed on another's words in 2026: {said}"

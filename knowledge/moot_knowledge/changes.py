@@ -19,7 +19,7 @@ from moot_knowledge.sources import Sources
 from moot_knowledge.text import Unreadable
 
 # Raise it when readers or the splitter change: stored documents are then read again.
-READING = 2
+READING = 3
 STORED_FIELDS = (
     *("path", "text", "title", "publisher", "date", "url", "tier"),
     *("version", "language", "note"),

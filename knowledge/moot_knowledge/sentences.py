@@ -44,6 +44,8 @@ RETOLD = re.compile(
     r"\b(said|says|argues?|argued|contends?|claims? that|claimed|warned|asserts?|asserted"
     r"|concluded that|believes? that|fear that|(?:warn|caution)s? that|pointed out"
     r"|advice (?:is|was) that)\b"
+    r"|(?<![Mm]y )(?<![Oo]ur )\bargument\b.{0,150}\b(?:is|goes|holds|runs) that\b"
+    r"|\b[Ii]t is (?:\w+ )?(?:said|argued|claimed) that\b"
     r"|\b(?:[Ll]aut (?:de[mnr]|eine[mr]|[A-Z]\w+)|zufolge|(?<![Ii]ch )sagte|behaupte[nt])\b"
     r"|据.{1,12}(?:称|报道)|声称|(?<![我们])(?:表示|认为)，"
 )

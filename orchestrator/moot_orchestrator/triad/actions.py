@@ -30,7 +30,9 @@ POINTERS = {
     "Finding": "have the stated effect",
 }
 # A recommendation is not for the place, the year or the margin of the case that it learns from.
-PARTICULARS = re.compile(r" (?:in (?:\w+ )?[A-Z]|(?:by|in) [$\d]|(?:only )?if |because ).*")
+PARTICULARS = re.compile(
+    r" (?:in (?:\w+ )?[A-Z]|(?:by|in) [$\d]|(?:only )?if |because |\w+ times ).*"
+)
 NEEDS = re.compile(r"(?:only if|(?:as|so) long as|provided that) (.+)", re.IGNORECASE)
 # A source on jobs saved says nothing of jobs created.
 MILDER = dict.fromkeys(("create", "ensure", "guarantee"), "support")

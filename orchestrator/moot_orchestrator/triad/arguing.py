@@ -137,6 +137,8 @@ def _assert(debate: Debate, round_: int, shown: Sequence[Quote], fallen: Docket 
         question, vocabulary = debate.open.question, views.vocabulary(debate)
         flaw = next(grounding.flaws(statement, quote, question, vocabulary), None)
         flaw = flaw or grounding.rearranged(statement, quote.text)
+        if quote.second_hand and not flaw and statement != quote.text:
+            flaw = grounding.Flaw("speaker", "it rewords what its source only passes on")
         # Told of a flaw, a small model repeats it, and good evidence would fall for its wording.
         # So a quote that stands alone becomes the claim. Any other flaw is the examiner's to find.
         replaced = flaw is not None and not grounding.LEANS_ON_CONTEXT.match(quote.text)
