@@ -338,10 +338,16 @@ async def test_an_effect_that_its_anchor_does_not_give_is_left_out(argue, model,
     assert (await argue(AUDIT)).actions[0].text == "Adopt a bag levy to bring the stated benefit"
 
 
-async def test_an_effect_is_no_stronger_than_its_anchor(argue, model):
-    reply = {"verb": "adopt", "policy": "bag levy", "helps_1": "to eliminate litter"}
-    model.script["synthesis"] = reply
-    assert (await argue(AUDIT)).actions[0].text == "Adopt a bag levy to reduce litter"
+@pytest.mark.parametrize(
+    ("written", "used"),
+    [
+        ("to eliminate litter", "to reduce litter"),
+        ("to cut 40% of litter", "to cut part of litter"),
+    ],
+)
+async def test_an_action_promises_no_more_than_its_anchor(argue, model, written, used):
+    model.script["synthesis"] = {"verb": "adopt", "policy": "bag levy", "helps_1": written}
+    assert (await argue(AUDIT)).actions[0].text == f"Adopt a bag levy {used}"
 
 
 async def test_verbs_are_narrowed_to_the_verdict_and_an_old_source_retains_nothing(argue, model):

@@ -33,6 +33,8 @@ POINTERS = {
 PARTICULARS = re.compile(
     r" (?:in (?:\w+ )?[A-Z]|(?:by|in) [$\d]|(?:only )?if |because |\w+ times ).*"
 )
+AMOUNT = re.compile(r"(?<!\S)[$€£]?\d[\d.,]*(?:%| per ?cent| [mb]illion)? (of )?")
+LONGEST_EFFECT = 7  # words
 NEEDS = re.compile(r"(?:only if|(?:as|so) long as|provided that) (.+)", re.IGNORECASE)
 # A source on jobs saved says nothing of jobs created.
 MILDER = dict.fromkeys(("create", "ensure", "guarantee"), "support")
@@ -158,6 +160,8 @@ def _effect(docket: Docket, sort: str, text: str, say: Wording) -> str | None:
             return None
         verb, _, rest = text.removeprefix("to ").partition(" ")
         verb = verb if stems(verb) <= stems(_said(docket)) else MILDER.get(verb, verb)
+        rest = AMOUNT.sub(lambda found: "part of " * bool(found[1]), rest)
+        rest = rest.partition(" and ")[0] if len(rest.split()) > LONGEST_EFFECT else rest
         text, words = f"{verb} {rest}", stems(rest)  # the verb is the Synthesizer's own
     close = 2 * len(words & stems(_said(docket))) >= len(words) > 0
     turned = tone(text) == {"Benefit": -1, "Harm": 1}.get(sort)

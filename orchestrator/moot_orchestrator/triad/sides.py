@@ -16,7 +16,7 @@ OPTIONS = {"policy": ("Benefit", "Drawback", "Neither"), "fact": ("Yes", "No", "
 ENOUGH = {"policy": 0.4, "fact": 0.35}
 MOST_DOUBT = 1 / 3
 # A small model says "Unknown" to much that names both the cause and the effect asked about.
-DOUBT_IF_DIRECT = 2 / 3
+DESPITE_DOUBT = 0.6
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ def read(debate: Debate, quote: Quote, answer: Answer) -> Reading:
     motion = Motion.of(debate)
     mean = (yes - no + lean) / 2 * motion.sign(opening.leads_of(debate).subject)
     direct = motion.genre == "fact" and motion.agent and not motion.unmentioned(quote.text, "")
-    if doubt > (DOUBT_IF_DIRECT if direct else MOST_DOUBT) or abs(mean) < ENOUGH[motion.genre]:
+    doubted = doubt > MOST_DOUBT and not (direct and abs(mean) >= DESPITE_DOUBT)
+    if doubted or abs(mean) < ENOUGH[motion.genre]:
         return Reading("beside", round(abs(mean), 3))
     return Reading("for" if mean > 0 else "against", round(abs(mean), 3))
