@@ -96,8 +96,8 @@ def flaws(claim: str, quote: Quote, question: str, vocabulary: str = "") -> Iter
         yield Flaw("speaker", "it leaves out whose finding this is")
     if bool(NEGATION.search(claim)) != bool(NEGATION.search(said)):
         yield Flaw("negation", "it adds or drops a negation")
-    if kinds.QUANTITY.search(claim) and (flaw := rearranged(claim, said)):
-        yield flaw
+    if kinds.QUANTITY.search(claim) and (disorder := rearranged(claim, said)):
+        yield disorder
     used = stems(claim)
     # The sentence before may lend its words only to say what "it" or "this" is.
     borrowed = about if LEANS_ON_CONTEXT.match(said) else metadata(quote)

@@ -57,7 +57,8 @@ def conclude(debate: Debate, news: str, top: Sequence[Docket], reply: Any) -> Co
     motion, verb = Motion.of(debate), reply.verb
     say = motion.say
     policy = _policy(debate, top, reply.policy)
-    effect, labelled = {}, defaultdict(list)
+    effect: dict[str, str] = {}
+    labelled: dict[str, list[str]] = defaultdict(list)
     for n, docket in enumerate(top, 1):
         sort, text = label(docket, motion.favours), getattr(reply, field(n, docket, motion.favours))
         said = _effect(docket, sort, text, say) or say(POINTERS[sort])
@@ -108,7 +109,7 @@ def _policy(debate: Debate, top: Sequence[Docket], written: str) -> str:
         return policy
     if subject and stems(subject) <= asked:
         return subject
-    pairs = Counter(re.findall(r"(?=\b([a-z]+ [a-z]+)\b)", said))
+    pairs: Counter[str] = Counter(re.findall(r"(?=\b([a-z]+ [a-z]+)\b)", said))
     shared = (p for p, _ in pairs.most_common() if len(stems(p) & asked) == 2)
     if named := next((pair for pair in shared if stems(pair) & stems(subject or policy)), None):
         return named
