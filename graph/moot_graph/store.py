@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
 from neo4j import AsyncDriver, AsyncGraphDatabase, RoutingControl
-from neo4j.exceptions import AuthError, ConfigurationError, DriverError, TransientError
+from neo4j.exceptions import AuthError, ClientError, ConfigurationError, DriverError, TransientError
 
 from moot_cypher import load, names
 from moot_graph.errors import BadInput, MootError, one_line
@@ -37,8 +37,16 @@ class Store:
             if name not in applied:
                 for statement in load(f"migrations/{name}").split(";\n"):
                     if statement.strip():
-                        await self._run(statement, {}, RoutingControl.WRITE)
+                        await self._change_schema(statement)
                 await self.write("admin/record_migration", name=name)
+
+    async def _change_schema(self, statement: str) -> None:
+        try:
+            await self._run(statement, {}, RoutingControl.WRITE)
+        except ClientError as error:
+            # IF NOT EXISTS is checked before the lock, so two first commands can both pass it.
+            if not (error.code or "").endswith("AlreadyExists"):
+                raise
 
     @contextmanager
     def outages(self) -> Iterator[None]:
