@@ -58,6 +58,10 @@ class Case(Value, frozen=True):
 
     def admits(self, quote: Quote) -> bool:
         """No opinion can anchor, and both models credit a subject with what its repeal does."""
+        # The word lists that catch a misreading are English. Elsewhere, it must name its subject.
+        unguarded = self.subject and language_of(quote.text) == language_of(self.question) != "en"
+        if unguarded and not mentions(quote.text, self.subject):
+            return False
         return (
             kinds.possible_kinds(quote) != ("opinion",)
             and len(quote.text.split()) <= LONGEST

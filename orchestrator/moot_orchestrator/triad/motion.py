@@ -25,6 +25,7 @@ UNDOES = cue(
     r"|abschaffen|abgeschafft|aufheben|verbieten|beenden",
     unspaced="废除|取消|禁止|停止",
 )
+ENACTS = cue(r"introduce|adopt|impose|implement|einführen|erheben", unspaced="采用|征收|实行")
 # "Should we tax carbon to stop warming?" stops no tax.
 PURPOSE = re.compile(r"(?<!wise)(?<!ought)(?<!idea)(?<!advisable) to .*|, um .*")
 ACTS = re.compile(r"(?:do|does|did|will|would|can) (?:an? |the )?(.+)", re.IGNORECASE)

@@ -14,7 +14,7 @@ from moot_knowledge.words import stems
 from moot_orchestrator.asking import schema
 from moot_orchestrator.steps import Look, Part, Refused, Step, View, Write
 from moot_orchestrator.triad import views
-from moot_orchestrator.triad.motion import UNDOES, Motion, is_open_ended, seeks_action
+from moot_orchestrator.triad.motion import ENACTS, UNDOES, Motion, is_open_ended, seeks_action
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
@@ -84,7 +84,8 @@ def _frame(debate: Debate, reply: Any) -> Framing:
 
 def _leads(debate: Debate, reply: Any) -> Leads:
     # A motion to repeal a tax is about the tax.
-    subject = " ".join(UNDOES.sub("", reply.term.lower()).split())
+    term = reply.term if Motion.of(debate).say.language == "de" else reply.term.lower()
+    subject = " ".join(ENACTS.sub("", UNDOES.sub("", term)).split())
     # A small model lists what the tax does well as the reasons to repeal it.
     lean = sum(map(tone, reply.yes)) - sum(map(tone, reply.no))
     yes, no = (
