@@ -70,12 +70,11 @@ class Daemon:
         with self._lock():
             if (running := self.process()) and stale(running):
                 _end(running)
-            elif running and self._wait(ready):
+            elif running and self._wait(ready, lambda: self.process() is not None):
                 return self.port
             # A port that was free a moment ago can be taken while the server loads.
             for _ in range(START_ATTEMPTS):
-                self._spawn(command)
-                if self._wait(ready):
+                if self._wait(ready, self._spawn(command)):
                     return self.port
                 if _bind(self.port):
                     break
@@ -94,13 +93,14 @@ class Daemon:
         self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         return FileLock(self.folder / "lock")
 
-    def _spawn(self, command: Callable[[int], Sequence[str]]) -> None:
+    def _spawn(self, command: Callable[[int], Sequence[str]]) -> Callable[[], bool]:
+        """Returns whether it still runs. Its arguments may not show for its first moments."""
         port = _bind(self.port) or _bind(0)
         (self.folder / "port").write_text(str(port))
         arguments = [*command(port), *self.marker]
         with self.log.open("wb") as log:
             # Its own session, so that Ctrl-C in the user's terminal does not reach it.
-            subprocess.Popen(
+            child = subprocess.Popen(
                 arguments,
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
@@ -108,11 +108,12 @@ class Daemon:
                 stderr=log,
                 start_new_session=True,
             )
+        return lambda: child.poll() is None
 
-    def _wait(self, ready: Callable[[int], bool]) -> bool:
+    def _wait(self, ready: Callable[[int], bool], alive: Callable[[], bool]) -> bool:
         deadline = time.monotonic() + START_SECONDS
         while not ready(self.port):
-            if self.process() is None:
+            if not alive():
                 return False
             if time.monotonic() > deadline:
                 raise MootError(
