@@ -26,6 +26,8 @@ hypothesis_settings.load_profile("seeded")
 # The developer's own settings must not reach the tests. Downloads are shared.
 for name in [name for name in os.environ if name.startswith("MOOT_") and name != "MOOT_CACHE"]:
     del os.environ[name]
+# These servers live for minutes, too briefly to repay Java's optimising compiler.
+os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

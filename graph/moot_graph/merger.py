@@ -37,7 +37,7 @@ class Merger:
                 rows = projection.rows(debate)
                 for violation in rows["debate"]["violations"]:
                     log.warning("Debate %s is inconsistent. %s", debate.id, violation)
-                await self._store.write("analysts/merge", **rows)
+                await self._store.write("analysts/merge", rows=rows)
                 if self._behind[debate.id] is debate:
                     del self._behind[debate.id]
 

@@ -39,7 +39,7 @@ def violations(debate: Debate) -> list[str]:
 
 
 def rows(debate: Debate) -> Row:
-    """The parameters of `analysts/merge`."""
+    """The `$rows` of `analysts/merge`."""
     claims = standings(debate).values()
     roles = {turn.role for turn in debate.turns.values()}
     return {

@@ -1,18 +1,19 @@
 // Writes one debate's graph. Safe to repeat; an older state never overwrites a newer one.
-MERGE (d:Debate {id: $debate.id})
+// Its lists come in one map, since a server would plan it again for each mix of their sizes.
+MERGE (d:Debate {id: $rows.debate.id})
 // A write first, to lock the node before its watermark is read.
 SET d.merged = timestamp()
-WITH d WHERE coalesce(d.watermark, -1) <= $debate.watermark
-SET d += $debate
+WITH d WHERE coalesce(d.watermark, -1) <= $rows.debate.watermark
+SET d += $rows.debate
 WITH d
 CALL (d) {
-  UNWIND $roles AS row
+  UNWIND $rows.roles AS row
   MERGE (role:Role {id: row.id})
   SET role:$(row.label), role.name = row.name
   MERGE (role)-[:TAKES_PART_IN]->(d)
 }
 CALL () {
-  UNWIND $evidence AS row
+  UNWIND $rows.evidence AS row
   MERGE (e:Evidence {id: row.node.id})
   SET e += row.node
   WITH e, row
@@ -20,7 +21,7 @@ CALL () {
   MERGE (e)-[:FROM]->(document)
 }
 CALL (d) {
-  UNWIND $claims AS row
+  UNWIND $rows.claims AS row
   MATCH (author:Role {id: row.author})
   MERGE (c:Claim {id: row.node.id})
   SET c += row.node
@@ -33,22 +34,22 @@ CALL (d) {
   SET r.kind = cited.kind, r.grade = cited.grade, r.rejected = cited.rejected
 }
 CALL () {
-  UNWIND $claims AS row
+  UNWIND $rows.claims AS row
   MATCH (c:Claim {id: row.node.id}), (earlier:Claim {id: row.revises})
   MERGE (c)-[:REVISES]->(earlier)
 }
 CALL () {
-  UNWIND $claims AS row
+  UNWIND $rows.claims AS row
   MATCH (c:Claim {id: row.node.id}), (e:Evidence {id: row.limitation})
   MERGE (c)-[:LIMITED_BY]->(e)
 }
 CALL () {
-  UNWIND $depends AS pair
+  UNWIND $rows.depends AS pair
   MATCH (c:Claim {id: pair[0]}), (premise:Claim {id: pair[1]})
   MERGE (c)-[:DEPENDS_ON]->(premise)
 }
 CALL () {
-  UNWIND $preconditions AS row
+  UNWIND $rows.preconditions AS row
   MATCH (c:Claim {id: row.claim})
   MERGE (p:Precondition {id: row.node.id})
   SET p += row.node
@@ -58,7 +59,7 @@ CALL () {
   MERGE (p)-[:SUPPORTED_BY]->(e)
 }
 CALL () {
-  UNWIND $challenges AS row
+  UNWIND $rows.challenges AS row
   MATCH (c:Claim {id: row.target}), (role:Role {id: row.role})
   MERGE (x:Challenge {id: row.node.id})
   SET x += row.node
@@ -71,7 +72,7 @@ CALL () {
   MERGE (x)-[:SUPPORTED_BY]->(e)
 }
 CALL (d) {
-  UNWIND $conclusions AS row
+  UNWIND $rows.conclusions AS row
   MERGE (k:Conclusion {id: row.node.id})
   SET k += row.node
   MERGE (d)-[:CONCLUDED]->(k)

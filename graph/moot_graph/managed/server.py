@@ -33,6 +33,8 @@ CONFIGURATION = {
     "dbms.security.auth_enabled": "true",
     "dbms.security.allow_csv_import_from_file_urls": "false",
     "dbms.usage_report.enabled": "false",
+    # Otherwise a query is planned again, for seconds, whenever a list parameter changes in size.
+    "internal.cypher.use_parameter_size": "false",
     "internal.dbms.cypher_ip_blocklist": "0.0.0.0/0,::/0",
 }
 
