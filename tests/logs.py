@@ -4,8 +4,8 @@ from datetime import UTC, date, datetime
 
 from moot_graph import moves as m
 from moot_graph import state
+from moot_graph.moves import CHECKS
 from moot_graph.quote import Quote
-from moot_graph.standing import CHECKS
 
 OPENING = m.Open(
     question="Q?", as_of=date(2026, 1, 1), corpus=m.Corpus(collection="c", documents=1)

@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 # Each step is known by words of its prompt's last lines.
 STEPS = {
+    "check": "^You check a statement",
     "frame": '"statement"',
     "leads": '"term"',
     "screen": "the quote show a Benefit|Going by the quote",
@@ -45,7 +46,7 @@ class Request:
 
     @property
     def quote(self):
-        return re.search(r'^Quote 1: "(.*)"$', self.prompt, re.MULTILINE)[1]
+        return re.findall(r'^Quote(?: 1)?: "(.*)"$', self.prompt, re.MULTILINE)[-1]
 
     @property
     def fields(self):
@@ -75,6 +76,10 @@ def first_choice(field):
 def sensible(request):
     """What a careful model would say about the tests' documents."""
     match request.step:
+        case "check":
+            if "litter" not in request.quote:
+                return "Unknown"
+            return "False" if re.search("rose|no difference", request.quote) else "True"
         case "frame":
             return {"statement": "The city should introduce a bag levy."}
         case "leads":

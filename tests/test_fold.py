@@ -8,7 +8,8 @@ from logs import anchored, challenged, claimed, opened, then
 from moot_graph import moves as m
 from moot_graph import projection
 from moot_graph.entropy import band, entropy
-from moot_graph.standing import CHECKS, standing, standings
+from moot_graph.moves import CHECKS
+from moot_graph.standing import standing, standings
 from moot_graph.state import BrokenLog, fold, step
 from moot_graph.verdict import outcome
 

@@ -8,7 +8,8 @@ import pytest
 
 import moot_orchestrator
 from moot_graph.rules import VERBS
-from moot_orchestrator import briefing, markdown, summary
+from moot_orchestrator import briefing, check, markdown, summary
+from moot_orchestrator.check import weighing
 from moot_orchestrator.triad import actions, ruling
 from moot_orchestrator.wording import catalogue
 
@@ -31,7 +32,8 @@ def templates():
         summary.HOLDS,
     ):
         yield from table.values()
-    yield from (*VERBS, summary.NO_COINCIDENCE)
+    yield from (template for _, template in weighing.ADVICE.values())
+    yield from (*VERBS, summary.NO_COINCIDENCE, weighing.OVERRULED, check.RULED)
 
 
 @pytest.mark.parametrize("language", ["de", "zh"])

@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from moot.blocking import debate, ingest, query, resume, search
+    from moot.blocking import check, debate, ingest, query, resume, search
     from moot.servers import down
     from moot.session import Session, Summary, connect
     from moot.settings import Settings
@@ -27,6 +27,7 @@ __all__ = [
     "Session",
     "Settings",
     "Summary",
+    "check",
     "connect",
     "debate",
     "down",
@@ -38,7 +39,7 @@ __all__ = [
 
 # Imported on first use, so that `moot --help` does not wait for them.
 _HOMES = {
-    "moot.blocking": ("debate", "ingest", "query", "resume", "search"),
+    "moot.blocking": ("check", "debate", "ingest", "query", "resume", "search"),
     "moot_knowledge.ingest": ("Ingested",),
     "moot_knowledge.search.found": ("Found",),
     "moot.session": ("Session", "Summary", "connect"),

@@ -51,6 +51,11 @@ def debate(
     )
 
 
+def check(statement: str, *, settings: Settings | None = None, **options: Any) -> Brief:
+    """Whether the documents bear `statement` out. The options are those of `Session.check`."""
+    return run(lambda session: session.check(statement, **options), settings)
+
+
 def resume(debate: str, *, settings: Settings | None = None) -> Brief:
     """Go on from the last stored turn. A finished debate gives its brief again."""
     return run(lambda session: session.resume(debate), settings)

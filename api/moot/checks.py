@@ -11,10 +11,15 @@ from moot_graph.errors import BadInput
 from moot_graph.rules import Rules
 from moot_knowledge import documents
 from moot_knowledge.search.floors import default_floor
-from moot_orchestrator import triad
+from moot_orchestrator import check, triad
 from moot_orchestrator.plain import plain
+from moot_orchestrator.steps import ProtocolModule
 
-PROTOCOLS = {"triad": triad.next_steps}
+PROTOCOLS: Mapping[str, ProtocolModule] = {"triad": triad, "check": check}
+EXAMPLES = {
+    "question": 'Ask one, such as "Should we adopt this policy?"',
+    "statement": 'Give one, such as "The levy cut litter."',
+}
 MAX_QUESTION_CHARACTERS = 1000
 MAX_TOP = 200
 
@@ -26,20 +31,29 @@ def check_request(
     protocol: str,
     rules: Mapping[str, Any],
 ) -> tuple[str, Rules]:
-    question = plain(question.encode(errors="surrogateescape").decode(errors="replace"))
-    if not any(map(str.isalnum, question)):
-        raise BadInput('The question is empty. Ask one, such as "Should we adopt this policy?"')
-    if len(question) > MAX_QUESTION_CHARACTERS:
-        raise BadInput(f"The question is over {MAX_QUESTION_CHARACTERS} characters. Shorten it.")
+    question = check_text(question, "statement" if protocol == "check" else "question")
     if protocol not in PROTOCOLS:
         raise BadInput(f"There is no protocol {protocol}. Use one of: {', '.join(PROTOCOLS)}.")
+    return question, check_rules(settings, docs, rules)
+
+
+def check_text(text: str, noun: str) -> str:
+    text = plain(text.encode(errors="surrogateescape").decode(errors="replace"))
+    if not any(map(str.isalnum, text)):
+        raise BadInput(f"The {noun} is empty. {EXAMPLES[noun]}")
+    if len(text) > MAX_QUESTION_CHARACTERS:
+        raise BadInput(f"The {noun} is over {MAX_QUESTION_CHARACTERS} characters. Shorten it.")
+    return text
+
+
+def check_rules(settings: Settings, docs: str | Path | None, rules: Mapping[str, Any]) -> Rules:
     if docs is not None:
         documents.find(Path(docs))
     given = settings.rules.model_dump(exclude_unset=True) | dict(rules)
     if "relevance_floor" not in given:
         given["relevance_floor"] = default_floor(settings.embedding_model)
     try:
-        return question, Rules.model_validate(given)
+        return Rules.model_validate(given)
     except ValidationError as error:
         raise invalid(error) from error
 

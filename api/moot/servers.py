@@ -8,6 +8,8 @@ from moot_orchestrator.endpoint import Endpoint
 from moot_orchestrator.local import server as model_server
 from moot_orchestrator.local import weights
 
+SLOTS = 4
+
 
 def neo4j(settings: Settings) -> Address:
     if settings.neo4j_uri:
@@ -26,7 +28,12 @@ def model(settings: Settings, role: str) -> Endpoint:
             raise BadInput(f"{file} is not a file. Set MOOT_MODEL_FILE to a GGUF model.")
         url, key = model_server.start(settings.home, file, settings.context_tokens)
         name = file.name
-    return Endpoint(url, name, key, settings.context_tokens)
+    return Endpoint(url, name, key, settings.context_tokens, slots(settings, role))
+
+
+def slots(settings: Settings, role: str) -> int:
+    # On the local CPU, a second call at once is no faster, and reads the shared prefix again.
+    return settings.model_slots or (SLOTS if settings.server_for(role)[0] else 1)
 
 
 def down(settings: Settings | None = None) -> list[str]:

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping, Sequence
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -11,25 +11,24 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel
 
-from moot import servers, superseded
-from moot.checks import PROTOCOLS, check_request, check_search
+from moot import batch, servers, superseded
+from moot.checks import PROTOCOLS, check_request, check_rules, check_search, check_text
+from moot.reach import Reach, open_library
 from moot.settings import Settings
 from moot_graph import lease, readonly, store
 from moot_graph.errors import BadInput, Conflict
 from moot_graph.log import Log
 from moot_graph.merger import Merger
 from moot_graph.moves import Open, Side, Turn
-from moot_graph.rules import Rules
 from moot_graph.state import Debate, Status
-from moot_knowledge import collections, duplicates
+from moot_knowledge import collections
 from moot_knowledge.collections import Collection
 from moot_knowledge.embeddings import Embedder
 from moot_knowledge.ingest import Ingested, ingest, path_name
 from moot_knowledge.language import language_of
 from moot_knowledge.outside.tracer import Tracer
-from moot_knowledge.search.floors import default_focus
 from moot_knowledge.search.found import Found
-from moot_orchestrator import markdown, triad
+from moot_orchestrator import markdown
 from moot_orchestrator.asking import Models
 from moot_orchestrator.brief import Brief
 from moot_orchestrator.loop import Engine
@@ -41,7 +40,6 @@ if TYPE_CHECKING:
 logger = logging.getLogger("moot")
 Watcher = Callable[[Debate], None]
 DEFAULT_COLLECTION = "default"
-LISTED_SKIPS = 10
 
 
 class Summary(BaseModel, frozen=True):
@@ -96,31 +94,53 @@ class Session:
         """Argue `question`. Further keywords, such as `rounds=8`, override the settings' rules."""
         question, chosen = check_request(self.settings, question, docs, protocol, rules)
         report = await self._prepare(docs, collection)
-        collection, skipped = report.collection, report.skipped
-        as_of = as_of or date.today()
-        library = await _library(self.engine.store, self.embedder, collection, chosen, as_of)
-        if skipped and not library.documents:
-            name, cause = next(iter(skipped.items()))
-            raise BadInput(f"No document is in reach. {name} was skipped: {cause}.")
-        warnings = [f"Skipped {name}: {cause}." for name, cause in skipped.items()]
-        if len(warnings) > LISTED_SKIPS:
-            warnings[LISTED_SKIPS:] = [f"Skipped {len(skipped) - LISTED_SKIPS} more files."]
-        [held] = await collections.listed(self.engine.store, collection)
-        warnings += report.warnings[:LISTED_SKIPS]
-        warnings += collections.language_warnings(held, self.embedder, question)
-        opening = Open(
-            question=question,
-            protocol=protocol,
-            stance=stance,
-            as_of=as_of,
-            rules=chosen,
-            corpus=library.corpus,
-            warnings=tuple(dict.fromkeys(warnings)),
-            outside=self.settings.outside.sources,
-        )
+        reach = await Reach.of(self.engine.store, self.embedder, report, chosen, as_of)
+        opening = reach.opening(question, self.settings, protocol=protocol, stance=stance)
         debate = await self.engine.open(opening)
         watch(debate)
         return await self.resume(debate.id, watch)
+
+    async def check(
+        self,
+        statement: str,
+        *,
+        docs: str | Path | None = None,
+        collection: str | None = None,
+        as_of: date | None = None,
+        watch: Watcher = _ignore,
+        **rules: Any,
+    ) -> Brief:
+        """Whether the documents bear `statement` out. Further keywords override the rules."""
+        return await self.debate(
+            statement,
+            docs=docs,
+            collection=collection,
+            as_of=as_of,
+            protocol="check",
+            watch=watch,
+            **rules,
+        )
+
+    async def check_all(
+        self,
+        statements: Sequence[str],
+        *,
+        docs: str | Path | None = None,
+        collection: str | None = None,
+        as_of: date | None = None,
+        again: bool = False,
+        **rules: Any,
+    ) -> AsyncGenerator[Brief, None]:
+        """A brief for each, in order. What an earlier run checked is not checked again."""
+        texts = [check_text(text, "statement") for text in statements]
+        chosen = check_rules(self.settings, docs, rules)
+        report = await self._prepare(docs, collection)
+        reach = await Reach.of(self.engine.store, self.embedder, report, chosen, as_of)
+        await self.engine.models.forget()
+        briefs = batch.check_all(self.engine, reach, self.settings, texts, bool(as_of), again)
+        async with aclosing(briefs):
+            async for debate in briefs:
+                yield await self._marked(debate)
 
     async def search(
         self,
@@ -136,14 +156,12 @@ class Session:
         **filters: Any,
     ) -> list[Found]:
         """The best `top` sentences. `scope`, `sources` and `max_age` override the settings."""
-        from moot_knowledge.search.pipeline import Search  # LlamaIndex takes seconds to import
-
         text, rules = check_search(self.settings, text, docs, aim, top, focus, filters)
         report = await self._prepare(docs, collection)
         for name, cause in report.skipped.items():
             logger.warning("Skipped %s: %s.", name, cause)
         graph, name = self.engine.store, report.collection
-        library = await _library(graph, self.embedder, name, rules, as_of or date.today())
+        library = await open_library(graph, self.embedder, name, rules, as_of or date.today())
         if not library.documents:
             logger.warning("No document of %s is in reach. Check its files and the filters.", name)
             return []
@@ -151,9 +169,7 @@ class Session:
             [held] = await collections.listed(graph, name)
             for warning in collections.language_warnings(held, self.embedder, text):
                 logger.warning(warning)
-        floor = self.settings.focus if focus is None else focus
-        floor = default_focus(self.embedder.model) if floor is None else floor
-        search = Search(graph, self.embedder, library.documents, floor)
+        search = library.search(self.settings.focus if focus is None else focus)
         nodes = await search.find(text, aim, top, rerank)
         return [Found.of(node.metadata, node.get_score()) for node in nodes]
 
@@ -254,10 +270,11 @@ async def connect(settings: Settings | None = None) -> AsyncIterator[Session]:
 
         async def library(opening: Open) -> "Library":
             collection = opening.corpus.collection
-            return await _library(graph, embedder, collection, opening.rules, opening.as_of)
+            return await open_library(graph, embedder, collection, opening.rules, opening.as_of)
 
         tracer = Tracer(graph, embedder, chosen.outside)
-        engine = Engine(graph, log, merger, models, PROTOCOLS, library, tracer)
+        protocols = {name: protocol.next_steps for name, protocol in PROTOCOLS.items()}
+        engine = Engine(graph, log, merger, models, protocols, library, tracer)
         merging = asyncio.create_task(merger.every(chosen.merge_seconds))
         try:
             yield Session(chosen, engine, embedder)
@@ -266,14 +283,7 @@ async def connect(settings: Settings | None = None) -> AsyncIterator[Session]:
             await models.forget()
 
 
-async def _library(
-    graph: store.Store, embedder: Embedder, collection: str, rules: Rules, as_of: date
-) -> "Library":
-    from moot_knowledge.library import Library  # LlamaIndex takes seconds to import
-
-    await duplicates.settle(graph, collection)  # in case an ingestion was cut off
-    return await Library.open(graph, embedder, collection, rules, as_of)
-
-
 def _brief(debate: Debate) -> Brief:
-    return Brief.model_validate(debate.close.brief) if debate.close else triad.report(debate)
+    if debate.close:
+        return Brief.model_validate(debate.close.brief)
+    return PROTOCOLS[debate.open.protocol].report(debate)

@@ -10,12 +10,13 @@ from pydantic import AfterValidator, Field, HttpUrl, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from moot_graph.errors import BadInput, one_line
+from moot_graph.moves import Prices
 from moot_graph.rules import Rules
 from moot_knowledge.outside.options import Outside
 from moot_knowledge.text import Unreadable, read_text
 
 FILE = "moot.toml"
-TABLES = ("rules", "outside")
+TABLES = ("rules", "outside", "prices")
 ROLES = ("proponent", "skeptic", "referee", "synthesizer")
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
 
@@ -42,6 +43,7 @@ class Settings(BaseSettings):
     model_key: SecretStr | None = None
     model_file: Folder | None = None
     context_tokens: int = Field(4096, ge=512)
+    model_slots: int | None = Field(None, ge=1, le=1024)
     prompts: Folder | None = None
 
     proponent_model_url: HttpUrl | None = None
@@ -64,6 +66,7 @@ class Settings(BaseSettings):
 
     rules: Rules = Rules()
     outside: Outside = Outside()
+    prices: Prices = Prices()
 
     @classmethod
     def load(cls, **given: Any) -> Self:

@@ -51,6 +51,11 @@ class Log:
             for row in rows
         )
 
+    async def find(self, key: str) -> Debate | None:
+        """The newest debate whose opening has this key."""
+        rows = await self._store.read("log/by_key", key=key)
+        return await self.read(rows[0]["id"]) if rows else None
+
     async def _commit_waiting(self) -> None:
         while self._waiting:
             batch, self._waiting = self._waiting[:BATCH], self._waiting[BATCH:]
@@ -80,4 +85,5 @@ def _row(debate: Debate) -> Row:
     shown = {"format", "debate", "seq", "key", "previous", "hash", "time", "actor", "role"}
     properties = turn.model_dump(include=shown)
     properties |= {"move": turn.move.verb, "type": turn.move.type, "body": turn.body}
-    return {"turn": properties, "question": debate.open.question, "status": debate.status}
+    opening = debate.open.model_dump(include={"question", "key"})
+    return {"turn": properties, "status": debate.status, **opening}

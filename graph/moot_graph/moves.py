@@ -19,6 +19,7 @@ Side = Literal["for", "against"]
 Actor = Literal["model", "code", "person"]
 Check = Literal["source", "case", "preconditions", "logic", "timeliness"]
 Verb = Literal["open", "observe", "assert", "challenge", "ask", "stance", "rule", "close"]
+CHECKS: tuple[Check, ...] = ("source", "case", "preconditions", "logic")
 
 
 class Payload(Value, frozen=True):
@@ -39,6 +40,20 @@ class Corpus(Value, frozen=True):
     embedding_model: str = ""
 
 
+class Prices(Value, frozen=True):
+    """For a million tokens. Cached prompt tokens cost the same as others unless set."""
+
+    prompt: float = Field(0, ge=0, allow_inf_nan=False)
+    cached: float | None = Field(None, ge=0, allow_inf_nan=False)
+    completion: float = Field(0, ge=0, allow_inf_nan=False)
+    currency: str = Field("USD", min_length=1, max_length=12)
+
+    def of(self, usage: "Usage") -> float:
+        cached = self.prompt if self.cached is None else self.cached
+        read = usage.uncached_tokens * self.prompt + usage.cached_tokens * cached
+        return round((read + usage.completion_tokens * self.completion) / 1e6, 8)
+
+
 class Open(Payload, frozen=True):
     verb = "open"
     type: Literal["open"] = "open"
@@ -51,12 +66,17 @@ class Open(Payload, frozen=True):
     warnings: tuple[str, ...] = ()
     parent: str | None = None
     outside: tuple[str, ...] = ()  # the outside sources that it may ask
+    checks: tuple[Check, ...] = CHECKS  # those that an anchor must have been through
+    prices: Prices | None = None
+    focus: float | None = None  # None: the embedding model's own
+    key: str | None = None  # names the request, so that a repeat of it finds this debate
 
 
 class Hit(Value, frozen=True):
     quote: Quote
     score: float
     lean: float | None = None  # by the entailment model: 1 bears the query out, -1 denies it
+    odds: tuple[float, float] | None = None  # its log-odds of each, against neither
 
 
 class Retrieval(Payload, frozen=True):

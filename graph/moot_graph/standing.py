@@ -9,7 +9,6 @@ from moot_graph.state import Debate, Docket
 
 ClaimStatus = Literal["proposed", "watch", "anchor", "rejected", "superseded"]
 
-CHECKS: tuple[Check, ...] = ("source", "case", "preconditions", "logic")
 MIN_PASS_RATE = 0.9
 
 
@@ -39,7 +38,7 @@ def standing(debate: Debate, claim: str) -> Standing:
     n, m = len(upheld), len(rejected)
     outcomes = _outcomes(docket)
     pass_rate = sum(outcomes.values()) / len(outcomes) if outcomes else 0.0
-    status = _status(docket, entropy.band(n, m), pass_rate)
+    status = _status(docket, entropy.band(n, m), pass_rate, debate.open.checks)
     return Standing(docket, status, n, rejected, entropy.entropy(n, m), pass_rate)
 
 
@@ -57,14 +56,16 @@ def _outcomes(docket: Docket) -> dict[str, bool]:
     return outcomes
 
 
-def _status(docket: Docket, band: entropy.Band, pass_rate: float) -> ClaimStatus:
+def _status(
+    docket: Docket, band: entropy.Band, pass_rate: float, checks: tuple[Check, ...]
+) -> ClaimStatus:
     if docket.revised_by:
         return "superseded"
     if band == "dropped" or docket.response == "concede" or docket.answer("bearing") == "beside":
         return "rejected"
     if docket.upheld:
         return "watch"
-    examined = {*CHECKS, "support", "bearing"} <= _outcomes(docket).keys() and docket.kind
+    examined = {*checks, "support", "bearing"} <= _outcomes(docket).keys() and docket.kind
     if not examined or any(dispute.ruling is None for dispute in docket.disputes):
         return "proposed"
     sound = band == "anchor" and pass_rate >= MIN_PASS_RATE and docket.kind != "opinion"

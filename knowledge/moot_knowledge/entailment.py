@@ -18,6 +18,7 @@ from moot_knowledge.language import language_of
 ENGLISH = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 BATCH = 8
+LEAST_CHANCE = 1e-5
 
 
 @dataclass(frozen=True)
@@ -25,14 +26,26 @@ class Reader:
     """A model is loaded by the first call to `read`."""
 
     cache: Path
-    _leans: dict[tuple[str, str], float] = field(default_factory=dict, compare=False)
+    _read: dict[tuple[str, str], Any] = field(default_factory=dict, compare=False)
 
     def leans(self, sentences: Sequence[str], statement: str) -> list[float]:
         """From 1 for a sentence that bears `statement` out to -1 for one that denies it."""
+        return [round(float(yes - no), 3) for yes, no in self._chances(sentences, statement)]
+
+    def odds(self, sentences: Sequence[str], statement: str) -> list[tuple[float, float]]:
+        """The log-odds of bearing it out and of denying it, each against doing neither.
+
+        The model calls most real support neutral, but less surely than what is neutral.
+        """
+        chances = self._chances(sentences, statement)
+        logs = (np.log(np.maximum((*both, 1 - both.sum()), LEAST_CHANCE)) for both in chances)
+        return [(round(float(y - n), 2), round(float(x - n), 2)) for y, x, n in logs]
+
+    def _chances(self, sentences: Sequence[str], statement: str) -> list[Any]:
         pairs = [(" ".join(sentence.split()), statement) for sentence in sentences]
-        new = [pair for pair in dict.fromkeys(pairs) if pair not in self._leans]
-        self._leans.update(zip(new, (self.read(new) @ (1, -1)).round(3).tolist(), strict=True))
-        return [self._leans[pair] for pair in pairs]
+        new = [pair for pair in dict.fromkeys(pairs) if pair not in self._read]
+        self._read.update(zip(new, self.read(new), strict=True))
+        return [self._read[pair] for pair in pairs]
 
     def read(self, pairs: Sequence[tuple[str, str]]) -> Any:
         """For each sentence and statement, the chances of entailment and of contradiction."""

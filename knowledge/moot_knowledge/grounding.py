@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from moot_graph.quote import Quote
 from moot_knowledge import kinds, numbers
+from moot_knowledge.language import language_of
 from moot_knowledge.speakers import ATTRIBUTED
 from moot_knowledge.words import FUNCTION_WORDS, cue, names, stem, stems
 
@@ -30,6 +31,7 @@ LEANS_ON_CONTEXT = re.compile(
     r"|Nor|Notice|After all|Moreover|Under this)\b|[a-z]"
 )
 NEGATION = cue(r"not|no|never|neither|nor|without|cannot|fail\w*|\w+n['’]t")
+ROUGHLY = cue(r"about|around|roughly|nearly|almost|approximately|some|over|under|than|least|up to")
 FIGURE = re.compile(r"(?<![\d.,])(?!(?:19|20)\d\d\b)\d[\d.,]*\d")
 # Past this share of new words, a sentence is the writer's own argument.
 NEW_WORDS = 1 / 5
@@ -103,6 +105,28 @@ def flaws(claim: str, quote: Quote, question: str, vocabulary: str = "") -> Iter
     borrowed = about if LEANS_ON_CONTEXT.match(said) else metadata(quote)
     if len(used - stems(f"{said} {borrowed} {question}")) > NEW_WORDS * len(used):
         yield Flaw("wording", "too many of its words are not in its source")
+
+
+def shortfalls(statement: str, quote: Quote, bears_out: bool) -> Iterator[Flaw]:
+    """Why a quote cannot settle someone else's statement, whatever a model makes of it."""
+    kind = kinds.possible_kinds(quote)[0]
+    if kind == "opinion":
+        yield Flaw("opinion", "it rests on an opinion alone")
+    if {language_of(statement), language_of(quote.text)} != {"en"}:
+        return
+    looks_ahead = any(c.search(statement) for c in (kinds.FUTURE, kinds.PREDICTION, HEDGE))
+    foretold = kinds.possible_kinds(quote) == ("forecast",) and not kinds.PAST.search(quote.text)
+    if foretold and kinds.PAST.search(statement) and not looks_ahead:
+        yield Flaw("certainty", "it only expects what the statement says has happened")
+    if not bears_out:
+        return
+    if kinds.QUANTITY.search(statement) and not ROUGHLY.search(statement):
+        around = f"{quote.context} {metadata(quote)}"
+        missing = numbers.ungrounded(statement, quote.text, around)
+        if figures := [number for number in missing if not kinds.YEAR.fullmatch(number)]:
+            yield Flaw("number", "it does not give the statement's figure", tuple(figures))
+    if CAUSAL.search(statement) and only_sequence(quote.text):
+        yield Flaw("cause", "its source says when this happened, not why")
 
 
 def _setting_as_subject(claim: str, said: str) -> bool:

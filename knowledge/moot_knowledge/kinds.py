@@ -13,8 +13,9 @@ OPINION = cue(
     r"should|must|ought|(?:we|i) (?:\w+ )?(?:need|believe|think|feel|want|hope|urge|recommend"
     r"|support|oppose|decided|intend|promise|announce|ensure)|supposed(?! to)|so-called|good for|"
     r"(?:have|ve|s|has) got to|in (?:my|our) (?:view|opinion|judge?ment)"
-    r"|good news|bad news|utterly|toxic|disgrace\w*|outrageous|ridiculous|absurd|terrible"
-    r"|wonderful|right thing|unfair|responsible|reckless"
+    r"|good news|bad news|utterly|disgrace\w*|outrageous|ridiculous|absurd|terrible"
+    r"|wonderful|right thing|unfair|responsible(?! for)|reckless"
+    r"|toxic(?= (?:\w+ )?(?:tax|law|polic))"
     # An intention or an endorsement shows no effect.
     r"|(?:purpose|aim|goal) of [^.]{1,60} is to"
     r"|(?:is|are|was|were) (?:\w+ )?(?:designed|intended|meant) to"

@@ -18,13 +18,17 @@ from moot_knowledge import ranking
 from moot_knowledge.embeddings import Embedder, Vectors
 from moot_knowledge.entailment import Reader
 from moot_knowledge.ingest import check_model
+from moot_knowledge.search.floors import default_focus
+from moot_knowledge.search.pipeline import Aim, Search
 from moot_knowledge.search.retrievers import SentenceRetriever
+from moot_knowledge.search.settling import Settling
 from moot_knowledge.tone import CONCEDES
 from moot_knowledge.topic import on_topic
 
 POOL = 400
 READ_FOR_A_SIDE = 40
 READ_AGAINST_A_CLAIM = 6
+READ_BEYOND = 4
 COUNTER_POOL = 100
 FOLLOWING = 2
 SIDES: tuple[Side, ...] = ("for", "against")
@@ -78,6 +82,18 @@ class Library:
 
     async def nearest(self, text: str, k: int) -> Hits:
         return _hits(await self._retrieve(text, k))
+
+    def search(self, focus: float | None) -> Search:
+        floor = default_focus(self.embedder.model) if focus is None else focus
+        return Search(self.store, self.embedder, self.documents, floor)
+
+    async def evidence(self, statement: str, side: Side, focus: float | None, k: int) -> Hits:
+        """The `k` sentences likeliest to settle `statement` for `side`."""
+        aim: Aim = "support" if side == "for" else "refute"
+        nodes = await self.search(focus).find(statement, aim, k + READ_BEYOND)
+        settling = Settling(reader=self.reader, aim=aim)
+        ranked = await asyncio.to_thread(settling.postprocess_nodes, nodes, query_str=statement)
+        return _hits(ranked[:k])
 
     async def arguments(self, case: ranking.Case, side: Side, floor: float, k: int) -> Retrieval:
         """The `k` sentences likeliest to argue for `side`. Both sides draw on one pool."""
@@ -146,6 +162,7 @@ def _hits(nodes: Sequence[NodeWithScore]) -> Hits:
             quote=ranking.quote_of(node),
             score=round(node.metadata["cosine"], 4),
             lean=node.metadata.get("lean"),
+            odds=node.metadata.get("odds"),
         )
         for node in nodes
     )

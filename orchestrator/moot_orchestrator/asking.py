@@ -60,6 +60,10 @@ class Models:
 
     async def ask(self, step: Choose | Write) -> tuple[Move, Call]:
         client = await self.client(step.role)
+        async with client.slots:
+            return await self._ask(client, step)
+
+    async def _ask(self, client: Client, step: Choose | Write) -> tuple[Move, Call]:
         started = time.monotonic()
         usage = Usage()
         refused: list[str] = []
@@ -107,7 +111,7 @@ def _read(step: Choose | Write, reply: Reply) -> Move:
     if re.search(r"</?think>", text):
         raise Refused("the reply held thinking tags")
     if isinstance(step, Choose):
-        return step.read(_answer(step.options, text, reply))
+        return step.read(answer_of(step.options, text, reply))
     if reply.finish_reason == "length":
         raise Refused("the reply was too long and was cut off")
     try:
@@ -121,7 +125,7 @@ def _read(step: Choose | Write, reply: Reply) -> Move:
         raise Refused(field) from error
 
 
-def _answer(options: Sequence[str], text: str, reply: Reply) -> Answer:
+def answer_of(options: Sequence[str], text: str, reply: Reply) -> Answer:
     mass = dict.fromkeys(options, 0.0)
     for token, probability in reply.first_token.items():
         if option := _option(options, token):

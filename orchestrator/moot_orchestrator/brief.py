@@ -69,8 +69,15 @@ class Action(BaseModel, frozen=True):
     anchors: list[str]
 
 
+class Cost(BaseModel, frozen=True):
+    amount: float
+    currency: str
+
+
 class Brief(BaseModel, frozen=True):
     id: str
+    protocol: str = "triad"
+    reference: str | None = None  # the id that a file of statements gave it
     question: str
     language: str = "en"
     proposition: str | None
@@ -91,3 +98,4 @@ class Brief(BaseModel, frozen=True):
     ended_by: str
     warnings: list[str]
     usage: Usage
+    cost: Cost | None = None

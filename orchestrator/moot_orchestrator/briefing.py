@@ -12,7 +12,7 @@ from moot_graph.state import Debate, Docket
 from moot_graph.verdict import outcome, ranked
 from moot_knowledge import kinds
 from moot_orchestrator import summary
-from moot_orchestrator.brief import Action, Brief, Condition, Evidence, Finding, Objection
+from moot_orchestrator.brief import Action, Brief, Condition, Cost, Evidence, Finding, Objection
 from moot_orchestrator.wording import Wording
 
 SAID: dict[Kind | None, str] = {
@@ -34,8 +34,10 @@ def write(debate: Debate, ended_by: str) -> Brief:
         for a in (debate.conclusion.actions if debate.conclusion else ())
     ]
     anchors = [_finding(debate, anchor) for anchor in result.top]
+    prices = debate.open.prices
     return Brief(
         id=debate.id,
+        protocol=debate.open.protocol,
         question=debate.open.question,
         language=say.language,
         proposition=debate.proposition,
@@ -56,6 +58,7 @@ def write(debate: Debate, ended_by: str) -> Brief:
         ended_by=ended_by,
         warnings=list(_warnings(debate)),
         usage=debate.usage.model_copy(update={"seconds": round(debate.usage.seconds, 1)}),
+        cost=prices and Cost(amount=prices.of(debate.usage), currency=prices.currency),
     )
 
 

@@ -1,5 +1,6 @@
 """One model on a server that speaks the OpenAI protocol."""
 
+import asyncio
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -41,6 +42,7 @@ class Reply:
 class Client:
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
+        self.slots = asyncio.Semaphore(endpoint.slots)
         self._model = endpoint.model
         self._lacks: set[str] = set()
         local = urlsplit(endpoint.url).hostname in ("localhost", "127.0.0.1", "::1")

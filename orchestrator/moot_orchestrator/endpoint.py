@@ -10,6 +10,7 @@ class Endpoint:
     model: str | None = None  # None: the only one that the server has
     key: str | None = field(default=None, repr=False)
     context_tokens: int = 4096
+    slots: int = 1  # calls that it is sent at once
 
     @property
     def shown(self) -> str:

@@ -1,6 +1,7 @@
 """A brief as Markdown, for a reader with two minutes."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 from moot_orchestrator.brief import Brief, Evidence, Finding
 from moot_orchestrator.plain import escaped, plain
@@ -24,17 +25,23 @@ def _sections(brief: Brief, say: Wording) -> Iterator[str]:
     yield say("**Evidence base** (as of {day}): ", day=brief.as_of) + escaped(brief.evidence_base)
     if brief.actions:
         yield "\n".join([f"## {say('Recommendation')}", *_actions(brief, say)])
+    detailed = brief.protocol != "check"  # which asks for no case, limit or condition
     if brief.anchors:
         yield f"## {say('Anchors')}"
         for n, anchor in enumerate(brief.anchors, 1):
-            yield from _in_full(anchor, f"[{n}] ", say)
+            yield from _in_full(anchor, f"[{n}] ", say, detailed)
     if brief.unproven:
         yield f"## {say('Unproven')}"
-        yield from _in_full(brief.unproven, "", say)
+        yield from _in_full(brief.unproven, "", say, detailed)
     yield from _list(say("Also standing"), [_in_short(f, say) for f in brief.other_anchors])
     yield from _list(say("Rejected, and why"), [_in_short(f, say) for f in brief.rejected])
     yield from _list(say("Unknown"), [escaped(line) for line in brief.unknown])
     yield from _list(say("Warnings"), [escaped(line.replace("`", "")) for line in brief.warnings])
+    cost = brief.cost and say(
+        " Cost: {amount} {currency}.",
+        amount=f"{Decimal(f'{brief.cost.amount:.3g}'):f}",
+        currency=escaped(brief.cost.currency),
+    )
     yield say(
         "Debate {id}: {rounds} rounds, ended by {end}. {calls} model calls, {prompt_tokens:,} "
         "prompt tokens ({cached_tokens:,} cached), {completion_tokens:,} completion tokens.",
@@ -42,7 +49,7 @@ def _sections(brief: Brief, say: Wording) -> Iterator[str]:
         rounds=brief.rounds,
         end=say.logged(brief.ended_by),
         **brief.usage.model_dump(),
-    )
+    ) + (cost or "")
 
 
 def _actions(brief: Brief, say: Wording) -> Iterator[str]:
@@ -68,7 +75,7 @@ def _label(finding: Finding, say: Wording) -> str:
     return f"{side.capitalize()} ({kind})."
 
 
-def _in_full(finding: Finding, number: str, say: Wording) -> Iterator[str]:
+def _in_full(finding: Finding, number: str, say: Wording, detailed: bool) -> Iterator[str]:
     source = finding.evidence[0]
     # A claim in the quote's own words is not said twice.
     said = plain(finding.text or "").removesuffix(".")
@@ -78,10 +85,11 @@ def _in_full(finding: Finding, number: str, say: Wording) -> Iterator[str]:
     grade = say("Grade {grade} (age)", grade=say.logged(source.grade))
     grade += say(": may no longer hold") * any(o.ground == "stale" for o in finding.objections)
     where = _source(source, say, titled=True, named=finding.text is not None)
-    yield "\n".join([f"{where}. {grade}.", *(f"- {note}" for note in _notes(finding, say))])
+    notes = _notes(finding, say, detailed)
+    yield "\n".join([f"{where}. {grade}.", *(f"- {note}" for note in notes)])
 
 
-def _notes(finding: Finding, say: Wording) -> Iterator[str]:
+def _notes(finding: Finding, say: Wording, detailed: bool) -> Iterator[str]:
     source = finding.evidence[0]
     if source.context and (source.second_hand or source.context.endswith(":")):
         yield say("Said just before: “{context}”", context=escaped(source.context))
@@ -97,7 +105,7 @@ def _notes(finding: Finding, say: Wording) -> Iterator[str]:
         say("a stated limit"): any(objection.ground == "limit" for objection in finding.objections),
         say("conditions"): finding.preconditions,
     }
-    if missing := [name for name, present in given.items() if not present]:
+    if detailed and (missing := [name for name, present in given.items() if not present]):
         yield say("Missing: {parts}.", parts=", ".join(missing))
 
 

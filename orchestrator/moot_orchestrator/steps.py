@@ -1,13 +1,15 @@
 """What a protocol can ask of the loop. Each step ends as exactly one turn, named by its key."""
 
+import typing
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
-from moot_graph.moves import Move
+from moot_graph.moves import Check, Move
 from moot_graph.state import Debate
+from moot_orchestrator.brief import Brief
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
@@ -100,3 +102,13 @@ class Write:
 
 Step = Decide | Look | Consult | Choose | Write
 Protocol = Callable[[Debate], Sequence[Step]]
+
+
+class ProtocolModule(typing.Protocol):
+    """What a protocol's package offers."""
+
+    CHECKS: tuple[Check, ...]
+
+    def next_steps(self, debate: Debate) -> Sequence[Step]: ...
+
+    def report(self, debate: Debate) -> Brief: ...

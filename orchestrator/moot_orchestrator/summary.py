@@ -76,13 +76,14 @@ def _count(n: int, one: str, many: str, say: Wording) -> str:
 
 
 def unknown(debate: Debate, result: Outcome, top: Sequence[Finding], say: Wording) -> Iterator[str]:
-    if not debate.claims:
+    checked = debate.open.protocol == "check"
+    if not debate.claims or (checked and not any(d.side for d in debate.claims.values())):
         yield f"{_nothing_found(debate, say)} {say('Missing: a document that reports on it.')}"
         return
     measured = {a.docket.side for a in result.anchors if a.docket.kind == "result"}
     if not measured:
         yield say("What has been measured: no reported result survived on either side.")
-    elif len(measured) == 1:
+    elif len(measured) == 1 and not checked:
         side = say("against") if "for" in measured else say("for")
         yield say(
             "What has been measured on the “{side}” side: no result survived there.", side=side

@@ -1,23 +1,17 @@
 """The commands. Heavy imports are inside them, so that `--help` answers at once."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
-from moot.cli import documents, search
-from moot.cli.common import Json, run
-from moot.cli.output import fail, print_json, print_markdown, print_rows, progress
+from moot.cli import check, documents, search
+from moot.cli.common import Json, argue, one_day, run
+from moot.cli.output import print_json, print_rows, progress
 from moot_cypher import load, names
 from moot_graph.errors import BadInput
-
-if TYPE_CHECKING:
-    from moot.cli.live import Live
-    from moot.session import Session
-    from moot_orchestrator.brief import Brief
 
 app = typer.Typer(
     help="Agents argue a question over your documents, and end with a brief that can be audited.",
@@ -27,27 +21,6 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 Id = Annotated[str, Argument(metavar="ID", help="A debate's id, or the start of it.")]
-
-
-def _argue(work: Callable[["Session", "Live"], Awaitable["Brief"]], as_json: bool) -> None:
-    from moot.cli.live import Live
-
-    async def argued(session: "Session") -> tuple["Brief", str]:
-        brief = await work(session, live)
-        return brief, await session.markdown(brief.id)
-
-    try:
-        with Live() as live:
-            brief, text = run(argued)
-    except KeyboardInterrupt:
-        kept = live.debate and f" Its turns are kept: go on with `moot resume {live.debate.id}`."
-        fail(f"Interrupted.{kept or ''}", 1)
-    if as_json:
-        print_json(brief.model_dump(mode="json"))
-    elif brief.status == "complete" or brief.usage.calls:
-        print_markdown(text)
-    if brief.status != "complete":
-        fail(brief.warnings[-1], 1)
 
 
 @app.command()
@@ -70,11 +43,8 @@ def debate(
     as_json: Json = False,
 ) -> None:
     """Argue a question over your documents, and print the brief."""
-    from datetime import date
-
     from moot.checks import check_request
     from moot.settings import Settings
-    from moot_knowledge.metadata import iso_date
 
     given = {
         "rounds": rounds,
@@ -87,10 +57,8 @@ def debate(
     }
     rules = {name: value for name, value in given.items() if value is not None}
     check_request(Settings.load(), question, docs, protocol, rules)
-    if as_of and len(as_of := iso_date(as_of)) < len("YYYY-MM-DD"):
-        raise BadInput(f"--as-of {as_of} is not one day. Write it as YYYY-MM-DD.")
-    day = date.fromisoformat(as_of) if as_of else None
-    _argue(
+    day = one_day(as_of)
+    argue(
         lambda session, live: session.debate(
             question,
             docs=docs,
@@ -105,16 +73,19 @@ def debate(
     )
 
 
+app.command()(check.check)
+
+
 @app.command()
 def resume(debate: Id, as_json: Json = False) -> None:
     """Go on with a debate from its last turn. A finished one prints its brief again."""
-    _argue(lambda session, live: session.resume(debate, live), as_json)
+    argue(lambda session, live: session.resume(debate, live), as_json)
 
 
 @app.command()
 def synthesize(debate: Id, as_json: Json = False) -> None:
     """Close a debate now, with a brief from the anchors that it has."""
-    _argue(lambda session, live: session.synthesize(debate, live), as_json)
+    argue(lambda session, live: session.synthesize(debate, live), as_json)
 
 
 @app.command()

@@ -50,6 +50,10 @@ class Live:
 
     def __call__(self, debate: Debate) -> None:
         self.debate, move = debate, debate.last.move
+        if debate.open.protocol == "check":  # too short to need a clock
+            if isinstance(move, m.Claim | m.Failure) or (debate.last.call and debate.claims):
+                progress.print(describe(debate.last), style=STYLES.get(type(move)))
+            return
         left = seconds_left(debate)
         if left is None:
             return

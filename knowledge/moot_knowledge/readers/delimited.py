@@ -16,20 +16,24 @@ SAMPLE_CHARACTERS = 50_000
 
 
 def read(data: bytes, encoding: str | None) -> Iterator[Content]:
-    text = re.sub(r"\Asep=.\n", "", decode(data, encoding))
-    separator = max(SEPARATORS, key=lambda each: _regularity(text[:SAMPLE_CHARACTERS], each))
     builder = Builder()
-    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    tables.add(builder, rows(decode(data, encoding)))
+    yield builder.content()
+
+
+def rows(text: str, separators: str = SEPARATORS) -> Iterator[list[str]]:
+    text = re.sub(r"\Asep=.\n", "", text)
+    separator = max(separators, key=lambda each: _regularity(text[:SAMPLE_CHARACTERS], each))
+    found = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        tables.add(builder, rows)
+        yield from found
     except csv.Error as error:
         raise Unreadable(
-            f"it is corrupt at or before line {rows.line_num} ({error}). Check its quotation marks"
+            f"it is corrupt at or before line {found.line_num} ({error}). Check its quotation marks"
         ) from error
-    yield builder.content()
 
 
 def _regularity(text: str, separator: str) -> int:
     """How many rows it cuts into the same number of columns. `csv.Sniffer` fails on title rows."""
-    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+    found = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    return max(Counter(len(row) for row in found if len(row) > 1).values(), default=0)

@@ -35,7 +35,7 @@ def read(data: bytes, encoding: str | None) -> Iterator[Content | BadRecord]:
 
 
 def _content(line: str, number: int) -> Content:
-    record = _record(line)
+    record = parse(line)
     given = _first(record, IDS)
     if isinstance(given, float) and given.is_integer():
         given = int(given)  # as a data frame writes whole numbers
@@ -67,7 +67,7 @@ def _body(record: dict[str, Any]) -> Content:
             raise Unreadable("its text is neither a string nor a list of sentences")
 
 
-def _record(line: str) -> dict[str, Any]:
+def parse(line: str) -> dict[str, Any]:
     try:
         record = json.loads(line, strict=False)
     except (ValueError, RecursionError) as error:

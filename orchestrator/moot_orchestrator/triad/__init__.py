@@ -6,12 +6,14 @@ code after a `yield` runs only once that step's turn is in the state.
 
 from collections.abc import Iterator, Sequence
 
-from moot_graph.moves import Close
+from moot_graph import moves
 from moot_graph.state import Debate
-from moot_orchestrator import briefing, markdown
+from moot_orchestrator import briefing, closing
 from moot_orchestrator.brief import Brief
-from moot_orchestrator.steps import Decide, Step
+from moot_orchestrator.steps import Step
 from moot_orchestrator.triad import arguing, breakers, examining, opening, synthesis
+
+CHECKS = moves.CHECKS
 
 
 def next_steps(debate: Debate) -> Sequence[Step]:
@@ -31,13 +33,4 @@ def _agenda(debate: Debate) -> Iterator[Step]:
         if not breakers.ended_by(debate):
             yield from arguing.steps(debate)
     yield from synthesis.steps(debate)
-    status = "incomplete" if debate.failures else "complete"
-    final = report(debate).model_copy(update={"status": status})
-    text = markdown.render(final)
-    yield Decide(
-        "close",
-        "referee",
-        Close.model_validate(
-            {"status": status, "brief": final.model_dump(mode="json"), "markdown": text}
-        ),
-    )
+    yield closing.step(debate, report(debate))

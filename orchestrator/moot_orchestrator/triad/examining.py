@@ -39,7 +39,7 @@ OBJECTION_SHARE = 0.5
 
 def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
     phases: tuple[Phase, ...] = (
-        *(judging.steps, _source, tracing.steps, _case, _timeliness),
+        *(judging.steps, _source, tracing.steps, _case, timeliness),
         *(detailing.steps, _preconditions, _logic),
     )
     for phase in phases:
@@ -59,7 +59,7 @@ def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
             return
 
 
-def _challenge(
+def challenge(
     docket: Docket, name: str, check: Check, ground: str, text: str, **more: Any
 ) -> Challenge:
     key = f"{docket.id}-{name}"
@@ -78,7 +78,7 @@ def _source(debate: Debate, docket: Docket) -> Iterator[Step]:
         flaws.append(grounding.Flaw("opinion", "it rests on an opinion alone"))
     move: Challenge | Cleared = Cleared(claim=docket.id, check="source")
     if flaws:
-        move = _challenge(docket, "source", "source", flaws[0].ground, "; ".join(map(str, flaws)))
+        move = challenge(docket, "source", "source", flaws[0].ground, "; ".join(map(str, flaws)))
     yield Decide(f"{docket.id}/source", docket.examiner, move)
 
 
@@ -98,7 +98,7 @@ def _case(debate: Debate, docket: Docket) -> Iterator[Step]:
     def read(name: str, quote: Quote, answer: Answer) -> Challenge | Cleared:
         ground = CASE_GROUNDS.get(answer.word)
         if ground and answer.is_sure(answer.word, OBJECTION_SHARE):
-            return _challenge(docket, name, "case", ground, ruling.OBJECTIONS[ground], quote=quote)
+            return challenge(docket, name, "case", ground, ruling.OBJECTIONS[ground], quote=quote)
         return Cleared(claim=docket.id, check="case", note=f"no objection in {quote.id}")
 
     yield Look(key, docket.examiner, look)
@@ -113,11 +113,11 @@ def _case(debate: Debate, docket: Docket) -> Iterator[Step]:
         yield Decide(f"{docket.id}/case", docket.examiner, nothing)
 
 
-def _timeliness(debate: Debate, docket: Docket) -> Iterator[Step]:
+def timeliness(debate: Debate, docket: Docket) -> Iterator[Step]:
     freshness = docket.quote.freshness(debate.open.as_of)
     if freshness is not None and freshness < STALE_BELOW:
         text = f"its source dates from {docket.quote.year}"
-        move = _challenge(docket, "age", "timeliness", "stale", text)
+        move = challenge(docket, "age", "timeliness", "stale", text)
         yield Decide(f"{docket.id}/age", docket.examiner, move)
 
 
@@ -129,7 +129,7 @@ def _preconditions(debate: Debate, docket: Docket) -> Iterator[Step]:
         if answer.word == "Yes":
             return cleared
         said = f"it fails without this precondition: {text}"
-        return _challenge(docket, f"if{n}", "preconditions", "condition", said, preconditions=(n,))
+        return challenge(docket, f"if{n}", "preconditions", "condition", said, preconditions=(n,))
 
     stated = docket.detail.preconditions if docket.detail else ()
     for n, precondition in enumerate(stated):
@@ -146,12 +146,12 @@ def _logic(debate: Debate, docket: Docket) -> Iterator[Step]:
     key = f"{docket.id}/logic"
     premises = networkx.DiGraph(list(debate.depends))
     if any(docket.id in cycle for cycle in networkx.simple_cycles(premises)):
-        move = _challenge(docket, "logic", "logic", "circular", ruling.OBJECTIONS["circular"])
+        move = challenge(docket, "logic", "logic", "circular", ruling.OBJECTIONS["circular"])
         yield Decide(key, docket.examiner, move)
 
     def read(answer: Answer) -> Challenge | Cleared:
         if answer.is_sure("Reverse", OBJECTION_SHARE):
-            return _challenge(docket, "logic", "logic", "converse", ruling.OBJECTIONS["converse"])
+            return challenge(docket, "logic", "logic", "converse", ruling.OBJECTIONS["converse"])
         return Cleared(claim=docket.id, check="logic", note=answer.word.lower())
 
     view = views.about(debate, docket, Part("logic", {}))

@@ -47,9 +47,13 @@ def unframed(debate: Debate) -> bool:
     return "frame" in debate.turns and debate.proposition is None
 
 
+def coverage(debate: Debate) -> Look:
+    return Look("coverage", "referee", partial(_coverage, debate.open.question))
+
+
 def steps(debate: Debate) -> Iterator[Step]:
     question, language = debate.open.question, views.in_language(debate)
-    yield Look("coverage", "referee", partial(_coverage, question))
+    yield coverage(debate)
     if is_open_ended(question):
         near = [views.sentence(hit.quote, n) for n, hit in enumerate(hits(debate, "coverage"), 1)]
         ask = Part("frame_action" if seeks_action(question) else "frame", {"question": question})

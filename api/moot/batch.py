@@ -1,0 +1,70 @@
+"""Checks many statements, a few at once, going on from where an earlier run stopped."""
+
+import asyncio
+import hashlib
+import json
+from collections import deque
+from collections.abc import AsyncGenerator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from moot import servers
+from moot.reach import Reach
+from moot.settings import Settings
+from moot_graph.moves import Open
+from moot_graph.state import Debate
+from moot_knowledge.entailment import Reader
+from moot_orchestrator.loop import Engine
+
+if TYPE_CHECKING:
+    from moot_knowledge.library import Library
+
+
+async def check_all(
+    engine: Engine,
+    reach: Reach,
+    settings: Settings,
+    statements: Sequence[str],
+    dated: bool,
+    again: bool,
+) -> AsyncGenerator[Debate, None]:
+    """In order. Unless `dated`, the day is no part of a request: a long run may pass midnight."""
+
+    async def library(_: Open) -> "Library":
+        # A reader of its own, since each keeps what it has read.
+        return replace(reach.library, reader=Reader(settings.cache))
+
+    engine = replace(engine, library=library)
+    url, model, _ = settings.server_for("referee")
+    documents = sorted(reach.library.documents)  # an id holds its document's version
+    means = _digest(documents, url, model, settings.model_file, settings.prompts)
+    ignored = {"warnings", "prices"} | (set() if dated else {"as_of"})
+    turns: dict[str, asyncio.Lock] = {}
+
+    async def check(statement: str) -> Debate:
+        opening = reach.opening(statement, settings, "check")
+        key = _digest(opening.model_dump(mode="json", exclude=ignored), means)
+        fresh = again and key not in turns
+        # A statement that the file repeats waits for its first check, and shares its brief.
+        async with turns.setdefault(key, asyncio.Lock()):
+            debate = None if fresh else await engine.log.find(key)
+            if debate is None or (debate.close and debate.status != "complete"):
+                debate = await engine.open(opening.model_copy(update={"key": key}))
+            return debate if debate.close else await engine.advance(debate.id)
+
+    running: deque[asyncio.Task[Debate]] = deque()
+    try:
+        for statement in statements:
+            running.append(asyncio.create_task(check(statement)))
+            if len(running) == servers.slots(settings, "referee"):
+                yield await running.popleft()
+        while running:
+            yield await running.popleft()
+    finally:
+        for task in running:
+            task.cancel()
+        await asyncio.gather(*running, return_exceptions=True)
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:32]

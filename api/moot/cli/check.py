@@ -1,0 +1,92 @@
+"""`moot check`. Heavy imports are inside it, so that `--help` answers at once."""
+
+import sys
+from collections import Counter
+from contextlib import aclosing
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from moot.cli.common import Json, argue, one_day, run
+from moot.cli.output import fail, print_json, progress
+from moot_graph.errors import BadInput
+from moot_orchestrator.plain import plain
+
+if TYPE_CHECKING:
+    from moot.session import Session
+    from moot_knowledge.statements import Statement
+
+
+def check(
+    statement: Annotated[str | None, Argument(metavar="[STATEMENT]")] = None,
+    file: Annotated[Path | None, Option(help="Statements as text, CSV or JSON Lines.")] = None,
+    docs: Annotated[Path | None, Option(help="A folder or file to check against.")] = None,
+    collection: Annotated[str | None, Option(help="A collection to check against.")] = None,
+    as_of: Annotated[str | None, Option(metavar="DATE", help="Check as of this day.")] = None,
+    scope: Annotated[list[str] | None, Option(metavar="TAG", help="Only with this tag.")] = None,
+    source: Annotated[list[str] | None, Option(help="Only this publisher or file.")] = None,
+    max_age: Annotated[
+        float | None, Option(help="Only documents up to this many years old.")
+    ] = None,
+    again: Annotated[
+        bool, Option("--again", help="With --file, do not reuse earlier runs' briefs.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Say whether your documents bear out a statement, or each one in a file."""
+    from moot.checks import check_rules, check_text
+    from moot.settings import Settings
+    from moot_knowledge import statements
+
+    if (statement is None) == (file is None):
+        raise BadInput('Give either a statement, such as "The levy cut litter.", or --file PATH.')
+    settings = Settings.load()
+    given = {"scope": scope or None, "sources": source or None, "max_age": max_age}
+    rules = {name: value for name, value in given.items() if value is not None}
+    check_rules(settings, docs, rules)
+    options: dict[str, Any] = {"docs": docs, "collection": collection, "as_of": one_day(as_of)}
+    options |= rules
+    if file is None:
+        text = check_text(statement or "", "statement")
+        argue(lambda session, live: session.check(text, watch=live, **options), as_json)
+        return
+    rows = statements.read(file, settings.encoding)
+    for row in rows:
+        try:
+            check_text(row.text, "statement")
+        except BadInput as error:
+            raise BadInput(f"{file}, line {row.line}: {error}") from error
+    try:
+        failed = run(lambda s: _all(s, rows, as_json, again=again, **options))
+    except KeyboardInterrupt:
+        failed = "Interrupted."
+    if failed:
+        fail(f"{failed} Run the same command{' without --again' * again} to go on.", 1)
+
+
+async def _all(session: "Session", rows: list["Statement"], as_json: bool, **options: Any) -> str:
+    """Prints each brief as it comes. Returns what went wrong, if anything."""
+    counts: Counter[str] = Counter()
+    left, start, waiting = len(rows), monotonic(), iter(rows)
+    async with aclosing(session.check_all([row.text for row in rows], **options)) as briefs:
+        async for brief in briefs:
+            row, left = next(waiting), left - 1
+            if brief.status != "complete" and brief.ended_by == "an interruption":
+                cause = brief.warnings[-1].rpartition(" Go on with")[0]
+                return f"{cause} {left + 1} of {len(rows)} statements are left."
+            outcome = brief.verdict if brief.status == "complete" else brief.status
+            counts[outcome] += 1
+            if as_json:
+                print_json(brief.model_dump(mode="json") | {"reference": row.id})
+            else:
+                named = f"[{row.id}] " if row.id else ""
+                print(f"{outcome:<10}  {brief.id}  {plain(named + brief.question)}")
+            sys.stdout.flush()
+            if left and not sys.stdout.isatty():
+                minutes = (monotonic() - start) / counts.total() * left / 60
+                progress.print(f"{counts.total()} of {len(rows)}, about {minutes:.0f} min left")
+    tally = ", ".join(f"{n} {outcome}" for outcome, n in counts.most_common())
+    progress.print(f"{tally}. `moot resume ID` prints a whole brief.")
+    return "The referee failed to answer in some checks." * bool(counts["incomplete"])

@@ -1,0 +1,1 @@
+CREATE INDEX log_key IF NOT EXISTS FOR (n:Log) ON (n.key);

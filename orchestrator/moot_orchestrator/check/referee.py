@@ -1,0 +1,43 @@
+"""Whether one sentence bears a statement out, denies it or does neither.
+
+The chat model and the entailment model err differently, so their log-odds are added up. The
+weights are fitted by `benchmarks/referee.py`.
+"""
+
+from math import exp, log
+from typing import Literal
+
+from moot_graph.moves import Side
+from moot_orchestrator.steps import Answer, Part, View
+
+Bearing = Side | Literal["beside"]
+Weights = tuple[tuple[float, ...], ...]
+
+BEARINGS: tuple[Bearing, ...] = ("for", "against", "beside")
+OPTIONS = ("True", "False", "Unknown")
+# A row for "for" and one for "against", each over `features`. "Beside" scores 0.
+WEIGHTS: Weights = ((0.45, 0.24, 0.3, -0.04, 0.28), (0.06, 0.63, 0.2, 0.42, 1.55))
+# Without log-probabilities, the chat model's word counts as this sure.
+WORD_SHARE = 0.7
+LEAST_SHARE = 0.001
+
+
+def view(statement: str, sentence: str) -> View:
+    asked = Part("check", {"statement": statement, "quote": sentence})
+    return View(Part("check_system", {}), [asked])
+
+
+def features(answer: Answer, odds: tuple[float, float]) -> tuple[float, ...]:
+    """Each model's log-odds for and against, then a constant."""
+    rest = (1 - WORD_SHARE) / 2
+    shares = answer.shares or dict.fromkeys(OPTIONS, rest) | {answer.word: WORD_SHARE}
+    yes, no, neither = (log(max(shares[word], LEAST_SHARE)) for word in OPTIONS)
+    return (yes - neither, no - neither, *odds, 1)
+
+
+def rule(answer: Answer, odds: tuple[float, float]) -> tuple[Bearing, float]:
+    """The likeliest bearing, and its chance."""
+    given = features(answer, odds)
+    scores = [sum(w * x for w, x in zip(row, given, strict=True)) for row in WEIGHTS]
+    powers = [exp(score) for score in (*scores, 0)]
+    return BEARINGS[powers.index(max(powers))], round(max(powers) / sum(powers), 3)

@@ -1,0 +1,89 @@
+"""What code makes of the sentences that the referee gave a side. It calls no model."""
+
+from collections.abc import Iterator
+
+from moot_graph.moves import Action, Challenge, Cleared, Conclusion, Judgment, Ruling
+from moot_graph.state import Debate, Docket
+from moot_graph.verdict import outcome
+from moot_knowledge import grounding
+from moot_knowledge.kinds import possible_kinds
+from moot_orchestrator.steps import Decide, Step
+from moot_orchestrator.triad import examining, ruling, tracing
+from moot_orchestrator.triad.judging import REFEREE
+from moot_orchestrator.wording import Wording
+
+# A sentence falls to a contrary one of which the referee is this much surer.
+CLEARER = 0.15
+ADVICE = {
+    "supported": ("retain", "{verb} the statement, which the sources bear out"),
+    "refuted": ("revise", "{verb} the statement, which the sources contradict"),
+    "contested": ("revise", "{verb} the statement to say that its sources disagree"),
+}
+OVERRULED = "a clearer passage says the contrary"
+
+
+def steps(debate: Debate) -> Iterator[Step]:
+    sided = [docket for docket in debate.claims.values() if docket.side]
+    for docket in sided:
+        yield from _source(debate, docket)
+    sound = [docket for docket in sided if not _rejected(docket)]
+    for docket in sound:
+        yield from _case(docket, [other for other in sound if other.side != docket.side])
+        if not docket.upheld:
+            yield from _ruled(debate, docket, examining.timeliness(debate, docket))
+    yield from _advice(debate)
+
+
+def _rejected(docket: Docket) -> bool:
+    return any(upheld.rejects for upheld in docket.upheld)
+
+
+def _source(debate: Debate, docket: Docket) -> Iterator[Step]:
+    claim, kind = docket.id, possible_kinds(docket.quote)[0]
+    # The claim is the quote, word for word.
+    yield Decide(f"{claim}/support", REFEREE, Judgment(claim=claim, aspect="support", answer="yes"))
+    yield Decide(f"{claim}/kind", REFEREE, Judgment(claim=claim, aspect="kind", answer=kind))
+    flaws = grounding.shortfalls(debate.open.question, docket.quote, docket.side == "for")
+    move: Challenge | Cleared = Cleared(claim=claim, check="source")
+    if flaw := next(flaws, None):
+        move = examining.challenge(docket, "source", "source", flaw.ground, str(flaw))
+    yield from _ruled(debate, docket, iter([Decide(f"{claim}/source", docket.examiner, move)]))
+    if not flaw:
+        yield from _ruled(debate, docket, tracing.steps(debate, docket))
+
+
+def _ruled(debate: Debate, docket: Docket, steps: Iterator[Step]) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        if isinstance(move := debate.turns[step.key].move, Challenge):
+            yield from ruling.steps(debate, docket, move)
+
+
+def _case(docket: Docket, rivals: list[Docket]) -> Iterator[Step]:
+    key = f"{docket.id}/case"
+    if not rivals:
+        cleared = Cleared(claim=docket.id, check="case", note="the other side has no sentence")
+        yield Decide(key, docket.examiner, cleared)
+        return
+    rival, said = max(rivals, key=_sureness), ruling.OBJECTIONS["contradiction"]
+    raised = examining.challenge(docket, "case", "case", "contradiction", said, quote=rival.quote)
+    yield Decide(key, docket.examiner, raised)
+    falls = _sureness(rival) - _sureness(docket) > CLEARER
+    reason = OVERRULED if falls else f"kept as a caveat: {said}"
+    ruled = Ruling(challenge=raised.id, upheld=falls, reason=reason, caveat=not falls)
+    yield Decide(f"{raised.id}/ruling", REFEREE, ruled)
+
+
+def _sureness(docket: Docket) -> float:
+    return docket.judgments["bearing", REFEREE].confidence or 1
+
+
+def _advice(debate: Debate) -> Iterator[Step]:
+    result, say = outcome(debate), Wording.of(debate.open.question)
+    if result.verdict in ADVICE:
+        verb, template = ADVICE[result.verdict]
+        text = say(template, verb=say.logged(verb).capitalize())
+        wrong = {"supported": "against", "refuted": "for"}.get(result.verdict)
+        anchors = tuple(top.docket.id for top in result.top if top.docket.side != wrong)
+        advice = Conclusion(actions=(Action(verb=verb, text=text, anchors=anchors),))
+        yield Decide("synthesis", "synthesizer", advice)
