@@ -11,6 +11,12 @@ Aim = Literal["support", "refute"]
 AIMS: tuple[Aim, ...] = ("support", "refute")
 SEED = 0
 LABELS = {"SUPPORTS": "support", "SUPPORT": "support", "REFUTES": "refute", "CONTRADICT": "refute"}
+VERDICTS = {
+    (True, False): "supported",
+    (False, True): "refuted",
+    (False, False): "undecided",
+    (True, True): "contested",
+}
 
 
 @dataclass(frozen=True)
@@ -18,6 +24,11 @@ class Claim:
     id: int
     text: str
     evidence: list[tuple[str | None, str, str]]  # side, record and sentence
+
+    @property
+    def verdict(self) -> str:
+        """The right one. It is the label of either data set."""
+        return VERDICTS[self.has("support"), self.has("refute")]
 
     def has(self, aim: Aim) -> bool:
         return any(side == aim for side, _, _ in self.evidence)
@@ -41,6 +52,13 @@ def claims(data: Path, name: str, part: str) -> list[Claim]:
     random.Random(SEED).shuffle(every)
     half = len(every) // 2
     return every[:half] if part == "tune" else every[half:]
+
+
+def balanced(data: Path, name: str, part: str, size: int) -> list[Claim]:
+    """The labels take turns, so a run that stops early is balanced too."""
+    every = claims(data, name, part)
+    groups = ([claim for claim in every if claim.verdict == right] for right in VERDICTS.values())
+    return [claim for turn in zip(*filter(None, groups), strict=False) for claim in turn][:size]
 
 
 def _climate_fever(folder: Path) -> Iterator[Claim]:

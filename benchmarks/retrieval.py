@@ -6,8 +6,7 @@ python benchmarks/retrieval.py DATA --work FOLDER [--rerank climate-fever scifac
 import argparse
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 from statistics import mean, median
@@ -15,6 +14,7 @@ from time import perf_counter
 
 from baselines import baselines
 from claims import AIMS, Aim, Claim, claims
+from homes import loaded
 from llama_index.core.retrievers import BaseRetriever
 from tqdm import tqdm
 
@@ -26,18 +26,6 @@ TIMED_CLAIMS = 60
 Results = list[tuple[str, str]]  # record and quote
 System = Callable[[str, Aim], Awaitable[Results]]
 COUNT = "MATCH (s:Sentence) RETURN count(s) AS sentences"
-
-
-@asynccontextmanager
-async def loaded(work: Path, name: str, corpus: Path) -> AsyncIterator[moot.Session]:
-    """A Neo4j of its own, since collections share the indexes. A second run embeds nothing."""
-    settings = moot.Settings(home=work / name)
-    try:
-        async with moot.connect(settings) as session:
-            await session.ingest(corpus, name)
-            yield session
-    finally:
-        moot.down(settings)
 
 
 async def by_moot(session: moot.Session, name: str, rerank: bool, text: str, aim: Aim) -> Results:

@@ -1,0 +1,39 @@
+"""A model client that stores every reply, so that a benchmark can stop and go on."""
+
+import hashlib
+import json
+import shelve
+from collections.abc import Mapping
+from dataclasses import replace
+from time import monotonic
+from typing import Any
+
+from moot_graph.moves import Usage
+from moot_orchestrator.client import Client, Reply
+from moot_orchestrator.endpoint import Endpoint
+
+
+class Stored(Client):
+    """For one call at a time. A stored reply keeps the tokens and seconds that it first took."""
+
+    def __init__(self, endpoint: Endpoint, shelf: shelve.Shelf[Reply]) -> None:
+        super().__init__(endpoint)
+        self._shelf = shelf
+        self.seed: int | None = None  # with one, replies are sampled
+
+    async def complete(
+        self, system: str, user: str, max_tokens: int, schema: Mapping[str, Any] | None = None
+    ) -> Reply:
+        asked = json.dumps([await self.model(), system, user, max_tokens, schema, self.seed])
+        key = hashlib.sha256(asked.encode()).hexdigest()
+        if key not in self._shelf:
+            start = monotonic()
+            reply = await super().complete(system, user, max_tokens, schema)
+            timed = reply.usage + Usage(seconds=monotonic() - start)
+            self._shelf[key] = replace(reply, usage=timed)
+            self._shelf.sync()
+        return self._shelf[key]
+
+    def _fields(self, max_tokens: int, schema: Mapping[str, Any] | None) -> dict[str, Any]:
+        sampled = {} if self.seed is None else {"temperature": 0.7, "seed": self.seed}
+        return super()._fields(max_tokens, schema) | sampled
