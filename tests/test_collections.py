@@ -218,6 +218,13 @@ async def test_copies_count_as_the_source_of_their_original(session, tmp_path, n
     assert {q.source for q in await quotes(session, name)} == {"gazette", "bank"}
 
 
+async def test_the_oldest_of_many_copies_is_the_original(session, tmp_path, name):
+    text = " ".join(prose(1, 5))
+    copies = {f"{n}.md": (f"Paper {n}", str(2001 + (n + 7) % 20), text) for n in range(20)}
+    report = await session.ingest(write_documents(tmp_path / "docs", copies), name)
+    assert set(report.duplicates.values()) == {"13.md"}
+
+
 def originals(*texts):
     return duplicates.originals([duplicates.sketch(text) for text in texts])
 

@@ -4,8 +4,10 @@ import hashlib
 import json
 import socket
 import threading
+import time
 import urllib.error
 import urllib.request
+from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -32,6 +34,15 @@ def listening(process):
     return {s.laddr.ip.removeprefix("::ffff:") for s in sockets if s.status == "LISTEN"}
 
 
+def taken(port):
+    """A killed process's threads hold its port for a moment after it is reported dead."""
+    for _ in range(300):
+        with suppress(OSError):
+            return socket.create_server(("127.0.0.1", port))
+        time.sleep(0.1)
+    pytest.fail(f"Port {port} never came free.")
+
+
 def test_two_first_commands_then_a_killed_server_on_a_taken_port_all_end_well(tmp_path, docs):
     home = tmp_path / "a home"
     cli, server = Command(tmp_path, MOOT_HOME=str(home)), neo4j_server.daemon(home)
@@ -45,9 +56,7 @@ def test_two_first_commands_then_a_killed_server_on_a_taken_port_all_end_well(tm
 
         first_port = server.port
         server.process().kill()
-        while server.process():
-            pass
-        with socket.create_server(("127.0.0.1", first_port)):
+        with taken(first_port):
             result = cli("query", "MATCH (d:Document) RETURN count(d) AS n", "--json")
         assert json.loads(result.stdout) == [{"n": 3}]
         assert server.port != first_port

@@ -2,5 +2,6 @@
 MATCH (c:Collection {name: $collection}) WHERE c.revision <> coalesce(c.compared, '')
 RETURN c.revision AS revision, COLLECT {
   MATCH (d:Document {collection: $collection, current: true})
-  RETURN d {.id, .sketch} ORDER BY d.date, d.publisher, size(d.path), d.path, d.id
+  WITH d ORDER BY d.date, d.publisher, size(d.path), d.path, d.id
+  RETURN d {.id, .sketch}
 } AS documents

@@ -16,7 +16,7 @@ Weights = tuple[tuple[float, ...], ...]
 BEARINGS: tuple[Bearing, ...] = ("for", "against", "beside")
 OPTIONS = ("True", "False", "Unknown")
 # A row for "for" and one for "against", each over `features`. "Beside" scores 0.
-WEIGHTS: Weights = ((0.45, 0.24, 0.3, -0.04, 0.28), (0.06, 0.63, 0.2, 0.42, 1.55))
+WEIGHTS: Weights = ((0.48, 0.23, 0.3, -0.03, 0.34), (0.09, 0.63, 0.21, 0.43, 1.55))
 # Without log-probabilities, the chat model's word counts as this sure.
 WORD_SHARE = 0.7
 LEAST_SHARE = 0.001
