@@ -20,29 +20,38 @@ from tqdm import tqdm
 
 import moot
 from moot import servers
+from moot_graph.moves import Failure, Pass
 from moot_knowledge.entailment import Reader
-from moot_orchestrator.asking import answer_of
+from moot_orchestrator.asking import ask
 from moot_orchestrator.check import referee
 from moot_orchestrator.prompting import Prompts
-from moot_orchestrator.steps import Answer
+from moot_orchestrator.steps import Answer, Choose
 
 Reading = tuple[Answer, tuple[float, float]]
 PENALTY = 0.1  # scikit-learn's C
 
 
 async def readings(asked: Sequence[Pair], work: Path) -> list[Reading]:
-    settings, found = moot.Settings.load(), []
+    settings, answers, first_try = moot.Settings.load(), [], 0
     reader, prompts = Reader(settings.cache), Prompts(settings.prompts)
+
+    def keep(answer: Answer) -> Pass:
+        answers.append(answer)
+        return Pass(round=0)
+
     work.mkdir(parents=True, exist_ok=True)
     with shelve.open(work / "replies") as shelf:
         client = Stored(servers.model(settings, "referee"), shelf)
         for pair in tqdm(asked, unit="pair"):
             view = referee.view(pair.statement, pair.sentence)
-            reply = await client.complete(*prompts.render(view, settings.context_tokens), 1)
-            [odds] = reader.odds([pair.sentence], pair.statement)
-            found.append((answer_of(referee.OPTIONS, reply.text, reply), odds))
+            move, call = await ask(client, prompts, Choose("", "", view, referee.OPTIONS, keep))
+            first_try += not call.refused
+            if isinstance(move, Failure):
+                keep(Answer("Unknown", None))
         await client.close()
-    return found
+    print(f"{first_try} of {len(asked)} replies were valid at the first try.")
+    odds = [reader.odds([pair.sentence], pair.statement)[0] for pair in asked]
+    return list(zip(answers, odds, strict=True))
 
 
 def report(read: Sequence[Reading], right: np.ndarray) -> None:

@@ -61,35 +61,36 @@ class Models:
     async def ask(self, step: Choose | Write) -> tuple[Move, Call]:
         client = await self.client(step.role)
         async with client.slots:
-            return await self._ask(client, step)
+            return await ask(client, self._prompts, step)
 
-    async def _ask(self, client: Client, step: Choose | Write) -> tuple[Move, Call]:
-        started = time.monotonic()
-        usage = Usage()
-        refused: list[str] = []
-        move: Move | None = None
-        for _ in range(ATTEMPTS):
-            # A one-token answer that went wrong is asked for again under a schema.
-            asked = _constrained(step) if refused and isinstance(step, Choose) else step
-            limit = asked.max_tokens if isinstance(asked, Write) else 1
-            view = _with_reason(asked.view, refused[-1]) if refused else asked.view
-            room = client.endpoint.context_tokens - limit - TEMPLATE_TOKENS
-            system, user = self._prompts.render(view, room)
-            shape = asked.schema.model_json_schema() if isinstance(asked, Write) else None
-            reply = await client.complete(system, user, limit, shape)
-            usage += reply.usage
-            try:
-                move = _read(asked, reply)
-                break
-            except Refused as refusal:
-                refused.append(str(refusal))
-        call = Call(
-            model=await client.model(),
-            prompt_hash=hashlib.sha256(json.dumps([system, user]).encode()).hexdigest()[:16],
-            usage=usage + Usage(seconds=round(time.monotonic() - started, 3)),
-            refused=tuple(refused),
-        )
-        return move or Failure(cause=refused[-1]), call
+
+async def ask(client: Client, prompts: Prompts, step: Choose | Write) -> tuple[Move, Call]:
+    started = time.monotonic()
+    usage = Usage()
+    refused: list[str] = []
+    move: Move | None = None
+    for _ in range(ATTEMPTS):
+        # A one-token answer that went wrong is asked for again under a schema.
+        asked = _constrained(step) if refused and isinstance(step, Choose) else step
+        limit = asked.max_tokens if isinstance(asked, Write) else 1
+        view = _with_reason(asked.view, refused[-1]) if refused else asked.view
+        room = client.endpoint.context_tokens - limit - TEMPLATE_TOKENS
+        system, user = prompts.render(view, room)
+        shape = asked.schema.model_json_schema() if isinstance(asked, Write) else None
+        reply = await client.complete(system, user, limit, shape)
+        usage += reply.usage
+        try:
+            move = _read(asked, reply)
+            break
+        except Refused as refusal:
+            refused.append(str(refusal))
+    call = Call(
+        model=await client.model(),
+        prompt_hash=hashlib.sha256(json.dumps([system, user]).encode()).hexdigest()[:16],
+        usage=usage + Usage(seconds=round(time.monotonic() - started, 3)),
+        refused=tuple(refused),
+    )
+    return move or Failure(cause=refused[-1]), call
 
 
 def _with_reason(view: View, reason: str) -> View:
@@ -111,7 +112,7 @@ def _read(step: Choose | Write, reply: Reply) -> Move:
     if re.search(r"</?think>", text):
         raise Refused("the reply held thinking tags")
     if isinstance(step, Choose):
-        return step.read(answer_of(step.options, text, reply))
+        return step.read(_answer(step.options, text, reply))
     if reply.finish_reason == "length":
         raise Refused("the reply was too long and was cut off")
     try:
@@ -125,7 +126,7 @@ def _read(step: Choose | Write, reply: Reply) -> Move:
         raise Refused(field) from error
 
 
-def answer_of(options: Sequence[str], text: str, reply: Reply) -> Answer:
+def _answer(options: Sequence[str], text: str, reply: Reply) -> Answer:
     mass = dict.fromkeys(options, 0.0)
     for token, probability in reply.first_token.items():
         if option := _option(options, token):
