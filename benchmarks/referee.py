@@ -60,9 +60,10 @@ def report(read: Sequence[Reading], right: np.ndarray) -> None:
         "Entailment model alone": bearings[[np.argmax((*odds, 0)) for _, odds in read]],
         "Chat model alone": bearings[[referee.OPTIONS.index(answer.word) for answer, _ in read]],
         "Both, without log-probabilities": [
-            referee.rule(Answer(answer.word, None), odds)[0] for answer, odds in read
+            referee.rule(Answer(answer.word, None), odds, 0)[0] for answer, odds in read
         ],
-        "Both": [referee.rule(*reading)[0] for reading in read],
+        "Both": [referee.rule(*reading, 0)[0] for reading in read],
+        f"Both, with a side needing {referee.SURE}": [referee.rule(*one)[0] for one in read],
     }
     print(f"{len(read)} pairs\n| Referee | Right | For | Against | Beside | Opposite side |")
     print("|---" * 6 + "|")

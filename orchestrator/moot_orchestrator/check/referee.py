@@ -18,8 +18,10 @@ OPTIONS = ("True", "False", "Unknown")
 # A row for "for" and one for "against", each over `features`. "Beside" scores 0.
 WEIGHTS: Weights = ((0.48, 0.23, 0.3, -0.03, 0.34), (0.09, 0.63, 0.21, 0.43, 1.55))
 # Without log-probabilities, the chat model's word counts as this sure.
-WORD_SHARE = 0.7
+WORD_SHARE = 0.9
 LEAST_SHARE = 0.001
+# The weights were fitted with a third of the sentences beside the point. In a check, most are.
+SURE = 0.7
 
 
 def view(statement: str, sentence: str) -> View:
@@ -35,9 +37,10 @@ def features(answer: Answer, odds: tuple[float, float]) -> tuple[float, ...]:
     return (yes - neither, no - neither, *odds, 1)
 
 
-def rule(answer: Answer, odds: tuple[float, float]) -> tuple[Bearing, float]:
-    """The likeliest bearing, and its chance."""
+def rule(answer: Answer, odds: tuple[float, float], sure: float = SURE) -> tuple[Bearing, float]:
+    """The bearing and its chance. A side needs a chance of `sure`."""
     given = features(answer, odds)
     scores = [sum(w * x for w, x in zip(row, given, strict=True)) for row in WEIGHTS]
     powers = [exp(score) for score in (*scores, 0)]
-    return BEARINGS[powers.index(max(powers))], round(max(powers) / sum(powers), 3)
+    best = powers.index(max(powers)) if max(powers) >= sure * sum(powers) else -1
+    return BEARINGS[best], round(powers[best] / sum(powers), 3)

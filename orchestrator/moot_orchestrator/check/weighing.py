@@ -12,8 +12,9 @@ from moot_orchestrator.triad import examining, ruling, tracing
 from moot_orchestrator.triad.judging import REFEREE
 from moot_orchestrator.wording import Wording
 
-# A sentence falls to a contrary one of which the referee is this much surer.
-CLEARER = 0.15
+# A sentence whose chance is under FIRM falls to a contrary one whose chance is CLEARER higher.
+FIRM = 0.8
+CLEARER = 0.1
 ADVICE = {
     "supported": ("retain", "{verb} the statement, which the sources bear out"),
     "refuted": ("revise", "{verb} the statement, which the sources contradict"),
@@ -68,7 +69,7 @@ def _case(docket: Docket, rivals: list[Docket]) -> Iterator[Step]:
     rival, said = max(rivals, key=_sureness), ruling.OBJECTIONS["contradiction"]
     raised = examining.challenge(docket, "case", "case", "contradiction", said, quote=rival.quote)
     yield Decide(key, docket.examiner, raised)
-    falls = _sureness(rival) - _sureness(docket) > CLEARER
+    falls = _sureness(docket) < min(FIRM, _sureness(rival) - CLEARER)
     reason = OVERRULED if falls else f"kept as a caveat: {said}"
     ruled = Ruling(challenge=raised.id, upheld=falls, reason=reason, caveat=not falls)
     yield Decide(f"{raised.id}/ruling", REFEREE, ruled)
