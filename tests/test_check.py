@@ -81,6 +81,17 @@ async def test_code_overrules_a_referee_that_agrees_too_easily(
     assert reason in brief.rejected[0].reason
 
 
+async def test_a_sentence_on_another_outcome_gives_way_to_one_on_the_subject(check, model):
+    model.script["check"] = Raw("True", probabilities={"True": 1})
+    documents = {
+        "a.md": ("Audit Office", "2026", "Litter fell by 40% after the bag levy began."),
+        "b.md": ("Harbour Bank", "2026", "Bag sales fell by 70% after the bag levy began."),
+    }
+    brief = await check(documents, "Litter fell after the bag levy began.")
+    assert [anchor.evidence[0].document for anchor in brief.anchors] == ["a.md"]
+    assert "subject" in brief.rejected[0].reason
+
+
 async def test_a_statement_that_the_documents_do_not_cover_needs_no_model(check, model):
     brief = await check(statement="Nuclear submarines dive deeper than whales.")
     assert (brief.verdict, brief.recommendation, model.requests) == ("undecided", None, [])

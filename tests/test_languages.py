@@ -33,7 +33,7 @@ def templates():
     ):
         yield from table.values()
     yield from (template for _, template in weighing.ADVICE.values())
-    yield from (*VERBS, summary.NO_COINCIDENCE, weighing.OVERRULED, check.RULED)
+    yield from (*VERBS, summary.NO_COINCIDENCE, weighing.OVERRULED, weighing.ASTRAY, check.RULED)
 
 
 @pytest.mark.parametrize("language", ["de", "zh"])

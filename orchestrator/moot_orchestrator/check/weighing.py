@@ -7,6 +7,7 @@ from moot_graph.state import Debate, Docket
 from moot_graph.verdict import outcome
 from moot_knowledge import grounding
 from moot_knowledge.kinds import possible_kinds
+from moot_knowledge.words import stems
 from moot_orchestrator.steps import Decide, Step
 from moot_orchestrator.triad import examining, ruling, tracing
 from moot_orchestrator.triad.judging import REFEREE
@@ -20,16 +21,18 @@ ADVICE = {
     "refuted": ("revise", "{verb} the statement, which the sources contradict"),
     "contested": ("revise", "{verb} the statement to say that its sources disagree"),
 }
+ASTRAY = "it does not name the statement's subject, as another passage does"
 OVERRULED = "a clearer passage says the contrary"
 
 
 def steps(debate: Debate) -> Iterator[Step]:
     sided = [docket for docket in debate.claims.values() if docket.side]
     for docket in sided:
-        yield from _source(debate, docket)
-    sound = [docket for docket in sided if not _rejected(docket)]
+        yield from _source(debate, docket, [other for other in sided if other.side == docket.side])
+    # The clearest first, so that nothing falls to a sentence which has itself fallen.
+    sound = sorted((d for d in sided if not _rejected(d)), key=_sureness, reverse=True)
     for docket in sound:
-        yield from _case(docket, [other for other in sound if other.side != docket.side])
+        yield from _case(docket, [d for d in sound if d.side != docket.side and not d.upheld])
         if not docket.upheld:
             yield from _ruled(debate, docket, examining.timeliness(debate, docket))
     yield from _advice(debate)
@@ -39,14 +42,28 @@ def _rejected(docket: Docket) -> bool:
     return any(upheld.rejects for upheld in docket.upheld)
 
 
-def _source(debate: Debate, docket: Docket) -> Iterator[Step]:
+def _flaw(statement: str, docket: Docket, allies: list[Docket]) -> grounding.Flaw | None:
+    """Both models take "sales fell after the charge" for "traffic fell after the charge".
+
+    A sentence may use a synonym, so it need name the subject only where a sound ally does.
+    """
+
+    def shortfall(one: Docket) -> grounding.Flaw | None:
+        return next(grounding.shortfalls(statement, one.quote, one.side == "for"), None)
+
+    subject = next(filter(None, map(stems, statement.split())), set())
+    naming = [one for one in allies if subject & stems(one.quote.text) and not shortfall(one)]
+    astray = naming and docket not in naming
+    return shortfall(docket) or (grounding.Flaw("subject", ASTRAY) if astray else None)
+
+
+def _source(debate: Debate, docket: Docket, allies: list[Docket]) -> Iterator[Step]:
     claim, kind = docket.id, possible_kinds(docket.quote)[0]
     # The claim is the quote, word for word.
     yield Decide(f"{claim}/support", REFEREE, Judgment(claim=claim, aspect="support", answer="yes"))
     yield Decide(f"{claim}/kind", REFEREE, Judgment(claim=claim, aspect="kind", answer=kind))
-    flaws = grounding.shortfalls(debate.open.question, docket.quote, docket.side == "for")
     move: Challenge | Cleared = Cleared(claim=claim, check="source")
-    if flaw := next(flaws, None):
+    if flaw := _flaw(debate.open.question, docket, allies):
         move = examining.challenge(docket, "source", "source", flaw.ground, str(flaw))
     yield from _ruled(debate, docket, iter([Decide(f"{claim}/source", docket.examiner, move)]))
     if not flaw:
