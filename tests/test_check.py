@@ -85,7 +85,7 @@ async def test_a_sentence_on_another_outcome_gives_way_to_one_on_the_subject(che
     model.script["check"] = Raw("True", probabilities={"True": 1})
     documents = {
         "a.md": ("Audit Office", "2026", "Litter fell by 40% after the bag levy began."),
-        "b.md": ("Harbour Bank", "2026", "Bag sales fell by 70% after the bag levy began."),
+        "b.md": ("Harbour Bank", "2026", "Pollution fell by 70% after the bag levy began."),
     }
     brief = await check(documents, "Litter fell after the bag levy began.")
     assert [anchor.evidence[0].document for anchor in brief.anchors] == ["a.md"]
