@@ -109,13 +109,13 @@ def flaws(claim: str, quote: Quote, question: str, vocabulary: str = "") -> Iter
 
 def shortfalls(statement: str, quote: Quote, bears_out: bool) -> Iterator[Flaw]:
     """Why a quote cannot settle someone else's statement, whatever a model makes of it."""
-    kind = kinds.possible_kinds(quote)[0]
-    if kind == "opinion":
+    possible = kinds.possible_kinds(quote)
+    if possible[0] == "opinion":
         yield Flaw("opinion", "it rests on an opinion alone")
     if {language_of(statement), language_of(quote.text)} != {"en"}:
         return
     looks_ahead = any(c.search(statement) for c in (kinds.FUTURE, kinds.PREDICTION, HEDGE))
-    foretold = kinds.possible_kinds(quote) == ("forecast",) and not kinds.PAST.search(quote.text)
+    foretold = possible == ("forecast",) and not kinds.PAST.search(quote.text)
     if foretold and kinds.PAST.search(statement) and not looks_ahead:
         yield Flaw("certainty", "it only expects what the statement says has happened")
     if not bears_out:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from moot.cli.common import Json, argue, one_day, run
+from moot.cli.common import Json, MaxAge, Scope, Source, argue, given_rules, one_day, run
 from moot.cli.output import fail, print_json, progress
 from moot_graph.errors import BadInput
 from moot_orchestrator.plain import plain
@@ -25,11 +25,9 @@ def check(
     docs: Annotated[Path | None, Option(help="A folder or file to check against.")] = None,
     collection: Annotated[str | None, Option(help="A collection to check against.")] = None,
     as_of: Annotated[str | None, Option(metavar="DATE", help="Check as of this day.")] = None,
-    scope: Annotated[list[str] | None, Option(metavar="TAG", help="Only with this tag.")] = None,
-    source: Annotated[list[str] | None, Option(help="Only this publisher or file.")] = None,
-    max_age: Annotated[
-        float | None, Option(help="Only documents up to this many years old.")
-    ] = None,
+    scope: Scope = None,
+    source: Source = None,
+    max_age: MaxAge = None,
     again: Annotated[
         bool, Option("--again", help="With --file, do not reuse earlier runs' briefs.")
     ] = False,
@@ -43,8 +41,7 @@ def check(
     if (statement is None) == (file is None):
         raise BadInput('Give either a statement, such as "The levy cut litter.", or --file PATH.')
     settings = Settings.load()
-    given = {"scope": scope or None, "sources": source or None, "max_age": max_age}
-    rules = {name: value for name, value in given.items() if value is not None}
+    rules = given_rules(scope, source, max_age)
     check_rules(settings, docs, rules)
     options: dict[str, Any] = {"docs": docs, "collection": collection, "as_of": one_day(as_of)}
     options |= rules

@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from moot.cli import check, documents, search
-from moot.cli.common import Json, argue, one_day, run
+from moot.cli.common import Json, MaxAge, Scope, Source, argue, given_rules, one_day, run
 from moot.cli.output import print_json, print_rows, progress
 from moot_cypher import load, names
 from moot_graph.errors import BadInput
@@ -31,11 +31,9 @@ def debate(
     stance: Annotated[Literal["for", "against"], Option(help="The Proponent's side.")] = "for",
     rounds: Annotated[int | None, Option(help="Claims to hear, in turn (default 6).")] = None,
     as_of: Annotated[str | None, Option(metavar="DATE", help="Argue as of this day.")] = None,
-    scope: Annotated[list[str] | None, Option(metavar="TAG", help="Only with this tag.")] = None,
-    source: Annotated[list[str] | None, Option(help="Only this publisher or file.")] = None,
-    max_age: Annotated[
-        float | None, Option(help="Only documents up to this many years old.")
-    ] = None,
+    scope: Scope = None,
+    source: Source = None,
+    max_age: MaxAge = None,
     max_prompt_tokens: Annotated[int | None, Option(help="Uncached prompt token budget.")] = None,
     max_completion_tokens: Annotated[int | None, Option(help="Completion token budget.")] = None,
     max_seconds: Annotated[float | None, Option(help="Budget of model time.")] = None,
@@ -46,16 +44,15 @@ def debate(
     from moot.checks import check_request
     from moot.settings import Settings
 
-    given = {
-        "rounds": rounds,
-        "scope": scope or None,
-        "sources": source or None,
-        "max_age": max_age,
-        "max_prompt_tokens": max_prompt_tokens,
-        "max_completion_tokens": max_completion_tokens,
-        "max_seconds": max_seconds,
-    }
-    rules = {name: value for name, value in given.items() if value is not None}
+    rules = given_rules(
+        scope,
+        source,
+        max_age,
+        rounds=rounds,
+        max_prompt_tokens=max_prompt_tokens,
+        max_completion_tokens=max_completion_tokens,
+        max_seconds=max_seconds,
+    )
     check_request(Settings.load(), question, docs, protocol, rules)
     day = one_day(as_of)
     argue(

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from datetime import date
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from typer import Option
 
@@ -16,6 +16,15 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Json = Annotated[bool, Option("--json", help="Print only JSON on stdout.")]
+Scope = Annotated[list[str] | None, Option(metavar="TAG", help="Only with this tag.")]
+Source = Annotated[list[str] | None, Option(help="Only this publisher or file.")]
+MaxAge = Annotated[float | None, Option(help="Only documents up to this many years old.")]
+
+
+def given_rules(scope: Scope, source: Source, max_age: MaxAge, **more: Any) -> dict[str, Any]:
+    """Only those that the command line sets, so that the settings supply the rest."""
+    given = {"scope": scope or None, "sources": source or None, "max_age": max_age, **more}
+    return {name: value for name, value in given.items() if value is not None}
 
 
 def run(work: Callable[["Session"], Awaitable[T]]) -> T:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
-from moot.cli.common import Json, run
+from moot.cli.common import Json, MaxAge, Scope, Source, given_rules, run
 from moot.cli.output import print_json, progress
 from moot_orchestrator.plain import plain
 
@@ -21,11 +21,9 @@ def search(
         Literal["support", "refute"], Option("--for", help="The side to find sentences for.")
     ] = "support",
     top: Annotated[int, Option(metavar="K", help="How many sentences.")] = 10,
-    scope: Annotated[list[str] | None, Option(metavar="TAG", help="Only with this tag.")] = None,
-    source: Annotated[list[str] | None, Option(help="Only this publisher or file.")] = None,
-    max_age: Annotated[
-        float | None, Option(help="Only documents up to this many years old.")
-    ] = None,
+    scope: Scope = None,
+    source: Source = None,
+    max_age: MaxAge = None,
     focus: Annotated[
         float | None, Option(help="The cosine that a sentence must reach; -1 for any.")
     ] = None,
@@ -38,8 +36,7 @@ def search(
     from moot.checks import check_search
     from moot.settings import Settings
 
-    given = {"scope": scope or None, "sources": source or None, "max_age": max_age}
-    filters = {name: value for name, value in given.items() if value is not None}
+    filters = given_rules(scope, source, max_age)
     check_search(Settings.load(), text, docs, aim, top, focus, filters)
     results = run(
         lambda session: session.search(
