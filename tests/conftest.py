@@ -2,16 +2,15 @@
 
 import os
 import signal
-import subprocess
-import sys
-from datetime import date
 
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 import moot
+from dossier import AS_OF, DOSSIER, QUESTION, write_documents
 from moot import servers
+from processes import Command
 from scripted import ScriptedServer
 
 hypothesis_settings.register_profile(
@@ -30,30 +29,6 @@ for name in [name for name in os.environ if name.startswith("MOOT_") and name !=
 os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-
-QUESTION = "Should the city introduce a bag levy?"
-AS_OF = date(2026, 6, 1)
-DOSSIER = {
-    "audit.md": ("Audit Office", "2026-01-10", "The bag levy cut plastic litter in Orsund by 40%."),
-    "bank.md": (
-        "Harbour Bank",
-        "2025-09-01",
-        "The bag levy increased revenue for parks by $2 million in Bexmouth.",
-    ),
-    "shops.md": (
-        "Retail Federation",
-        "2024-03-01",
-        "The bag levy raised costs for small shops by 12%, a heavy burden.",
-    ),
-}
-
-
-def write_documents(folder, documents):
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, (publisher, day, text) in documents.items():
-        head = f"---\npublisher: {publisher}\ndate: {day}\n---\n\n"
-        (folder / name).write_text(head + text + "\n", encoding="utf-8")
-    return folder
 
 
 @pytest.fixture(scope="session")
@@ -97,29 +72,30 @@ def argue(session, tmp_path):
     return run
 
 
-class Command:
-    """Runs `moot` as its own process."""
-
-    def __init__(self, folder, **variables):
-        self.folder = folder
-        self.variables = os.environ | variables
-
-    def start(self, *arguments, **variables):
-        return subprocess.Popen(
-            [sys.executable, "-m", "moot", *map(str, arguments)],
-            env=self.variables | variables,
-            cwd=self.folder,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
-        )
-
-    def __call__(self, *arguments, **variables):
-        process = self.start(*arguments, **variables)
-        output = process.communicate(timeout=300)
-        return subprocess.CompletedProcess(arguments, process.returncode, *output)
-
-
 @pytest.fixture
 def cli(home, model, tmp_path):
     return Command(tmp_path, MOOT_HOME=str(home), MOOT_MODEL_URL=model.url)
+
+
+@pytest.fixture
+def cypher(session):
+    """Runs any Cypher, as someone with the password could."""
+
+    async def run(text, **parameters):
+        result = await session.engine.store.driver.execute_query(text, parameters)
+        return [record.data() for record in result.records]
+
+    return run
+
+
+@pytest.fixture
+async def wipe(cypher):
+    """Empties the home, now and whenever it is called."""
+
+    async def run():
+        some = "MATCH (n:!Migration) WITH n LIMIT 5000 DETACH DELETE n RETURN count(*) AS done"
+        while (await cypher(some))[0]["done"]:
+            pass
+
+    await run()
+    return run

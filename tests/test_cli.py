@@ -9,7 +9,7 @@ import threading
 
 import pytest
 
-from conftest import QUESTION, write_documents
+from dossier import QUESTION, write_documents
 from moot import servers
 
 
@@ -41,7 +41,8 @@ def test_a_debate_shows_the_argument_and_prints_a_brief_that_can_be_looked_up(cl
     result = cli("debate", QUESTION, "--docs", docs)
     assert result.returncode == 0
     headings = [line for line in result.stdout.splitlines() if line.startswith("#")]
-    assert headings == [f"# {QUESTION}", "## Recommendation", "## Anchors", "## Unknown"]
+    parts = ("Recommendation", "Anchors", "What would change the verdict", "Unknown")
+    assert headings == [f"# {QUESTION}", *(f"## {part}" for part in parts)]
     assert "Proponent claims C1" in result.stderr
     assert " left" in result.stderr
 
@@ -57,9 +58,9 @@ def test_non_ascii_text_is_the_same_under_a_c_locale(cli, tmp_path):
     text = "The bag levy cut litter in Größenwörth by 40% – 塑料."
     folder = write_documents(tmp_path / "Akten ü", {"größe.md": ("Büro", "2026", text)})
     c_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    assert cli("ingest", folder, "--collection", "Büro", **c_locale).returncode == 0
-    result = cli("debate", f"{QUESTION} Größe", "--collection", "Büro", "--json", **c_locale)
-    brief = json.loads(result.stdout)
+    asked = (f"{QUESTION} Größe", "--docs", folder, "--collection", "Büro", "--json")
+    brief = json.loads(cli.start("debate", *asked, **c_locale).communicate(timeout=300)[0])
+    assert "Büro" in cli("collections").stdout
     [source] = brief["anchors"][0]["evidence"]
     assert (source["quote"], source["document"], source["speaker"]) == (text, "größe.md", "Büro")
     assert brief["question"].endswith("Größe")

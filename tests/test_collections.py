@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import moot
-from conftest import AS_OF, DOSSIER, QUESTION, write_documents
+from dossier import AS_OF, DOSSIER, QUESTION, write_documents
 from files import PICTURE, column, pdf
 from moot_graph.rules import Rules
 from moot_knowledge import batches, collections, duplicates

@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 
 import moot
-from conftest import DOSSIER, QUESTION, write_documents
+from dossier import DOSSIER, QUESTION, write_documents
 from moot_graph import moves as m
 
 FOR_ONLY = {name: DOSSIER[name] for name in ("audit.md", "bank.md")}

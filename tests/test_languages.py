@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import moot_orchestrator
+from moot_graph.fragility import SUPPOSED
 from moot_graph.rules import VERBS
 from moot_orchestrator import briefing, check, markdown, summary
 from moot_orchestrator.check import weighing
@@ -34,6 +35,7 @@ def templates():
         yield from table.values()
     yield from (template for _, template in weighing.ADVICE.values())
     yield from (*VERBS, summary.NO_COINCIDENCE, weighing.OVERRULED, weighing.ASTRAY, check.RULED)
+    yield SUPPOSED
 
 
 @pytest.mark.parametrize("language", ["de", "zh"])

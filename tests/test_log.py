@@ -7,7 +7,7 @@ import pytest
 
 from logs import anchored, claimed, opened, then
 from moot_graph import moves as m
-from moot_graph.errors import BadInput, Conflict, MootError
+from moot_graph.errors import Conflict, MootError
 from moot_graph.lease import lease
 from moot_graph.state import fold
 
@@ -96,19 +96,29 @@ async def test_a_database_from_a_newer_moot_is_refused(session):
         await store.driver.execute_query("MATCH (m:Migration {name: '999_future'}) DELETE m")
 
 
-@pytest.mark.parametrize(
-    "cypher",
-    [
-        "CREATE (:Stray)",
-        "MATCH (t:Turn) DETACH DELETE t",
-        "LOAD CSV FROM 'file:///rows.csv' AS row RETURN row",
-        "SHOW TRANSACTIONS",
-        "SHOW USERS",
-        "CALL dbms.listConfig()",
-        "MATCH (n RETURN n",
-        "UNWIND range(0, 10000) AS n RETURN n",
-    ],
-)
-async def test_a_query_that_is_not_a_plain_bounded_read_is_refused(session, cypher):
-    with pytest.raises(BadInput):
-        await session.query(cypher)
+async def test_a_slow_database_holds_debates_back_and_a_stuck_merge_does_not(session, monkeypatch):
+    store, log, merger = session.engine.store, session.engine.log, session.engine.merger
+    write, gates = store.write, {"log/append": asyncio.Event(), "analysts/merge": asyncio.Event()}
+
+    async def gated(name, **parameters):
+        await gates[name].wait()
+        return await write(name, **parameters)
+
+    async def argue(debate):
+        for _ in range(5):
+            await log.append(debate)
+            merger.note(debate)
+            made.append(debate := claimed(debate))
+
+    monkeypatch.setattr(store, "write", gated)
+    made, debates = [], [fresh() for _ in range(20)]
+    arguing = asyncio.gather(*map(argue, debates))
+    await asyncio.sleep(0.1)
+    assert made == []
+    merger.note(debates[0])
+    merging = asyncio.create_task(merger.flush())
+    gates["log/append"].set()
+    await arguing
+    assert (len(made), merging.done()) == (100, False)
+    gates["analysts/merge"].set()
+    await merging

@@ -14,11 +14,12 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import moot
-from conftest import QUESTION, Command
+from dossier import QUESTION
 from moot import servers
 from moot_graph.managed import jars
 from moot_graph.managed import server as neo4j_server
 from moot_orchestrator.local import weights
+from processes import Command
 
 TINY = weights.Release(
     "HuggingFaceTB/SmolLM2-135M-Instruct",

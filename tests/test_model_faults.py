@@ -6,7 +6,7 @@ import time
 import pytest
 
 import moot
-from conftest import DOSSIER, QUESTION
+from dossier import DOSSIER, QUESTION
 from scripted import Raw, ScriptedServer, sensible
 
 AUDIT = {"audit.md": DOSSIER["audit.md"]}

@@ -3,7 +3,7 @@
 import pytest
 
 import moot
-from conftest import AS_OF, QUESTION
+from dossier import AS_OF, QUESTION
 from moot_graph import moves as m
 from moot_graph.state import fold
 from moot_orchestrator import triad

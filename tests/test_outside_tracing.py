@@ -2,7 +2,7 @@
 
 import pytest
 
-from conftest import AS_OF, QUESTION, write_documents
+from dossier import AS_OF, QUESTION, write_documents
 from moot import BadInput, Settings
 from moot_graph.quote import Quote
 from moot_graph.rules import Rules

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import moot
-from conftest import DOSSIER, write_documents
+from dossier import DOSSIER, write_documents
 from moot_graph.quote import Quote
 from moot_knowledge.embeddings import MINILM, Embedder
 from moot_knowledge.ingest import ingest

@@ -37,6 +37,7 @@ class Reach:
         if skipped and not library.documents:
             file, cause = next(iter(skipped.items()))
             raise BadInput(f"No document is in reach. {file} was skipped: {cause}.")
+        await library.with_priors(rules)  # a collection that is not there is refused now
         warnings = [f"Skipped {file}: {cause}." for file, cause in skipped.items()]
         if len(warnings) > LISTED_SKIPS:
             warnings[LISTED_SKIPS:] = [f"Skipped {len(skipped) - LISTED_SKIPS} more files."]

@@ -7,7 +7,7 @@ from moot_graph.store import Store
 from moot_orchestrator.brief import Brief
 
 
-async def marked(store: Store, collection: str, brief: Brief) -> Brief:
+async def marked(store: Store, collections: list[str], brief: Brief) -> Brief:
     data = brief.model_dump()
     cited = [
         (
@@ -17,7 +17,7 @@ async def marked(store: Store, collection: str, brief: Brief) -> Brief:
         for evidence in _evidence(data)
     ]
     versions = [version for _, version in cited]
-    gone = await store.read("documents/superseded", collection=collection, cited=versions)
+    gone = await store.read("documents/superseded", collections=collections, cited=versions)
     for evidence, version in cited:
         evidence["superseded"] = version in gone
     return Brief.model_validate(data) if gone else brief

@@ -3,21 +3,32 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from neo4j.exceptions import ConstraintError
 
+from moot_graph.chain import Stored, unseal
 from moot_graph.errors import Conflict, MootError
-from moot_graph.moves import FORMAT, Turn
-from moot_graph.state import Debate, fold
+from moot_graph.moves import Close, Halt, Open, Turn
+from moot_graph.state import BrokenLog, Debate
 from moot_graph.store import Row, Store
 
 BATCH = 256
 
 
+class Damaged(MootError):
+    """A stored log is not as it was written."""
+
+
+class Receipt(NamedTuple):
+    mine: bool
+    has_requests: bool = False
+
+
 @dataclass(frozen=True)
 class _Pending:
     row: Row
-    mine: asyncio.Future[bool]
+    receipt: asyncio.Future[Receipt]
 
 
 class Log:
@@ -28,28 +39,37 @@ class Log:
         self._waiting: list[_Pending] = []
         self._committer: asyncio.Task[None] | None = None
 
-    async def append(self, debate: Debate) -> None:
-        """Store the debate's last turn. Returning is the acknowledgement: it is on disk."""
-        pending = _Pending(_row(debate), asyncio.get_running_loop().create_future())
+    async def append(self, debate: Debate) -> bool:
+        """Store the debate's last turn, and say whether its inbox holds a request.
+
+        Returning is the acknowledgement: the turn is on disk.
+        """
+        row = row_of(debate.last, debate.last.body)
+        pending = _Pending(row, asyncio.get_running_loop().create_future())
         self._waiting.append(pending)
         if self._committer is None or self._committer.done():
             self._committer = asyncio.create_task(self._commit_waiting())
         # Shielded, so that Ctrl-C does not throw away a model's finished reply.
-        if not await asyncio.shield(pending.mine):
+        receipt = await asyncio.shield(pending.receipt)
+        if not receipt.mine:
             raise Conflict(f"Another process went on with debate {debate.id}. See `moot status`.")
+        return receipt.has_requests
 
     async def drain(self) -> None:
         if self._committer:
             await self._committer
 
+    async def stored(self, debate: str) -> list[Stored]:
+        [row] = await self._store.read("log/turns", debate=debate)
+        return list(row["turns"])
+
     async def read(self, debate: str) -> Debate:
-        rows = await self._store.read("log/turns", debate=debate)
-        if any(row["format"] > FORMAT for row in rows):
-            raise MootError(f"Debate {debate} was written by a newer moot. Upgrade to open it.")
-        return fold(
-            Turn.model_validate_json(row["body"]).model_copy(update={"hash": row["hash"]})
-            for row in rows
-        )
+        try:
+            return unseal(await self.stored(debate))
+        except BrokenLog as error:
+            raise Damaged(
+                f"The log of debate {debate} is damaged: {error}. See `moot verify`."
+            ) from error
 
     async def find(self, key: str) -> Debate | None:
         """The newest debate whose opening has this key."""
@@ -63,27 +83,33 @@ class Log:
 
     async def _commit(self, batch: Sequence[_Pending]) -> None:
         try:
-            rows = await self._store.write("log/append", rows=[pending.row for pending in batch])
+            [row] = await self._store.write("log/append", rows=[pending.row for pending in batch])
         except ConstraintError:
             # One repeated step spoils the transaction. Alone, it fails only its own debate.
             if len(batch) == 1:
-                batch[0].mine.set_result(False)
+                batch[0].receipt.set_result(Receipt(mine=False))
             else:
                 for pending in batch:
                     await self._commit([pending])
         except Exception as error:
             for pending in batch:
-                pending.mine.set_exception(error)
+                pending.receipt.set_exception(error)
         else:
-            mine = {row["hash"]: row["mine"] for row in rows}
+            receipts = {digest: Receipt(*flags) for *flags, digest in row["stored"]}
             for pending in batch:
-                pending.mine.set_result(mine[pending.row["turn"]["hash"]])
+                pending.receipt.set_result(receipts[pending.row["turn"]["hash"]])
 
 
-def _row(debate: Debate) -> Row:
-    turn = debate.last
+def row_of(turn: Turn, body: str) -> Row:
+    """One of the `$rows` of `log/append`."""
     shown = {"format", "debate", "seq", "key", "previous", "hash", "time", "actor", "role"}
-    properties = turn.model_dump(include=shown)
-    properties |= {"move": turn.move.verb, "type": turn.move.type, "body": turn.body}
-    opening = debate.open.model_dump(include={"question", "key"})
-    return {"turn": properties, "status": debate.status, **opening}
+    move, head = turn.move, {}
+    if isinstance(move, Open):
+        opened = int(turn.time.timestamp() * 1000)
+        head = {"question": move.question, "key": move.key, "opened": opened}
+    return {
+        "turn": turn.model_dump(include=shown)
+        | {"move": move.verb, "type": move.type, "body": body},
+        "status": move.status if isinstance(move, Close | Halt) else "running",
+        "log": head,
+    }

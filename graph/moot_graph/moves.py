@@ -28,6 +28,37 @@ class Payload(Value, frozen=True):
     verb: ClassVar[Verb]
 
 
+class Usage(Value, frozen=True):
+    calls: int = 0
+    prompt_tokens: int = 0
+    cached_tokens: int = 0
+    completion_tokens: int = 0
+    seconds: float = 0
+
+    @property
+    def uncached_tokens(self) -> int:
+        return self.prompt_tokens - self.cached_tokens
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: value + getattr(other, name) for name, value in self})
+
+    def __sub__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: value - getattr(other, name) for name, value in self})
+
+
+class Call(Value, frozen=True):
+    """What a model turn adds. `refused` says what was wrong with each reply not taken."""
+
+    model: str
+    prompt_hash: str
+    usage: Usage
+    refused: tuple[str, ...] = ()
+    view: str = ""  # digests of the setting and of the question, joined by a colon
+    reply: str | None = None  # the word or the JSON that was taken
+    shares: dict[str, float] | None = None
+    recalled: str | None = None  # the earlier debate that got this reply
+
+
 class Corpus(Value, frozen=True):
     """The documents in reach when the debate opened."""
 
@@ -48,10 +79,31 @@ class Prices(Value, frozen=True):
     completion: float = Field(0, ge=0, allow_inf_nan=False)
     currency: str = Field("USD", min_length=1, max_length=12)
 
-    def of(self, usage: "Usage") -> float:
+    def of(self, usage: Usage) -> float:
         cached = self.prompt if self.cached is None else self.cached
         read = usage.uncached_tokens * self.prompt + usage.cached_tokens * cached
         return round((read + usage.completion_tokens * self.completion) / 1e6, 8)
+
+
+class Hit(Value, frozen=True):
+    quote: Quote
+    score: float
+    lean: float | None = None  # by the entailment model: 1 bears the query out, -1 denies it
+    odds: tuple[float, float] | None = None  # its log-odds of each, against neither
+
+
+class Prior(Value, frozen=True):
+    """An earlier debate's claim, for `side` to make again."""
+
+    origin: str  # the node of the claim that was first argued
+    question: str
+    collection: str
+    settled: date
+    side: Side
+    statement: str
+    hit: Hit
+    objection: Quote | None = None  # what has overturned it since
+    calls: tuple[Call, ...] = ()  # its examination, whose questions need not be asked again
 
 
 class Open(Payload, frozen=True):
@@ -70,13 +122,8 @@ class Open(Payload, frozen=True):
     prices: Prices | None = None
     focus: float | None = None  # None: the embedding model's own
     key: str | None = None  # names the request, so that a repeat of it finds this debate
-
-
-class Hit(Value, frozen=True):
-    quote: Quote
-    score: float
-    lean: float | None = None  # by the entailment model: 1 bears the query out, -1 denies it
-    odds: tuple[float, float] | None = None  # its log-odds of each, against neither
+    priors: tuple[Prior, ...] = ()  # the parent's claims
+    calls: tuple[Call, ...] = ()  # the parent's replies that still hold
 
 
 class Retrieval(Payload, frozen=True):
@@ -86,6 +133,12 @@ class Retrieval(Payload, frozen=True):
     query: str
     hits: tuple[Hit, ...]
     unmet: tuple[str, ...] = ()  # words of the question that no sentence near it has
+
+
+class Priors(Payload, frozen=True):
+    verb = "observe"
+    type: Literal["priors"] = "priors"
+    priors: tuple[Prior, ...]
 
 
 class TracedWork(Value, frozen=True):
@@ -162,6 +215,7 @@ class Claim(Payload, frozen=True):
     evidence: tuple[Quote, ...] = Field(min_length=1)
     revises: str | None = None
     draft_fault: str | None = None  # why the quote's own words replaced the author's
+    prior: Prior | None = None  # without its calls
 
 
 class Precondition(Value, frozen=True):
@@ -290,6 +344,7 @@ class Close(Payload, frozen=True):
 Move = Annotated[
     Open
     | Retrieval
+    | Priors
     | Trace
     | Similarity
     | Failure
@@ -311,33 +366,6 @@ Move = Annotated[
     | Close,
     Field(discriminator="type"),
 ]
-
-
-class Usage(Value, frozen=True):
-    calls: int = 0
-    prompt_tokens: int = 0
-    cached_tokens: int = 0
-    completion_tokens: int = 0
-    seconds: float = 0
-
-    @property
-    def uncached_tokens(self) -> int:
-        return self.prompt_tokens - self.cached_tokens
-
-    def __add__(self, other: "Usage") -> "Usage":
-        return Usage(**{name: value + getattr(other, name) for name, value in self})
-
-    def __sub__(self, other: "Usage") -> "Usage":
-        return Usage(**{name: value - getattr(other, name) for name, value in self})
-
-
-class Call(Value, frozen=True):
-    """What a model turn adds. `refused` says what was wrong with each reply not taken."""
-
-    model: str
-    prompt_hash: str
-    usage: Usage
-    refused: tuple[str, ...] = ()
 
 
 class Turn(Value, frozen=True):

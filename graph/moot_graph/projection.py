@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from moot_graph.quote import Quote
-from moot_graph.standing import Standing, standings
+from moot_graph.standing import Standing, in_full, overturning, standings
 from moot_graph.state import Debate, Dispute
 from moot_graph.store import Row
-from moot_graph.verdict import outcome
+from moot_graph.verdict import verdict
 
 
 def node_id(debate: Debate, key: str) -> str:
@@ -52,12 +52,15 @@ def rows(debate: Debate) -> Row:
             "as_of": debate.open.as_of,
             "collection": debate.open.corpus.collection,
             "status": debate.status,
-            "verdict": outcome(debate).verdict if debate.close else None,
+            "verdict": verdict(debate) if debate.close else None,
+            "parent": debate.open.parent,
+            "closed": _closed(debate),
             "violations": violations(debate),
             "watermark": debate.last.seq,
         },
+        # In one order, so that merges which share evidence cannot deadlock.
+        "evidence": [_evidence(quote) for quote in sorted(set(cited(debate)), key=str)],
         "roles": [{"id": node_id(debate, r), "name": r, "label": r.title()} for r in sorted(roles)],
-        "evidence": [_evidence(quote) for quote in _quotes(debate)],
         "claims": [_claim(debate, claim) for claim in claims],
         "depends": [[node_id(debate, key) for key in pair] for pair in debate.depends],
         "preconditions": [row for claim in claims for row in _preconditions(debate, claim)],
@@ -77,7 +80,11 @@ def rows(debate: Debate) -> Row:
     }
 
 
-def _quotes(debate: Debate) -> Iterator[Quote]:
+def _closed(debate: Debate) -> int | None:
+    return int(debate.last.time.timestamp() * 1000) if debate.close else None
+
+
+def cited(debate: Debate) -> Iterator[Quote]:
     for docket in debate.claims.values():
         yield from docket.claim.evidence
         yield from filter(None, (dispute.challenge.quote for dispute in docket.disputes))
@@ -88,11 +95,12 @@ def _quotes(debate: Debate) -> Iterator[Quote]:
 def _evidence(quote: Quote) -> Row:
     node = quote.model_dump(exclude={"document"})
     node |= {"source": quote.document, "fingerprint": quote.fingerprint}
-    return {"node": node, "document": quote.id.partition(":")[0]}
+    return {"node": node, "document": quote.document_id}
 
 
 def _claim(debate: Debate, standing: Standing) -> Row:
     docket, detail = standing.docket, standing.docket.detail
+    overturned = overturning(debate, docket) is not None
     return {
         "node": {
             "id": node_id(debate, docket.id),
@@ -110,6 +118,11 @@ def _claim(debate: Debate, standing: Standing) -> Row:
             "confidence": standing.confidence,
             "rejections": standing.rebuttals,
             "pass_rate": standing.pass_rate,
+            "quote": docket.quote.id,
+            "prior": docket.claim.prior and docket.claim.prior.origin,
+            "in_full": in_full(debate),
+            "overturned": overturned,
+            "ruled": _closed(debate) if overturned or standing.status == "anchor" else None,
         },
         "author": node_id(debate, docket.author),
         "revises": docket.claim.revises and node_id(debate, docket.claim.revises),
@@ -151,6 +164,7 @@ def _challenge(debate: Debate, dispute: Dispute) -> Row:
             "text": challenge.text,
             "status": "open" if ruling is None else "upheld" if ruling.upheld else "dismissed",
             "reason": ruling and ruling.reason,
+            "caveat": bool(ruling and ruling.caveat),
         },
         "role": node_id(debate, dispute.role),
         "target": node_id(debate, challenge.target),

@@ -45,7 +45,15 @@ class Quote(Value, frozen=True):
     @property
     def source(self) -> str:
         """Quotes are independent only when this differs."""
-        return (self.origin or self.publisher or self.document).casefold()
+        return self.source_name.casefold()
+
+    @property
+    def source_name(self) -> str:
+        return self.origin or self.publisher or self.document
+
+    @property
+    def document_id(self) -> str:
+        return self.id.partition(":")[0]
 
     @property
     def year(self) -> int | None:

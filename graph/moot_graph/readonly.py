@@ -1,10 +1,11 @@
 """Runs an analyst's Cypher. What it may do is judged by its plan, not by its spelling."""
 
+import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from neo4j import READ_ACCESS, Query
+from neo4j import READ_ACCESS, AsyncResult, Query
 from neo4j.exceptions import Neo4jError
 from neo4j.graph import Node, Path, Relationship
 
@@ -13,6 +14,9 @@ from moot_graph.store import Row, Store
 
 MAX_ROWS = 10_000
 MAX_SECONDS = 30
+MAX_QUERY_CHARACTERS = 100_000
+MAX_RESULT_CHARACTERS = 50_000_000
+FETCH = 100
 PROCEDURES = frozenset(
     {
         "db.index.fulltext.queryNodes",
@@ -27,33 +31,64 @@ REFUSED_OPERATORS = re.compile(r"LoadCSV|Show|Terminate")
 
 
 async def query(store: Store, text: str, parameters: Mapping[str, Any]) -> list[Row]:
+    if len(text) > MAX_QUERY_CHARACTERS:
+        raise BadInput(f"The query is over {MAX_QUERY_CHARACTERS:,} characters. Use parameters.")
+    plugins = [row["name"] for row in await store.read("admin/functions")]
     with store.outages():
-        async with store.driver.session(default_access_mode=READ_ACCESS) as session:
+        async with store.driver.session(default_access_mode=READ_ACCESS, fetch_size=FETCH) as bolt:
             try:
-                explained = await session.run(f"EXPLAIN {text}", dict(parameters))
+                explained = await bolt.run(
+                    Query(f"EXPLAIN {text}", None, MAX_SECONDS), {**parameters}
+                )
                 summary = await explained.consume()
-                if summary.query_type != "r" or not summary.plan or any(_refused(summary.plan)):
+                plan = summary.plan
+                if summary.query_type != "r" or not plan or any(_refused(plan, plugins)):
                     raise BadInput(
                         "This query is not read-only. Use MATCH and RETURN, with no procedure "
                         f"but {', '.join(sorted(PROCEDURES))}."
                     )
-                result = await session.run(Query(text, timeout=MAX_SECONDS), dict(parameters))
-                records = await result.fetch(MAX_ROWS + 1)
-            except Neo4jError as error:
-                cause = one_line(str(error.message).split("\n")[0])
-                raise BadInput(f"Neo4j refused the query: {cause}. Correct it.") from error
-    if len(records) > MAX_ROWS:
-        raise BadInput(f"The query returns over {MAX_ROWS:,} rows. Add a LIMIT.")
-    return [_plain(dict(record)) for record in records]
+                # Leaving a transaction by an error ends its query. A bare session would finish it.
+                async with await bolt.begin_transaction(timeout=MAX_SECONDS) as transaction:
+                    return await _rows(await transaction.run(text, {**parameters}))
+            except (Neo4jError, OverflowError) as error:
+                raise _refusal(error) from error
 
 
-def _refused(plan: Mapping[str, Any]) -> Iterator[bool]:
-    operator = plan["operatorType"]
+async def _rows(result: AsyncResult) -> list[Row]:
+    rows: list[Row] = []
+    size = 0
+    async for record in result:
+        rows.append(_plain(dict(record)))
+        size += len(str(rows[-1]))
+        if len(rows) > MAX_ROWS:
+            raise BadInput(f"The query returns over {MAX_ROWS:,} rows. Add a LIMIT.")
+        if size > MAX_RESULT_CHARACTERS:
+            raise BadInput(
+                f"The query returns over {MAX_RESULT_CHARACTERS:,} characters. "
+                "Return fewer rows, or single properties."
+            )
+    return rows
+
+
+def _refusal(error: Exception) -> BadInput:
+    code = getattr(error, "code", None) or ""
+    if "TimedOut" in code:
+        return BadInput(f"The query took over {MAX_SECONDS} seconds. Narrow it.")
+    if "Memory" in code:
+        return BadInput("The query needs too much memory. Narrow it, or collect less.")
+    cause = one_line(str(getattr(error, "message", error)).split("\n")[0])
+    remedy = "Give each with --param NAME=VALUE" if "ParameterMissing" in code else "Correct it"
+    return BadInput(f"Neo4j refused the query: {cause}. {remedy}.")
+
+
+def _refused(plan: Mapping[str, Any], plugins: Sequence[str]) -> Iterator[bool]:
+    operator, details = plan["operatorType"], plan["args"].get("Details", "")
     yield bool(REFUSED_OPERATORS.match(operator))
+    yield any(f"{name}(".casefold() in details.casefold() for name in plugins)
     if operator.startswith("ProcedureCall"):
-        yield plan["args"]["Details"].partition("(")[0] not in PROCEDURES
+        yield details.partition("(")[0] not in PROCEDURES
     for child in plan.get("children", ()):
-        yield from _refused(child)
+        yield from _refused(child, plugins)
 
 
 def _plain(value: Any) -> Any:
@@ -64,4 +99,6 @@ def _plain(value: Any) -> Any:
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_plain(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)
     return value if isinstance(value, str | int | float | None) else str(value)

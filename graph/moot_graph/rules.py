@@ -28,6 +28,8 @@ class Rules(Value, frozen=True):
     max_age: float | None = Field(None, gt=0, le=2000)
     scope: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()
+    priors: bool = True
+    priors_from: tuple[str, ...] = ()  # other collections whose anchors may be taken in
     verbs: tuple[str, ...] = Field(VERBS, min_length=1)
 
     @property

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from moot_graph import entropy
-from moot_graph.moves import Check
+from moot_graph.moves import CHECKS, Challenge, Check
 from moot_graph.state import Debate, Docket
 
 ClaimStatus = Literal["proposed", "watch", "anchor", "rejected", "superseded"]
 
 MIN_PASS_RATE = 0.9
+ON_THE_MERITS = ("contradiction", "confounder", "stale")
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,18 @@ def standing(debate: Debate, claim: str) -> Standing:
     pass_rate = sum(outcomes.values()) / len(outcomes) if outcomes else 0.0
     status = _status(docket, entropy.band(n, m), pass_rate, debate.open.checks)
     return Standing(docket, status, n, rejected, entropy.entropy(n, m), pass_rate)
+
+
+def in_full(debate: Debate) -> bool:
+    """Whether its anchors go through every check, so that they hold beyond its own question."""
+    return set(CHECKS) <= set(debate.open.checks)
+
+
+def overturning(debate: Debate, docket: Docket) -> Challenge | None:
+    """The upheld challenge that tells against the quote itself, however it is worded or used."""
+    grounds = ("retracted", *ON_THE_MERITS * in_full(debate))
+    upheld = (dispute.challenge for dispute in docket.disputes if dispute.upheld)
+    return next((challenge for challenge in upheld if challenge.ground in grounds), None)
 
 
 def _outcomes(docket: Docket) -> dict[str, bool]:

@@ -101,6 +101,7 @@ class Debate:
     open: m.Open
     turns: dict[str, m.Turn] = field(default_factory=dict)
     claims: dict[str, Docket] = field(default_factory=dict)
+    priors: tuple[m.Prior, ...] = ()
     same: frozenset[frozenset[str]] = frozenset()
     depends: frozenset[tuple[str, str]] = frozenset()
     failures: tuple[tuple[str, str], ...] = ()  # role and cause
@@ -123,6 +124,10 @@ class Debate:
     def side_of(self, role: str) -> m.Side:
         return self.open.stance if role == PROPONENT else opposite(self.open.stance)
 
+    def examination(self, claim: str) -> list[m.Turn]:
+        """The turns that judged, challenged or detailed a claim."""
+        return [t for key, t in self.turns.items() if key.startswith((f"{claim}/", f"{claim}-"))]
+
     def lineage(self, claim: str) -> list[Docket]:
         """The claim, then its earlier revisions."""
         found = [self.claims[claim]]
@@ -139,7 +144,8 @@ def fold(turns: Iterable[m.Turn]) -> Debate:
     first, *rest = turns
     if not isinstance(first.move, m.Open) or first.seq != 0:
         raise BrokenLog("a log starts with its opening")
-    return reduce(step, rest, Debate(first.debate, first.move, {first.key: first}))
+    opened = Debate(first.debate, first.move, {first.key: first}, priors=first.move.priors)
+    return reduce(step, rest, opened)
 
 
 def step(debate: Debate, turn: m.Turn) -> Debate:
@@ -158,6 +164,8 @@ def _apply(debate: Debate, turn: m.Turn) -> Debate:
             raise BrokenLog("a debate opens once")
         case m.Retrieval() | m.Trace() | m.Leads() | m.Screening() | m.Halt():
             return debate  # protocols read these from `turns`
+        case m.Priors():
+            return replace(debate, priors=debate.priors + move.priors)
         case m.Similarity():
             same = debate.same | {frozenset(pair) for pair in move.same}
             return replace(debate, same=same, depends=debate.depends | set(move.depends))

@@ -31,11 +31,14 @@ def outcome(debate: Debate) -> Outcome:
     for anchor in anchors:
         if not any(same_point(debate, anchor, point) for point in points):
             points.append(anchor)
-    verdict = _verdict(anchors)
     # Each side's best is always among the top, also where it is outweighed.
     best = list({point.docket.side: point for point in reversed(points)}.values())
     top = best + [point for point in points if point not in best][: TOP - len(best)]
-    return Outcome(verdict, tuple(anchors), tuple(point for point in points if point in top))
+    return Outcome(_verdict(anchors), tuple(anchors), tuple(p for p in points if p in top))
+
+
+def verdict(debate: Debate) -> Verdict:
+    return _verdict([s for s in standings(debate).values() if s.status == "anchor"])
 
 
 def ranked(debate: Debate, claims: Sequence[Standing]) -> list[Standing]:

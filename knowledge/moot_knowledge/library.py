@@ -2,8 +2,8 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Self
 
@@ -23,12 +23,11 @@ from moot_knowledge.search.pipeline import Aim, Search
 from moot_knowledge.search.retrievers import SentenceRetriever
 from moot_knowledge.search.settling import Settling
 from moot_knowledge.tone import CONCEDES
-from moot_knowledge.topic import on_topic
+from moot_knowledge.topic import in_general, on_topic
 
 POOL = 400
 READ_FOR_A_SIDE = 40
 READ_AGAINST_A_CLAIM = 6
-READ_BEYOND = 4
 COUNTER_POOL = 100
 FOLLOWING = 2
 SIDES: tuple[Side, ...] = ("for", "against")
@@ -77,6 +76,31 @@ class Library:
         )
         return cls(store, embedder, Reader(embedder.cache), ids, corpus, as_of)
 
+    async def with_priors(self, rules: Rules) -> Self:
+        """With the documents of the other collections that priors may come from."""
+        others = [
+            await self.open(self.store, self.embedder, name, rules, self.as_of)
+            for name in dict.fromkeys(rules.priors_from)
+        ]
+        return replace(self, documents=[key for one in (self, *others) for key in one.documents])
+
+    async def today(self, quote: Quote) -> Quote | None:
+        """The same sentence in its document's current version, if that is in reach."""
+        rows = await self.store.read(
+            "anchors/successor", document=quote.document_id, text=quote.text, start=quote.start
+        )
+        found = (Quote.model_validate(row["quote"]) for row in rows)
+        return next((now for now in found if now.document_id in self.documents), None)
+
+    async def anchored(self, text: str, floor: float, in_full: bool) -> list[tuple[Hit, Row]]:
+        """The sentences near `text` that an anchor stands on, each with that claim and debate.
+
+        It starts from the sentences, so its cost does not grow with the number of debates.
+        """
+        near = {hit.quote.id: hit for hit in _hits(await self._retrieve(text, POOL, floor))}
+        rows = await self.store.read("anchors/latest", sentences=list(near), in_full=in_full)
+        return [(near[row["sentence"]], row) for row in rows]
+
     async def embed(self, texts: Sequence[str]) -> Vectors:
         return await asyncio.to_thread(self.embedder.embed, texts)
 
@@ -90,10 +114,25 @@ class Library:
     async def evidence(self, statement: str, side: Side, focus: float | None, k: int) -> Hits:
         """The `k` sentences likeliest to settle `statement` for `side`."""
         aim: Aim = "support" if side == "for" else "refute"
-        nodes = await self.search(focus).find(statement, aim, k + READ_BEYOND)
+        nodes = await self.search(focus).find(statement, aim, k)
         settling = Settling(reader=self.reader, aim=aim)
         ranked = await asyncio.to_thread(settling.postprocess_nodes, nodes, query_str=statement)
-        return _hits(ranked[:k])
+        return _hits(ranked)
+
+    async def settled(
+        self, case: ranking.Case, floor: float, k: int, among: Container[str], general: bool
+    ) -> dict[Side, Hits]:
+        """Each side's best `k` from `among`. With `general`, one on the subject's kind will do."""
+        nodes = await self._retrieve(case.question, POOL, floor)
+        quotes = [ranking.quote_of(node) for node in nodes]
+        topic = await asyncio.to_thread(on_topic, case.topic, quotes, self.embedder)
+        nodes = [
+            node
+            for node, quote, kept in zip(nodes, quotes, topic.kept, strict=True)
+            if quote.id in among and case.admits(quote)
+            if kept or (general and in_general(case.subject, quote.text))
+        ]
+        return {side: await self._for_side(nodes, case, side, k) for side in SIDES if nodes}
 
     async def arguments(self, case: ranking.Case, side: Side, floor: float, k: int) -> Retrieval:
         """The `k` sentences likeliest to argue for `side`. Both sides draw on one pool."""

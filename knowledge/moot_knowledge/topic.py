@@ -11,6 +11,8 @@ from moot_knowledge.words import FUNCTION_WORDS, stem, stems
 # A word in this share of the nearest sentences is what they are about, even where one omits it.
 COMMON = 0.05
 SYNONYM = 0.6  # the cosine between two single words
+OPENS = frozenset(("a", "an", "all", "any", "most", "that", "when", "if", "because", "and", "but"))
+NARROWS = frozenset(("on", "for", "of", "to", "in"))
 
 
 @dataclass(frozen=True)
@@ -38,4 +40,17 @@ def on_topic(words: Sequence[str], quotes: Sequence[Quote], embedder: Embedder) 
     return OnTopic(
         kept=[all(spellings & own for spellings in needed.values()) for own in used],
         unmet=tuple(word for word, found in needed.items() if not any(found & own for own in used)),
+    )
+
+
+def in_general(subject: str, text: str) -> bool:
+    """Whether `text` speaks of the subject's whole kind: of subsidies, for "hydrogen subsidies".
+
+    "The subsidy", "solar subsidies" and "subsidies for wind" are each some other case.
+    """
+    kind = stems(subject.rpartition(" ")[2])
+    words = ["", *re.findall(r"\w+|[^\w\s]", text.lower()), ""]
+    return " " in subject and any(
+        stems(word) == kind and (not before.isalnum() or before in OPENS) and after not in NARROWS
+        for before, word, after in zip(words, words[1:], words[2:], strict=False)
     )

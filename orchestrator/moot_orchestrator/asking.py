@@ -15,6 +15,7 @@ from moot_knowledge.words import FUNCTION_WORDS
 from moot_orchestrator.client import Client, Reply
 from moot_orchestrator.endpoint import Endpoint
 from moot_orchestrator.prompting import Prompts
+from moot_orchestrator.recall import signature
 from moot_orchestrator.steps import Answer, Choose, Part, Refused, View, Write
 
 ATTEMPTS = 2
@@ -69,6 +70,7 @@ async def ask(client: Client, prompts: Prompts, step: Choose | Write) -> tuple[M
     usage = Usage()
     refused: list[str] = []
     move: Move | None = None
+    taken: dict[str, Any] = {}
     for _ in range(ATTEMPTS):
         # A one-token answer that went wrong is asked for again under a schema.
         asked = _constrained(step) if refused and isinstance(step, Choose) else step
@@ -80,7 +82,12 @@ async def ask(client: Client, prompts: Prompts, step: Choose | Write) -> tuple[M
         reply = await client.complete(system, user, limit, shape)
         usage += reply.usage
         try:
-            move = _read(asked, reply)
+            given = _parse(asked, reply)
+            if isinstance(step, Write):
+                move, taken = step.read(given), {"reply": given.model_dump_json()}
+            else:
+                answer = given if isinstance(given, Answer) else Answer(given.answer, None)
+                move, taken = step.read(answer), {"reply": answer.word, "shares": answer.shares}
             break
         except Refused as refusal:
             refused.append(str(refusal))
@@ -89,6 +96,8 @@ async def ask(client: Client, prompts: Prompts, step: Choose | Write) -> tuple[M
         prompt_hash=hashlib.sha256(json.dumps([system, user]).encode()).hexdigest()[:16],
         usage=usage + Usage(seconds=round(time.monotonic() - started, 3)),
         refused=tuple(refused),
+        view=signature(step),
+        **taken,
     )
     return move or Failure(cause=refused[-1]), call
 
@@ -100,23 +109,21 @@ def _with_reason(view: View, reason: str) -> View:
 def _constrained(step: Choose) -> Write:
     view = View(step.view.system, [*step.view.user, Part("answer_as_json", {})])
     shape = schema(answer=list(step.options))
-    return Write(
-        step.key, step.role, view, shape, ANSWER_TOKENS, lambda r: step.read(Answer(r.answer, None))
-    )
+    return Write(step.key, step.role, view, shape, ANSWER_TOKENS, step.read)
 
 
-def _read(step: Choose | Write, reply: Reply) -> Move:
+def _parse(step: Choose | Write, reply: Reply) -> Any:
     text = THINKING.sub("", reply.text).strip()
     if not text:
         raise Refused("the reply was empty")
     if re.search(r"</?think>", text):
         raise Refused("the reply held thinking tags")
     if isinstance(step, Choose):
-        return step.read(_answer(step.options, text, reply))
+        return _answer(step.options, text, reply)
     if reply.finish_reason == "length":
         raise Refused("the reply was too long and was cut off")
     try:
-        return step.read(step.schema.model_validate_json(text))
+        return step.schema.model_validate_json(text)
     except ValidationError as error:
         problem = error.errors()[0]
         known = problem["type"] not in ("missing", "extra_forbidden") and problem["loc"]

@@ -45,6 +45,16 @@ class Objection(BaseModel, frozen=True):
     evidence: Evidence | None
 
 
+class Origin(BaseModel, frozen=True):
+    """Where a claim was first argued."""
+
+    claim: str
+    debate: str
+    question: str
+    collection: str
+    settled: date
+
+
 class Finding(BaseModel, frozen=True):
     """A claim. `text` names who said it and how; it is None where the wording was at fault."""
 
@@ -61,6 +71,16 @@ class Finding(BaseModel, frozen=True):
     objections: list[Objection]
     outcome_unknown: bool  # a forecast whose date has passed
     reason: str | None  # why it is not an anchor
+    prior: Origin | None = None
+
+
+class Linchpin(BaseModel, frozen=True):
+    """A source or precondition, and the verdict without it. `moot whatif` takes its `id`."""
+
+    kind: str
+    id: str
+    text: str
+    verdict: Verdict
 
 
 class Action(BaseModel, frozen=True):
@@ -99,3 +119,5 @@ class Brief(BaseModel, frozen=True):
     warnings: list[str]
     usage: Usage
     cost: Cost | None = None
+    linchpins: list[Linchpin] = []
+    parent: str | None = None  # the version that this one refreshes

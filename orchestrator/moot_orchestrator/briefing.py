@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 
-from moot_graph.moves import Halt, Trace
+from moot_graph import fragility
+from moot_graph.moves import Halt, Prior, Trace
 from moot_graph.projection import node_id
 from moot_graph.quote import Kind, Quote
 from moot_graph.standing import Standing, standings
@@ -12,7 +13,17 @@ from moot_graph.state import Debate, Docket
 from moot_graph.verdict import outcome, ranked
 from moot_knowledge import kinds
 from moot_orchestrator import summary
-from moot_orchestrator.brief import Action, Brief, Condition, Cost, Evidence, Finding, Objection
+from moot_orchestrator.brief import (
+    Action,
+    Brief,
+    Condition,
+    Cost,
+    Evidence,
+    Finding,
+    Linchpin,
+    Objection,
+    Origin,
+)
 from moot_orchestrator.wording import Wording
 
 SAID: dict[Kind | None, str] = {
@@ -33,7 +44,7 @@ def write(debate: Debate, ended_by: str) -> Brief:
         Action(verb=a.verb, text=a.text, anchors=[node_id(debate, key) for key in a.anchors])
         for a in (debate.conclusion.actions if debate.conclusion else ())
     ]
-    anchors = [_finding(debate, anchor) for anchor in result.top]
+    anchors = [finding(debate, anchor) for anchor in result.top]
     prices = debate.open.prices
     return Brief(
         id=debate.id,
@@ -50,16 +61,29 @@ def write(debate: Debate, ended_by: str) -> Brief:
         recommendation=" ".join(action.text + say(".") for action in actions) or None,
         actions=actions,
         anchors=anchors,
-        other_anchors=[_finding(debate, a) for a in result.anchors if a not in result.top],
-        unproven=unproven and _finding(debate, unproven),
-        rejected=[_finding(debate, claim) for claim in fallen if claim is not unproven],
+        other_anchors=[finding(debate, a) for a in result.anchors if a not in result.top],
+        unproven=unproven and finding(debate, unproven),
+        rejected=[finding(debate, claim) for claim in fallen if claim is not unproven],
         unknown=list(summary.unknown(debate, result, anchors, say)),
         rounds=debate.rounds,
         ended_by=ended_by,
         warnings=list(_warnings(debate)),
         usage=debate.usage.model_copy(update={"seconds": round(debate.usage.seconds, 1)}),
         cost=prices and Cost(amount=prices.of(debate.usage), currency=prices.currency),
+        linchpins=[_linchpin(debate, found) for found in fragility.linchpins(debate)],
+        parent=debate.open.parent,
     )
+
+
+def _linchpin(debate: Debate, found: fragility.Linchpin) -> Linchpin:
+    kind, key = found.part
+    name = found.name if kind == "source" else node_id(debate, key)
+    return Linchpin(kind=kind, id=name, text=found.name, verdict=found.verdict)
+
+
+def _origin(prior: Prior) -> Origin:
+    where = prior.model_dump(include={"question", "collection", "settled"})
+    return Origin(claim=prior.origin, debate=prior.origin.rpartition("-")[0], **where)
 
 
 def _evidence(quote: Quote, kind: Kind | None, as_of: date) -> Evidence:
@@ -72,7 +96,7 @@ def _evidence(quote: Quote, kind: Kind | None, as_of: date) -> Evidence:
     )
 
 
-def _finding(debate: Debate, standing: Standing) -> Finding:
+def finding(debate: Debate, standing: Standing) -> Finding:
     docket, detail, as_of = standing.docket, standing.docket.detail, debate.open.as_of
     say = Wording.of(debate.open.question)
     objections = [
@@ -106,6 +130,7 @@ def _finding(debate: Debate, standing: Standing) -> Finding:
         objections=objections,
         outcome_unknown=docket.kind == "forecast" and _has_passed(docket.quote, as_of),
         reason=_reason(standing, say),
+        prior=docket.claim.prior and _origin(docket.claim.prior),
     )
 
 

@@ -5,6 +5,7 @@ It knows no protocol by name, and keeps nothing that the log does not: resuming 
 """
 
 import asyncio
+import secrets
 import uuid
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from moot_graph.moves import Actor, Adjourn, Call, Halt, Move, Open, Turn
 from moot_graph.state import Debate
 from moot_graph.store import Store
 from moot_knowledge.outside.tracer import Tracer
+from moot_orchestrator import recall
 from moot_orchestrator.asking import Models
 from moot_orchestrator.client import Outage
 from moot_orchestrator.steps import Choose, Consult, Decide, Look, Protocol, Step, Write
@@ -53,7 +55,9 @@ class Engine:
 
     async def open(self, opening: Open) -> Debate:
         done = Done("open", "person", "user", opening)
-        debate = state.fold([_turn(uuid.uuid4().hex[:10], 0, "", done)])
+        # A letter first, so that no spreadsheet or parameter takes an id for a number.
+        name = secrets.choice("abcdef") + uuid.uuid4().hex[:9]
+        debate = state.fold([_turn(name, 0, "", done)])
         await self.log.append(debate)
         self.merger.note(debate)
         return debate
@@ -66,7 +70,7 @@ class Engine:
                 await run.drive()
             finally:
                 await self.log.drain()
-            await self.merger.flush()
+            await self.merger.flush(debate_id)
             return run.debate
 
 
@@ -78,6 +82,7 @@ class _Run:
         self.debate = debate
         self.watch = watch
         self._library: Library | None = None
+        self._has_requests = True  # each acknowledgement says, which saves a read for each turn
 
     async def drive(self) -> None:
         protocol = self.engine.protocols.get(self.debate.open.protocol)
@@ -89,6 +94,8 @@ class _Run:
 
     async def _read_inbox(self) -> bool:
         """Log what people have asked for. False when one of them asked to stop."""
+        if not self._has_requests:
+            return True
         going = True
         for request in await self.engine.store.read("log/requests", debate=self.debate.id):
             key = f"request/{request['id']}"
@@ -101,6 +108,7 @@ class _Run:
             await self.engine.store.write(
                 "log/drop_request", debate=self.debate.id, id=request["id"]
             )
+        self._has_requests = False
         return going
 
     async def _take(self, protocol: Protocol) -> bool:
@@ -133,6 +141,8 @@ class _Run:
             case Consult():
                 return Done(step.key, "code", step.role, await step.run(self.engine.tracer))
             case Choose() | Write():
+                if known := recall.answered(self.debate, step):
+                    return Done(step.key, "model", step.role, *known)
                 try:
                     return Done(step.key, "model", step.role, *await self.engine.models.ask(step))
                 except Outage as outage:
@@ -146,7 +156,7 @@ class _Run:
         last = self.debate.last
         # Folded first: a turn that breaks the fold must never reach the log.
         debate = state.step(self.debate, _turn(last.debate, last.seq + 1, last.hash, done))
-        await self.engine.log.append(debate)
+        self._has_requests = await self.engine.log.append(debate)
         self.debate = debate
         self.engine.merger.note(debate)
         self.watch(debate)

@@ -22,6 +22,8 @@ def _sections(brief: Brief, say: Wording) -> Iterator[str]:
     so_far = "" if brief.status == "complete" else f" ({say.logged(brief.status)})"
     verdict = say("**Verdict: {verdict}.**", verdict=say.logged(brief.verdict) + so_far)
     yield f"{verdict} {escaped(brief.conditions or '')}".strip()
+    if brief.parent:
+        yield say("A new version of debate {id}.", id=brief.parent)
     yield say("**Evidence base** (as of {day}): ", day=brief.as_of) + escaped(brief.evidence_base)
     if brief.actions:
         yield "\n".join([f"## {say('Recommendation')}", *_actions(brief, say)])
@@ -33,6 +35,7 @@ def _sections(brief: Brief, say: Wording) -> Iterator[str]:
     if brief.unproven:
         yield f"## {say('Unproven')}"
         yield from _in_full(brief.unproven, "", say, detailed)
+    yield from _list(say("What would change the verdict"), list(_linchpins(brief, say)))
     yield from _list(say("Also standing"), [_in_short(f, say) for f in brief.other_anchors])
     yield from _list(say("Rejected, and why"), [_in_short(f, say) for f in brief.rejected])
     yield from _list(say("Unknown"), [escaped(line) for line in brief.unknown])
@@ -59,6 +62,19 @@ def _actions(brief: Brief, say: Wording) -> Iterator[str]:
         verb, rest = escaped(action.text[:split]), action.text[split:]
         cited = "".join(f"[{number[anchor]}]" for anchor in action.anchors)
         yield f"{n}. **{verb}**{' ' * rest.startswith(' ')}{escaped(rest)} {cited}{say('.')}"
+
+
+def _linchpins(brief: Brief, say: Wording) -> Iterator[str]:
+    number = {anchor.id: f" [{n}]" for n, anchor in enumerate(brief.anchors, 1)}
+    for found in brief.linchpins:
+        slots = {"text": escaped(found.text), "verdict": say.logged(found.verdict)}
+        if found.kind == "source":
+            yield say("Without {text} as a source: {verdict}.", **slots)
+        else:
+            where = number.get(found.id.rpartition("-")[0], "")
+            yield say("If the condition “{text}”{n} fails: {verdict}.", n=where, **slots)
+    if brief.anchors and not brief.linchpins:
+        yield say("No single source or condition.")
 
 
 def _list(heading: str, lines: list[str]) -> Iterator[str]:
@@ -98,6 +114,13 @@ def _notes(finding: Finding, say: Wording, detailed: bool) -> Iterator[str]:
         weight = say("Condition") if condition.essential else say("Lesser condition")
         yield f"{weight} ({say('cited') if condition.cited else say('assumed')}): {text}."
     yield from _objections(finding, say)
+    if prior := finding.prior:
+        yield say(
+            "First argued in debate {id} ({day}): “{question}”",
+            id=prior.debate,
+            day=prior.settled,
+            question=escaped(prior.question),
+        )
     if case := ", ".join(escaped(str(part)) for part in (finding.place, finding.year) if part):
         yield say("Case: {case}.", case=case)
     given = {

@@ -7,12 +7,14 @@ from moot_orchestrator.plain import plain
 
 
 def describe(turn: m.Turn) -> str:
-    return plain(f"{turn.role.capitalize()} {_did(turn.move)}")
+    recalled = f" (as in debate {turn.call.recalled})" if turn.call and turn.call.recalled else ""
+    return plain(f"{turn.role.capitalize()} {_did(turn.move)}{recalled}")
 
 
 def _claims(claim: m.Claim) -> str:
     quote = claim.evidence[0]
     said = f"claims {claim.id}" + (f", revising {claim.revises}" if claim.revises else "")
+    said += f", carried from {claim.prior.origin}" if claim.prior else ""
     if claim.draft_fault:
         return f"{said}: “{quote.text}” ({quote.document}). Draft refused: {claim.draft_fault}"
     return f"{said}: {claim.statement} Cites “{quote.text}” ({quote.document})"
@@ -24,6 +26,9 @@ def _did(move: m.Move) -> str:
             return f"asks: {move.question}"
         case m.Retrieval():
             return f"retrieves {len(move.hits)} sentences ({move.purpose})"
+        case m.Priors():
+            origins = dict.fromkeys(prior.origin for prior in move.priors)
+            return f"finds earlier anchors: {', '.join(origins) or 'none'}"
         case m.Trace():
             works = "".join(f"“{work.cited}” {work.note}; " for work in move.works)
             return f"traces the source of {move.claim}: {works}{len(move.hits)} outside sentences"

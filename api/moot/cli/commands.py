@@ -7,11 +7,9 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from moot.cli import check, documents, search
-from moot.cli.common import Json, MaxAge, Scope, Source, argue, given_rules, one_day, run
+from moot.cli import check, documents, history, keeping, query, search
+from moot.cli.common import Id, Json, MaxAge, Scope, Source, argue, given_rules, one_day, run
 from moot.cli.output import print_json, print_rows, progress
-from moot_cypher import load, names
-from moot_graph.errors import BadInput
 
 app = typer.Typer(
     help="Agents argue a question over your documents, and end with a brief that can be audited.",
@@ -20,7 +18,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-Id = Annotated[str, Argument(metavar="ID", help="A debate's id, or the start of it.")]
 
 
 @app.command()
@@ -38,6 +35,10 @@ def debate(
     max_completion_tokens: Annotated[int | None, Option(help="Completion token budget.")] = None,
     max_seconds: Annotated[float | None, Option(help="Budget of model time.")] = None,
     protocol: Annotated[str, Option(help="The rules of debate.")] = "triad",
+    priors: Annotated[bool | None, Option(help="Take in earlier debates' anchors.")] = None,
+    priors_from: Annotated[
+        list[str] | None, Option(metavar="COLLECTION", help="From this collection too.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Argue a question over your documents, and print the brief."""
@@ -52,6 +53,8 @@ def debate(
         max_prompt_tokens=max_prompt_tokens,
         max_completion_tokens=max_completion_tokens,
         max_seconds=max_seconds,
+        priors=priors,
+        priors_from=priors_from or None,
     )
     check_request(Settings.load(), question, docs, protocol, rules)
     day = one_day(as_of)
@@ -115,23 +118,17 @@ def transcript(debate: Id, as_json: Json = False) -> None:
 app.command()(search.search)
 app.command()(documents.ingest)
 app.add_typer(documents.collections, name="collections")
-
-
-@app.command()
-def query(
-    cypher: Annotated[str | None, Argument(metavar="[CYPHER]")] = None,
-    saved: Annotated[str | None, Option(help=f"One of: {', '.join(names('saved'))}.")] = None,
-    param: Annotated[list[str] | None, Option(metavar="NAME=TEXT", help="A parameter.")] = None,
-    as_json: Json = False,
-) -> None:
-    """Run read-only Cypher on the argument graph."""
-    if bool(cypher) == bool(saved) or (saved and saved not in names("saved")):
-        raise BadInput(f"Give a query, or --saved with one of: {', '.join(names('saved'))}.")
-    if not all("=" in pair for pair in param or ()):
-        raise BadInput("A parameter has no value. Write it as --param NAME=TEXT.")
-    parameters = dict(pair.split("=", 1) for pair in param or ())
-    text = cypher or load(f"saved/{saved}")
-    print_rows(run(lambda session: session.query(text, parameters)), as_json)
+app.command()(documents.retract)
+app.command()(query.query)
+app.command()(history.anchors)
+app.command()(history.whatif)
+app.command()(history.diff)
+app.command()(history.stale)
+app.command()(history.refresh)
+app.command()(keeping.verify)
+app.command()(keeping.backup)
+app.command()(keeping.restore)
+app.command()(keeping.delete)
 
 
 @app.command()

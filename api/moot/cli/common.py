@@ -1,20 +1,27 @@
 """What the commands share."""
 
-from collections.abc import Awaitable, Callable
+import sys
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
-from typer import Option
+import typer
+from typer import Argument, Option
 
-from moot.cli.output import fail, print_json, print_markdown
+from moot.cli.output import fail, print_json, print_markdown, progress
 from moot_graph.errors import BadInput
+from moot_orchestrator.plain import plain
 
 if TYPE_CHECKING:
     from moot.cli.live import Live
     from moot.session import Session
+    from moot_graph.keeping.deleting import Dependent
     from moot_orchestrator.brief import Brief
 
 T = TypeVar("T")
+LISTED_DEPENDENTS = 20
+Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask.")]
+Id = Annotated[str, Argument(metavar="ID", help="A debate's id, or the start of it.")]
 Json = Annotated[bool, Option("--json", help="Print only JSON on stdout.")]
 Scope = Annotated[list[str] | None, Option(metavar="TAG", help="Only with this tag.")]
 Source = Annotated[list[str] | None, Option(help="Only this publisher or file.")]
@@ -52,6 +59,18 @@ def argue(work: Callable[["Session", "Live"], Awaitable["Brief"]], as_json: bool
         print_markdown(text)
     if brief.status != "complete":
         fail(brief.warnings[-1], 1)
+
+
+def confirm(what: str, dependents: Sequence["Dependent"], yes: bool) -> None:
+    """Says what depends on something that is to be deleted, and asks where it can."""
+    for one in dependents[:LISTED_DEPENDENTS]:
+        progress.print(plain(f"Debate {one.id} {one.how}: {one.question}"))
+    if (more := len(dependents) - LISTED_DEPENDENTS) > 0:
+        progress.print(f"{more:,} more debates depend on it.")
+    if not dependents:
+        progress.print("No debate depends on it.")
+    if not (yes or (sys.stdin.isatty() and typer.confirm(plain(f"{what} Go on?"), err=True))):
+        raise BadInput(f"{what} Add --yes to do it.")
 
 
 def one_day(as_of: str | None) -> date | None:

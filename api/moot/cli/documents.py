@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from moot.cli.common import Json, run
+from moot.cli.common import Json, Yes, confirm, run
 from moot.cli.output import fail, print_json, print_rows
 from moot_orchestrator.plain import plain
 
@@ -63,6 +63,22 @@ def _lines(path: Path, report: "Ingested") -> Iterator[str]:
     yield from report.warnings
 
 
+def retract(
+    document: Annotated[str, Argument(help="A file, or a path as a brief gives it.")],
+    collection: Annotated[str | None, Option(help="Only in this collection.")] = None,
+    reason: Annotated[str, Option(help="Shown by `moot stale`.")] = "",
+    undo: Annotated[bool, Option("--undo", help="Put it back in reach.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Put a document out of later debates' reach, and make the briefs that rest on it stale."""
+    done = run(lambda s: s.retract(document, collection=collection, reason=reason, undo=undo))
+    if as_json:
+        print_json([asdict(one) for one in done])
+        return
+    for one in done:
+        print(plain(f"{'Reinstated' if undo else 'Retracted'} {one.document} in {one.collection}."))
+
+
 @collections.callback(invoke_without_command=True)
 def _default(context: typer.Context, as_json: Json = False) -> None:
     """List, re-index or remove collections of documents."""
@@ -87,8 +103,11 @@ def reindex(context: typer.Context, name: Name = "default", as_json: Json = Fals
 
 
 @collections.command()
-def remove(context: typer.Context, name: Name, as_json: Json = False) -> None:
+def remove(context: typer.Context, name: Name, yes: Yes = False, as_json: Json = False) -> None:
     """Remove a collection. Your files stay, and so do the quotes in old briefs."""
+    if dependents := run(lambda session: session.dependents(collection=name)):
+        effect = "Their briefs stay, but go stale, and their quotes can no longer be verified."
+        confirm(effect, dependents, yes)
     removed = run(lambda session: session.remove(name))
     if as_json or context.obj:
         _print([removed], as_json=True)

@@ -1,11 +1,21 @@
 // Writes one debate's graph. Safe to repeat; an older state never overwrites a newer one.
 // Its lists come in one map, since a server would plan it again for each mix of their sizes.
+MATCH (:Log {id: $rows.debate.id})
 MERGE (d:Debate {id: $rows.debate.id})
 // A write first, to lock the node before its watermark is read.
 SET d.merged = timestamp()
 WITH d WHERE coalesce(d.watermark, -1) <= $rows.debate.watermark
 SET d += $rows.debate
 WITH d
+// Links between debates are made from both ends, so the order of merging does not matter.
+CALL (d) {
+  MATCH (earlier:Debate {id: d.parent})
+  MERGE (d)-[:REFRESHES]->(earlier)
+}
+CALL (d) {
+  MATCH (later:Debate {parent: d.id})
+  MERGE (later)-[:REFRESHES]->(d)
+}
 CALL (d) {
   UNWIND $rows.roles AS row
   MERGE (role:Role {id: row.id})
@@ -42,6 +52,16 @@ CALL () {
   UNWIND $rows.claims AS row
   MATCH (c:Claim {id: row.node.id}), (e:Evidence {id: row.limitation})
   MERGE (c)-[:LIMITED_BY]->(e)
+}
+CALL () {
+  UNWIND $rows.claims AS row
+  MATCH (c:Claim {id: row.node.id}), (origin:Claim {id: row.node.prior})
+  MERGE (c)-[:CARRIED_FROM]->(origin)
+}
+CALL () {
+  UNWIND $rows.claims AS row
+  MATCH (c:Claim {id: row.node.id}), (later:Claim {prior: row.node.id})
+  MERGE (later)-[:CARRIED_FROM]->(c)
 }
 CALL () {
   UNWIND $rows.depends AS pair

@@ -1,1 +1,3 @@
-MATCH (c:Collection {name: $collection}) DELETE c
+MATCH (c:Collection {name: $collection})
+OPTIONAL MATCH (r:Retraction {collection: $collection})
+DELETE r, c

@@ -1,6 +1,8 @@
 // The current documents that pass a debate's filters. Dates are ISO text, so they sort as text.
+WITH COLLECT { MATCH (r:Retraction {collection: $collection}) RETURN r.path } AS retracted
 MATCH (d:Document {collection: $collection, current: true})
-WHERE (size($scope) = 0 OR any(tag IN d.scope WHERE tag IN $scope))
+WHERE NOT (d.path IN retracted OR coalesce(d.original, '') IN retracted)
+  AND (size($scope) = 0 OR any(tag IN d.scope WHERE tag IN $scope))
   AND (size($sources) = 0 OR any(name IN $sources WHERE
     toLower(d.publisher) CONTAINS name OR toLower(d.path) = name))
   AND (d.date IS NULL OR d.date <= $latest)

@@ -2,6 +2,6 @@
 UNWIND $cited AS cited
 WITH cited WHERE NOT EXISTS {
   MATCH (d:Document {version: cited.version})
-  WHERE d.collection = $collection AND d.path = cited.document AND d.current
+  WHERE d.path = cited.document AND (d:Snapshot OR (d.current AND d.collection IN $collections))
 }
 RETURN cited.document AS document, cited.version AS version

@@ -1,3 +1,4 @@
+// One row, since the driver spends far longer on a row than on a value.
 MATCH (turn:Turn {debate: $debate})
-RETURN turn.format AS format, turn.body AS body, turn.hash AS hash
-ORDER BY turn.seq
+WITH turn ORDER BY turn.seq
+RETURN collect([turn.body, turn.hash]) AS turns

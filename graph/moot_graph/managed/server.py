@@ -28,6 +28,7 @@ JAVA_FLAGS = (
 CONFIGURATION = {
     "server.http.enabled": "false",
     "server.memory.pagecache.size": "256m",
+    "db.memory.transaction.max": "384m",
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.retention_policy": "2 files",
     "dbms.security.auth_enabled": "true",

@@ -1,4 +1,4 @@
-"""A cheap first pass over a search's results, so that the chat model reads only the best."""
+"""A cheap first pass over a search's results, so that each side brings its best."""
 
 from llama_index.core.postprocessor.types import BaseNodePostprocessor
 from llama_index.core.schema import NodeWithScore, QueryBundle

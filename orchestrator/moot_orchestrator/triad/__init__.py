@@ -11,7 +11,7 @@ from moot_graph.state import Debate
 from moot_orchestrator import briefing, closing
 from moot_orchestrator.brief import Brief
 from moot_orchestrator.steps import Step
-from moot_orchestrator.triad import arguing, breakers, examining, opening, synthesis
+from moot_orchestrator.triad import arguing, breakers, examining, opening, priors, synthesis
 
 CHECKS = moves.CHECKS
 
@@ -28,6 +28,7 @@ def report(debate: Debate) -> Brief:
 def _agenda(debate: Debate) -> Iterator[Step]:
     if not breakers.cut_short(debate):
         yield from opening.steps(debate)
+        yield from priors.steps(debate)
         if debate.claims:
             yield from examining.steps(debate, next(reversed(debate.claims.values())))
         if not breakers.ended_by(debate):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from moot_graph.moves import Claim, Move, Pass, Screening, Side
+from moot_graph.moves import Claim, Move, Pass, Prior, Screening, Side
 from moot_graph.quote import Quote
 from moot_graph.state import PROPONENT, SKEPTIC, Debate, Docket
 from moot_knowledge import grounding
@@ -41,16 +41,21 @@ def steps(debate: Debate) -> Iterator[Step]:
     fallen = _to_revise(debate, role)
     earlier = _screened(debate, before=round_ - (round_ + 1) % 2)
     taken = {q.text for docket in debate.claims.values() for q in docket.claim.evidence}
-    own, theirs = (opening.hits(debate, f"research/{r}") for r in (role, author(round_ + 1)))
+    own, theirs = (opening.candidates(debate, r) for r in (role, author(round_ + 1)))
+    priors = {prior.hit.quote.id: prior for prior in debate.priors}
     # What the other side came across, and could not use, needs no second reading.
     spare = [hit for hit in theirs if hit.quote.id in earlier]
-    found = list(
-        {h.quote.text: h.quote for h in (*own, *spare) if h.quote.text not in taken}.values()
-    )
+    by_text: dict[str, Quote] = {}
+    for quote in (hit.quote for hit in (*own, *spare) if hit.quote.text not in taken):
+        by_text.setdefault(quote.text, quote)
+    found = list(by_text.values())
     cited = [docket.quote for docket in debate.claims.values() if docket.side == side]
     standing = [d.quote for d in debate.claims.values() if d.side == side and not d.upheld]
     found = [q for q in found if not any(grounding.repeats(q, c) for c in standing)]
-    place = {q.id: n + PUT_BACK * _adds_little(q, cited) for n, q in enumerate(found)}
+    place = {
+        q.id: n + PUT_BACK * (q.id not in priors and _adds_little(q, cited))
+        for n, q in enumerate(found)
+    }
     found.sort(key=lambda quote: (not _could_revise(debate, fallen, quote), place[quote.id]))
     read = {quote.id: earlier[quote.id] for quote in found if quote.id in earlier}
     for quote in [q for q in found if q.id not in read][: opening.SCREENINGS * rules.shortlist]:
@@ -65,6 +70,8 @@ def steps(debate: Debate) -> Iterator[Step]:
             if move.bearing == "beside":
                 break
     if shortlist := _best(found, read, side)[: rules.shortlist]:
+        if prior := next((priors[q.id] for q in shortlist if q.id in priors), None):
+            yield _carry(debate, round_, prior, fallen)
         yield _assert(debate, round_, shortlist, fallen)
     yield Decide(f"pass/{round_}", role, Pass(round=round_))
 
@@ -125,6 +132,19 @@ def _screen(debate: Debate, key: str, role: str, quote: Quote) -> Iterator[Choos
     if missing := Motion.of(debate).unmentioned(quote.text, opening.leads_of(debate).subject):
         view = views.view(debate, views.sentence(quote), Part("on_subject", {"subject": missing}))
         yield Choose(f"{key}/subject", role, view, judging.YES_NO, confirm)
+
+
+def _carry(debate: Debate, round_: int, prior: Prior, fallen: Docket | None) -> Decide:
+    quote = prior.hit.quote
+    claim = Claim(
+        id=f"C{round_}",
+        round=round_,
+        statement=prior.statement,
+        evidence=(quote,),
+        revises=fallen.id if fallen and _could_revise(debate, fallen, quote) else None,
+        prior=prior.model_copy(update={"calls": ()}),
+    )
+    return Decide(f"assert/{round_}", author(round_), claim)
 
 
 def _assert(debate: Debate, round_: int, shown: Sequence[Quote], fallen: Docket | None) -> Write:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import networkx
 
-from moot_graph.moves import Challenge, Check, Cleared, Failure, Response, Retrieval
+from moot_graph.moves import Challenge, Check, Cleared, Failure, Hit, Response, Retrieval
 from moot_graph.quote import STALE_BELOW, Quote
 from moot_graph.state import Debate, Docket
 from moot_knowledge import grounding
@@ -93,6 +93,8 @@ def _case(debate: Debate, docket: Docket) -> Iterator[Step]:
         found = await library.objections(
             docket.quote, subject, rules.relevance_floor, rules.shortlist
         )
+        if (prior := docket.claim.prior) and (known := prior.objection):
+            found = (Hit(quote=known, score=1), *(h for h in found if h.quote.text != known.text))
         return Retrieval(purpose="objections", query=docket.quote.text, hits=found)
 
     def read(name: str, quote: Quote, answer: Answer) -> Challenge | Cleared:

@@ -18,6 +18,7 @@ from moot_orchestrator.triad.motion import ENACTS, UNDOES, Motion, is_open_ended
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
+    from moot_knowledge.ranking import Case
 
 # How many sentences a side may screen for each place on its shortlist, in each of its rounds.
 SCREENINGS = 5
@@ -31,6 +32,12 @@ Three = Annotated[list[str], Field(min_length=3, max_length=3)]
 def hits(debate: Debate, key: str) -> tuple[Hit, ...]:
     turn = debate.turns.get(key)
     return turn.move.hits if turn and isinstance(turn.move, Retrieval) else ()
+
+
+def candidates(debate: Debate, role: str) -> list[Hit]:
+    """A side's priors, then its own research."""
+    priors = (prior.hit for prior in debate.priors if prior.side == debate.side_of(role))
+    return [*priors, *hits(debate, f"research/{role}")]
 
 
 def leads_of(debate: Debate) -> Leads:
@@ -100,10 +107,20 @@ def _leads(debate: Debate, reply: Any) -> Leads:
 
 async def research(debate: Debate, role: str, library: "Library") -> Retrieval:
     """A side's candidates. They depend on the side alone, so the stance cannot change them."""
+    rules = debate.open.rules
+    k = SCREENINGS * rules.shortlist * ((rules.rounds + 1) // 2)
+    return await library.arguments(case(debate), debate.side_of(role), floor(debate), k)
+
+
+def floor(debate: Debate) -> float:
+    return debate.open.rules.relevance_floor - FLOOR_SLACK
+
+
+def case(debate: Debate) -> "Case":
     from moot_knowledge.ranking import Case  # LlamaIndex takes seconds to import
 
-    rules, motion, leads = debate.open.rules, Motion.of(debate), leads_of(debate)
-    case = Case(
+    motion, leads = Motion.of(debate), leads_of(debate)
+    return Case(
         question=motion.text,
         statement=motion.statement(leads.subject),
         sign=motion.sign(leads.subject),
@@ -113,5 +130,3 @@ async def research(debate: Debate, role: str, library: "Library") -> Retrieval:
         topic=motion.topic(leads.subject),
         leads=leads.leads,
     )
-    side, k = debate.side_of(role), SCREENINGS * rules.shortlist * ((rules.rounds + 1) // 2)
-    return await library.arguments(case, side, rules.relevance_floor - FLOOR_SLACK, k)

@@ -39,9 +39,7 @@ def question(debate: Debate, item: str) -> Part:
 def read(debate: Debate, quote: Quote, answer: Answer) -> Reading:
     shares = answer.shares or {answer.word: 1.0}
     yes, no, doubt = (shares.get(word, 0) for word in options(debate))
-    found = (
-        hit for role in (PROPONENT, SKEPTIC) for hit in opening.hits(debate, f"research/{role}")
-    )
+    found = (hit for role in (PROPONENT, SKEPTIC) for hit in opening.candidates(debate, role))
     lean = next((hit.lean for hit in found if hit.quote.id == quote.id), None) or 0
     motion = Motion.of(debate)
     mean = (yes - no + lean) / 2 * motion.sign(opening.leads_of(debate).subject)

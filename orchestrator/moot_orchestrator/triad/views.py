@@ -46,9 +46,8 @@ def other(quote: Quote) -> Part:
 def vocabulary(debate: Debate) -> str:
     """The sentences retrieved so far: the words that these documents use."""
     moves = (turn.move for turn in debate.turns.values())
-    return " ".join(
-        h.quote.text for move in moves if isinstance(move, Retrieval) for h in move.hits
-    )
+    hits = [hit for move in moves if isinstance(move, Retrieval) for hit in move.hits]
+    return " ".join(hit.quote.text for hit in (*hits, *(prior.hit for prior in debate.priors)))
 
 
 def in_language(debate: Debate) -> list[Part]:

@@ -1,0 +1,112 @@
+"""Starting, pausing and finishing debates and checks."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from moot import batch
+from moot.checks import check_request, check_rules, check_text
+from moot.reach import Reach
+from moot.session.base import Summary, Watcher, ignore
+from moot.session.documents import Documents
+from moot_graph import lease
+from moot_graph.errors import Conflict
+from moot_graph.moves import Side
+from moot_orchestrator.brief import Brief
+
+
+class Arguing(Documents):
+    async def debate(
+        self,
+        question: str,
+        *,
+        docs: str | Path | None = None,
+        collection: str | None = None,
+        stance: Side = "for",
+        as_of: date | None = None,
+        protocol: str = "triad",
+        watch: Watcher = ignore,
+        **rules: Any,
+    ) -> Brief:
+        """Argue `question`. Further keywords, such as `rounds=8`, override the settings' rules."""
+        question, chosen = check_request(self.settings, question, docs, protocol, rules)
+        report = await self._prepare(docs, collection)
+        others = tuple([await self._collection(name) for name in chosen.priors_from])
+        chosen = chosen.model_copy(update={"priors_from": others})
+        reach = await Reach.of(self.engine.store, self.embedder, report, chosen, as_of)
+        opening = reach.opening(question, self.settings, protocol=protocol, stance=stance)
+        debate = await self.engine.open(opening)
+        watch(debate)
+        return await self.resume(debate.id, watch)
+
+    async def check(
+        self,
+        statement: str,
+        *,
+        docs: str | Path | None = None,
+        collection: str | None = None,
+        as_of: date | None = None,
+        watch: Watcher = ignore,
+        **rules: Any,
+    ) -> Brief:
+        """Whether the documents bear `statement` out. Further keywords override the rules."""
+        return await self.debate(
+            statement,
+            docs=docs,
+            collection=collection,
+            as_of=as_of,
+            protocol="check",
+            watch=watch,
+            **rules,
+        )
+
+    async def check_all(
+        self,
+        statements: Sequence[str],
+        *,
+        docs: str | Path | None = None,
+        collection: str | None = None,
+        as_of: date | None = None,
+        again: bool = False,
+        **rules: Any,
+    ) -> AsyncGenerator[Brief, None]:
+        """A brief for each, in order. What an earlier run checked is not checked again."""
+        texts = [check_text(text, "statement") for text in statements]
+        chosen = check_rules(self.settings, docs, rules)
+        report = await self._prepare(docs, collection)
+        reach = await Reach.of(self.engine.store, self.embedder, report, chosen, as_of)
+        await self.engine.models.forget()
+        briefs = batch.check_all(self.engine, reach, self.settings, texts, bool(as_of), again)
+        async with aclosing(briefs):
+            async for debate in briefs:
+                yield await self._marked(debate)
+
+    async def resume(self, debate: str, watch: Watcher = ignore) -> Brief:
+        """Go on from the last stored turn. A finished debate gives its brief again."""
+        [found] = await self.status(debate)
+        await self.engine.models.forget()
+        return await self._marked(await self.engine.advance(found.id, watch))
+
+    async def stop(self, debate: str) -> Summary:
+        """Pause a running debate after its current step, and wait for that."""
+        [found] = await self.status(debate)
+        if found.status == "running":
+            await lease.request(self.engine.store, found.id, "stop")
+        while found.status == "running":
+            await asyncio.sleep(0.3)
+            [found] = await self.status(found.id)
+        return found
+
+    async def synthesize(self, debate: str, watch: Watcher = ignore) -> Brief:
+        """Close a debate now, with a brief from the anchors that it has."""
+        [found] = await self.status(debate)
+        if (await self.engine.log.read(found.id)).close is None:
+            await lease.request(self.engine.store, found.id, "synthesize")
+        while True:
+            try:
+                return await self.resume(found.id, watch)
+            except Conflict:
+                await asyncio.sleep(0.5)  # its driver has the request

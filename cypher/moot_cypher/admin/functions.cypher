@@ -1,0 +1,2 @@
+// A plugin's function can do whatever a procedure can.
+SHOW USER DEFINED FUNCTIONS YIELD name

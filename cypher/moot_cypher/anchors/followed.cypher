@@ -1,0 +1,1 @@
+MATCH (d:Debate) RETURN DISTINCT d.collection AS collection

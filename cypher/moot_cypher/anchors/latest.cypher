@@ -1,0 +1,10 @@
+// The anchor on each sentence, unless the newest word on that sentence overturned it.
+UNWIND $sentences AS id
+CALL (id) {
+  MATCH (c:Claim) USING INDEX c:Claim(quote, ruled)
+  WHERE c.quote = id AND c.ruled IS NOT NULL AND (c.in_full OR c.overturned OR NOT $in_full)
+  // The index's own order, so that one entry is read however often the sentence was cited.
+  RETURN c ORDER BY c.quote DESC, c.ruled DESC LIMIT 1
+}
+WITH id, c WHERE NOT c.overturned
+RETURN id AS sentence, c.debate AS debate, c.id AS claim

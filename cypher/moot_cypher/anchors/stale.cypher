@@ -1,0 +1,40 @@
+// What has changed under each brief that has no newer version, or under the one named.
+MATCH (d:Debate) WHERE d.id STARTS WITH $debate AND d.closed IS NOT NULL
+  AND NOT EXISTS { (:Debate {status: 'complete'})-[:REFRESHES]->(d) }
+MATCH (d)-[:HAS_CLAIM]->(c:Claim)
+CALL (c) {
+  MATCH (c {status: 'anchor'})-[:SUPPORTED_BY]->(e:Evidence)
+  RETURN e
+  UNION
+  MATCH (c)<-[:TARGETS]-(x:Challenge)-[:SUPPORTED_BY]->(e:Evidence)
+  WHERE x.status = 'upheld' OR (x.caveat AND c.status = 'anchor')
+  RETURN e
+}
+// Once for each sentence, however many briefs rest on it.
+WITH e, collect({debate: d, claim: c}) AS uses
+MATCH (e)-[:FROM]->(document:Document)
+OPTIONAL MATCH (r:Retraction {collection: document.collection})
+WHERE r.path IN [document.path, document.original]
+WITH e, uses, document, head(collect(r)) AS retraction, head(COLLECT {
+  MATCH (later:Claim) WHERE later.quote = e.id AND later.ruled IS NOT NULL AND later.overturned
+  RETURN later ORDER BY later.ruled DESC
+}) AS later
+WITH e, uses, retraction, later, CASE
+  WHEN retraction IS NOT NULL THEN 'retracted'
+  WHEN coalesce(document.current, true) THEN null
+  WHEN EXISTS {
+    MATCH (now:Document {path: document.path})
+    WHERE now.collection = document.collection AND now.current
+  } THEN 'changed'
+  ELSE 'removed'
+END AS fate
+UNWIND uses AS use
+WITH e, retraction, later, fate, use.debate AS d, use.claim AS c
+WITH *, c.quote = e.id AND later.ruled > d.closed AS overturned
+WHERE fate IS NOT NULL OR overturned
+WITH d, {
+  claim: c.id, document: e.source, quote: e.text, cause: coalesce(fate, 'overturned'),
+  reason: retraction.reason, by: CASE WHEN overturned THEN later.id END
+} AS cause ORDER BY c.round, e.id
+RETURN d.id AS id, d.question AS question, d.verdict AS verdict, collect(cause) AS causes
+ORDER BY id

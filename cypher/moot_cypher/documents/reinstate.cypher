@@ -1,0 +1,1 @@
+MATCH (r:Retraction {collection: $collection, path: $path}) DELETE r

@@ -1,0 +1,2 @@
+MATCH (d:Document {current: true})
+RETURN collect([d.collection, d.file, d.path]) AS places

@@ -1,0 +1,1 @@
+MATCH (n:Retraction) RETURN properties(n) AS record

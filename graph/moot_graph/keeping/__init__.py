@@ -1,0 +1,1 @@
+"""Verifying, backing up, restoring and deleting what is stored."""

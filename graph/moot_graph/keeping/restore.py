@@ -1,0 +1,129 @@
+"""Adds a backup to a home. It removes nothing, and can be run again if it is cut off."""
+
+import zipfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tqdm import tqdm
+
+from moot_graph.chain import Stored, unseal
+from moot_graph.errors import BadInput, Conflict
+from moot_graph.keeping import archive
+from moot_graph.keeping.archive import Manifest
+from moot_graph.log import Log, row_of
+from moot_graph.state import BrokenLog, Debate
+from moot_graph.store import Row, Store
+
+ROWS_AT_ONCE = 500
+CHARACTERS_AT_ONCE = 2_000_000
+
+
+@dataclass
+class Restored:
+    debates: int = 0  # new here, or longer in the backup
+    debates_present: int = 0
+    documents: int = 0  # made current
+    collections: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def examine(path: Path) -> Manifest:
+    """Reads the whole file, so that a damaged one is refused before anything is written."""
+    with archive.opened(path) as (file, manifest), archive.damage(path):
+        for member in archive.MEMBERS:
+            rows = archive.read(file, member)
+            count = sum(1 for _ in (map(_debate, rows) if member == "debates" else rows))
+            if count != manifest.counts[member]:
+                raise ValueError(f"it has {count} of its {manifest.counts[member]} {member}")
+    return manifest
+
+
+async def restore(store: Store, path: Path) -> Restored:
+    manifest, report = examine(path), Restored()
+    with archive.opened(path) as (file, _):
+        await _refuse_conflicts(store, file)
+        [held] = await store.read("keeping/current")
+        documents = _documents(archive.read(file, "documents"), set(map(tuple, held["places"])))
+        for member, rows in (
+            ("retractions", map(_split, archive.read(file, "retractions"))),
+            ("documents", documents),
+            ("sentences", map(_split, archive.read(file, "sentences"))),
+        ):
+            for batch in _batches(_shown(rows, member, manifest)):
+                await store.write(f"keeping/restore_{member}", rows=batch)
+        for record in archive.read(file, "collections"):
+            [row] = await store.write("keeping/restore_collection", record=record)
+            report.documents += row["documents"]
+            report.collections.append(record["name"])
+        for row in _shown(archive.read(file, "debates"), "debates", manifest):
+            await _restore_debate(store, row, report)
+    return report
+
+
+def _debate(row: Row) -> Debate | None:
+    """None for a log that was damaged before it was backed up. That must not cost the rest."""
+    try:
+        debate = unseal(row["turns"])
+    except BrokenLog:
+        return None
+    return debate if debate.id == row["id"] else None
+
+
+async def _restore_debate(store: Store, row: Row, report: Restored) -> None:
+    here = len(await Log(store).stored(row["id"]))
+    if (debate := _debate(row)) is None:
+        report.warnings.append(f"Debate {row['id']} was left out: its log is damaged.")
+    elif here >= len(debate.turns):
+        report.debates_present += 1
+    else:
+        pairs = zip(debate.turns.values(), row["turns"], strict=True)
+        await store.write("log/append", rows=[row_of(turn, body) for turn, (body, _) in pairs])
+        report.debates += 1
+
+
+async def _refuse_conflicts(store: Store, file: zipfile.ZipFile) -> None:
+    for record in archive.read(file, "collections"):
+        for held in await store.read("documents/collections", name=record["name"]):
+            if held["languages"] and held["model"] != record.get("model"):
+                raise BadInput(
+                    f"Collection {held['name']} was embedded with {held['model']} here, and with "
+                    f"{record.get('model')} in the backup. Re-index it, or use another home."
+                )
+    for row in archive.read(file, "debates"):
+        here: list[Stored] = await Log(store).stored(row["id"])
+        if any(list(a) != b for a, b in zip(here, row["turns"], strict=False)) and _debate(row):
+            raise Conflict(
+                f"Debate {row['id']} differs from the backup's. Nothing was changed. "
+                f"To take the backup's, run `moot delete {row['id']}` first."
+            )
+
+
+def _documents(records: Iterable[Row], held: set[tuple[str, ...]]) -> Iterator[Row]:
+    """Where this home has a current version of a file, the backup's is kept as an old one."""
+    for record in records:
+        place = tuple(record.get(name) for name in ("collection", "file", "path"))
+        yield _split(record) | {"current": record.get("current") and place not in held}
+
+
+def _split(record: Row) -> Row:
+    vectors = [record.pop(name) for name in archive.VECTORS if name in record]
+    return {"record": record, "vector": vectors[0] if vectors else None}
+
+
+def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    batch: list[Row] = []
+    size = 0
+    for row in rows:
+        batch.append(row)
+        size += len(row["record"].get("text", ""))
+        if len(batch) == ROWS_AT_ONCE or size >= CHARACTERS_AT_ONCE:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _shown(rows: Iterable[Row], member: str, manifest: Manifest) -> Iterable[Row]:
+    total = manifest.counts[member]
+    return tqdm(rows, f"Restoring {member}", total, disable=None, leave=False, delay=1)

@@ -1,0 +1,208 @@
+"""Priors, what a verdict rests on, and briefs that go stale."""
+
+import json
+from datetime import date
+
+import pytest
+
+from dossier import DOSSIER, QUESTION, write_documents
+from logs import anchored, opened, then
+from moot_graph import fragility
+from moot_graph import moves as m
+from moot_graph.errors import BadInput
+from moot_knowledge.topic import in_general
+
+RELATED = "Should the county adopt a bag levy?"
+AUDIT = {"audit.md": DOSSIER["audit.md"]}
+OLD = {"old.md": ("Board", "2012", "The bag levy failed: plastic litter rose by 15%.")}
+EXAMINING = ("assert", "support", "kind", "detail", "stress", "logic")
+
+
+def sources(claims):
+    return {claim.evidence[0].document for claim in claims}
+
+
+async def causes(session, brief):
+    found = [stale for stale in await session.stale() if stale.id == brief.id]
+    return {cause.document: cause.cause for stale in found for cause in stale.causes}
+
+
+async def test_a_related_question_takes_in_anchors_and_judges_only_their_side(
+    argue, model, session
+):
+    first = await argue()
+    model.requests.clear()
+    second = await argue(question="Should the city repeal its bag levy?")
+    assert not any(map(model.asked, EXAMINING))
+    assert len(model.asked("bearing")) == 3
+    assert second.usage.calls == len(model.requests) < first.usage.calls / 2
+    earlier = {anchor.id: anchor for anchor in first.anchors}
+    for anchor in second.anchors:
+        origin = earlier[anchor.prior.claim]
+        assert (anchor.evidence, anchor.preconditions) == (origin.evidence, origin.preconditions)
+        assert anchor.side != origin.side
+    assert f"First argued in debate {first.id}" in await session.markdown(second.id)
+
+    third = await argue(question=RELATED)
+    assert {anchor.prior.debate for anchor in third.anchors} == {first.id}
+    assert "from 3 independent sources" in third.evidence_base
+    assert (await session.verify(third.id)).problems == []
+
+
+async def test_priors_keep_to_the_subject_the_scope_and_the_switch(argue, model, session):
+    cameras = {"cars.md": ("Police", "2026", "Speed cameras cut crashes in the city by 30%.")}
+    await argue(DOSSIER | cameras)
+    assert not any(anchor.prior for anchor in (await argue(priors=False)).anchors)
+    assert sources((await argue(sources=["harbour"])).anchors) == {"bank.md"}
+    model.script["leads"] = {"term": "speed cameras", "yes": ["order"] * 3, "no": ["cost"] * 3}
+    unrelated = await argue(question="Should the city install speed cameras?")
+    [found] = [t.move for t in await session.transcript(unrelated.id) if t.key == "priors"]
+    assert (sources(unrelated.anchors), found.priors) == ({"cars.md"}, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "general"),
+    [
+        ("Subsidies lower the cost of new plant.", True),
+        ("Economists find that a subsidy raises output.", True),
+        ("Solar subsidies lowered costs.", False),
+        ("The subsidy lowered costs.", False),
+        ("Subsidies for wind lowered costs.", False),
+    ],
+)
+def test_only_a_sentence_on_the_whole_kind_carries_to_a_narrower_subject(text, general):
+    assert in_general("hydrogen subsidies", text) == general
+
+
+async def test_what_was_settled_in_general_joins_a_narrower_debate(argue, model):
+    def about(term):
+        model.script["leads"] = {"term": term, "yes": ["lower costs"] * 3, "no": ["waste"] * 3}
+
+    documents = {
+        "all.md": ("Institute", "2026", "Subsidies cut the cost of clean energy by 20%."),
+        "gas.md": ("Port", "2026", "Hydrogen subsidies created 300 jobs at the port."),
+    }
+    about("subsidies")
+    first = await argue(documents, "Should the state pay subsidies for clean energy?", rounds=1)
+    about("hydrogen subsidies")
+    second = await argue(question="Should the state pay hydrogen subsidies?", documents=documents)
+    origins = {a.evidence[0].document: a.prior and a.prior.debate for a in second.anchors}
+    assert origins == {"all.md": first.id, "gas.md": None}
+
+
+async def test_another_collections_anchors_come_in_only_when_asked_for(session, docs, tmp_path):
+    first = await session.debate(QUESTION, docs=docs)
+    other = write_documents(tmp_path / "other", {"b.md": ("B", "2026", "The bag levy helps.")})
+    assert not sources((await session.debate(RELATED, docs=other)).anchors) & set(DOSSIER)
+    brief = await session.debate(RELATED, docs=other, priors_from=[str(docs)])
+    carried = [
+        anchor for anchor in brief.anchors if anchor.prior and anchor.prior.debate == first.id
+    ]
+    assert {anchor.prior.collection for anchor in carried} == {str(docs)}
+    assert not any(anchor.evidence[0].superseded for anchor in carried)
+    assert brief.id in [one.id for one in await session.dependents(collection=str(docs))]
+    with pytest.raises(BadInput, match="no collection named absent"):
+        await session.debate(RELATED, docs=other, priors_from=["absent"])
+
+
+async def test_a_prior_ages_falls_to_new_evidence_and_makes_its_brief_stale(argue, model, session):
+    first = await argue(OLD, as_of=date(2013, 1, 1))
+    assert (first.verdict, first.anchors[0].objections) == ("refuted", [])
+    [aged] = (await argue(OLD)).anchors
+    assert (aged.prior.debate, [o.ground for o in aged.objections]) == (first.id, ["stale"])
+
+    model.script["case"] = "Contradict"
+    [fallen] = (await argue(OLD | AUDIT)).rejected
+    assert (fallen.prior.debate, fallen.status) == (first.id, "rejected")
+    [stale] = [one for one in await session.stale() if one.id == first.id]
+    assert [(cause.cause, cause.by) for cause in stale.causes] == [("overturned", fallen.id)]
+    near = await session.anchors("plastic litter", collection=fallen.prior.collection)
+    assert sources(near) == {"audit.md"}
+    assert (await session.refresh(aged.id.split("-")[0])).verdict == "supported"
+
+
+@pytest.mark.parametrize("fate", ["changed", "removed", "retracted"])
+async def test_a_refresh_argues_only_what_has_changed(argue, model, session, tmp_path, fate):
+    old, folder = await argue(), tmp_path / "docs"
+    before = await session.transcript(old.id)
+    assert await causes(session, old) == {}
+    if fate == "changed":
+        write_documents(folder, {"shops.md": ("R", "2026", "The bag levy is a burden of 3%.")})
+    elif fate == "removed":
+        (folder / "shops.md").unlink()
+    else:
+        await session.retract(str(folder / "shops.md"), reason="The survey was withdrawn.")
+    assert await causes(session, old) == {"shops.md": fate}
+
+    model.requests.clear()
+    new = await session.refresh(old.id)
+    assert not any("40%" in r.prompt for r in model.requests if r.step != "synthesis")
+    assert len(model.asked("assert")) == (fate == "changed")
+    assert (new.parent, new.as_of) == (old.id, old.as_of)
+    assert new.verdict == ("contested" if fate == "changed" else "supported")
+    assert await causes(session, old) == await causes(session, new) == {}
+    assert await session.transcript(old.id) == before
+    changes = await session.diff(old.id, new.id)
+    assert sources(shift.before for shift in changes.lost) == {"shops.md"}
+    assert (len(changes.kept), len(changes.gained)) == (2, fate == "changed")
+    assert ("verdict" in changes.changed) == (fate != "changed")
+    with pytest.raises(BadInput, match=f"Refresh {new.id}"):
+        await session.refresh(old.id)
+
+
+async def test_an_edit_that_leaves_the_quote_alone_does_not_reopen_it(session, model, docs):
+    for brief in (
+        await session.debate(QUESTION, docs=docs),
+        await session.check("The bag levy cut plastic litter.", docs=docs),
+    ):
+        with (docs / "audit.md").open("a") as file:
+            file.write("\nPrinted on recycled paper.\n")
+        assert await causes(session, brief) == {"audit.md": "changed"}
+        model.requests.clear()
+        new = await session.refresh(brief.id)
+        assert all("recycled" in request.prompt for request in model.requests)
+        assert new.recommendation == brief.recommendation
+        assert not any(anchor.evidence[0].superseded for anchor in new.anchors)
+
+
+async def test_the_brief_names_what_its_verdict_rests_on_and_whatif_agrees(argue, model, session):
+    brief = await argue()
+    against = next(anchor for anchor in brief.anchors if anchor.side == "against")
+    assert [(one.id, one.verdict) for one in brief.linchpins] == [
+        ("Retail Federation", "supported"),
+        (f"{against.id}-P1", "supported"),
+    ]
+    model.requests.clear()
+    for name in (*(one.id for one in brief.linchpins), "SHOPS.md", "retail", against.id):
+        result = await session.whatif(brief.id, name)
+        assert (result.verdict, sources(result.fallen)) == ("supported", {"shops.md"})
+    assert (await session.whatif(brief.id, f"{against.id}-P2")).verdict == "contested"
+    assert (await session.whatif(brief.id, ["audit.md", "bank.md"])).verdict == "refuted"
+    with pytest.raises(BadInput, match=r"names nothing.*Audit Office"):
+        await session.whatif(brief.id, "nobody")
+    assert (model.requests, await session.brief(brief.id)) == ([], brief)
+
+
+async def test_without_the_source_that_felled_it_a_claim_is_open_again(argue, model, session):
+    model.script["case"] = "Contradict"
+    result = await session.whatif((await argue(OLD | AUDIT)).id, "audit.md")
+    assert (result.verdict, sources(result.reopened)) == ("undecided", {"old.md"})
+
+
+def test_a_claim_falls_with_the_claim_that_it_assumes():
+    debate = anchored(anchored(opened(), document="One"), document="Two")
+    assert list(fragility.linchpins(debate)) == []
+    debate = then(debate, "referee", m.Similarity(depends=(("C2", "C1"),)))
+    assert [(one.name, one.verdict) for one in fragility.linchpins(debate)] == [
+        ("One", "undecided")
+    ]
+
+
+async def test_the_commands_from_a_retraction_to_the_difference(wipe, argue, cli):
+    old = await argue()
+    assert "Retail Federation" in cli("anchors", "costs for shops", "--top", 1).stdout
+    assert "contested to supported" in cli("whatif", old.id, "--without", "shops.md").stdout
+    assert cli("retract", "shops.md", "--reason", "Withdrawn").returncode == 0
+    assert "shops.md, which was retracted (Withdrawn)" in cli("stale").stdout
+    new = json.loads(cli("refresh", old.id, "--json").stdout)
+    assert "verdict: contested → supported" in cli("diff", old.id, new["id"]).stdout
