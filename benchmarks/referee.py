@@ -1,8 +1,6 @@
 """A check's referee alone, on labelled pairs of a SciFact claim and a sentence.
 
-python benchmarks/referee.py DATA --work FOLDER [--each 30] [--fit]
-
-`--fit` runs on the tuning half instead, and prints the weights for `check/referee.py`.
+python benchmarks/referee.py DATA --work FOLDER [--each 30]
 """
 
 import argparse
@@ -14,8 +12,6 @@ from pathlib import Path
 import numpy as np
 from pairs import Pair, pairs
 from replies import Stored
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import cross_val_score
 from tqdm import tqdm
 
 import moot
@@ -28,7 +24,7 @@ from moot_orchestrator.prompting import Prompts
 from moot_orchestrator.steps import Answer, Choose
 
 Reading = tuple[Answer, tuple[float, float]]
-PENALTY = 0.1  # scikit-learn's C
+FITTED_ON = (47, 48, 168)  # sentences of each bearing, as `fit.py` prints them
 
 
 async def readings(asked: Sequence[Pair], work: Path) -> list[Reading]:
@@ -54,16 +50,19 @@ async def readings(asked: Sequence[Pair], work: Path) -> list[Reading]:
     return list(zip(answers, odds, strict=True))
 
 
+def evenly(answer: Answer, odds: tuple[float, float]) -> str:
+    """The likeliest bearing where, as among these pairs, none is commoner than another."""
+    return referee.BEARINGS[np.argmax(np.divide(referee.chances(answer, odds), FITTED_ON))]
+
+
 def report(read: Sequence[Reading], right: np.ndarray) -> None:
     bearings = np.array(referee.BEARINGS)
     rulings = {
         "Entailment model alone": bearings[[np.argmax((*odds, 0)) for _, odds in read]],
         "Chat model alone": bearings[[referee.OPTIONS.index(answer.word) for answer, _ in read]],
-        "Both, without log-probabilities": [
-            referee.rule(Answer(answer.word, None), odds, 0)[0] for answer, odds in read
-        ],
-        "Both": [referee.rule(*reading, 0)[0] for reading in read],
-        f"Both, with a side needing {referee.SURE}": [referee.rule(*one)[0] for one in read],
+        "Both, without log-probabilities": [evenly(Answer(a.word, None), o) for a, o in read],
+        "Both": [evenly(*reading) for reading in read],
+        "Both, as in a check": [referee.rule(*reading)[0] for reading in read],
     }
     print(f"{len(read)} pairs\n| Referee | Right | For | Against | Beside | Opposite side |")
     print("|---" * 6 + "|")
@@ -74,25 +73,15 @@ def report(read: Sequence[Reading], right: np.ndarray) -> None:
         print(f"| {name} |", *(f"{share.mean():.0%} |" for share in shares))
 
 
-def fit(read: Sequence[Reading], right: np.ndarray) -> None:
-    given = [referee.features(*reading)[:-1] for reading in read]
-    labels = [referee.BEARINGS.index(bearing) for bearing in right]
-    model = LogisticRegression(C=PENALTY).fit(given, labels)
-    rows = np.column_stack((model.coef_, model.intercept_))
-    print("WEIGHTS =", tuple(map(tuple, (rows[:2] - rows[2]).round(2).tolist())))
-    print(f"Cross-validated: {cross_val_score(model, given, labels).mean():.0%} right")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="holds scifact/")
     parser.add_argument("--work", type=Path, required=True, help="keeps the replies")
     parser.add_argument("--each", type=int, default=30, help="pairs for each label")
-    parser.add_argument("--fit", action="store_true")
     options = parser.parse_args()
-    asked = pairs(options.data, "tune" if options.fit else "report", options.each)
+    asked = pairs(options.data, "report", options.each)
     read = asyncio.run(readings(asked, options.work))
-    (fit if options.fit else report)(read, np.array([pair.bearing for pair in asked]))
+    report(read, np.array([pair.bearing for pair in asked]))
 
 
 if __name__ == "__main__":

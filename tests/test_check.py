@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 
 import moot
-from conftest import AS_OF, DOSSIER, write_documents
+from dossier import AS_OF, DOSSIER, write_documents
 from scripted import Raw
 
 STATEMENT = "The bag levy cut plastic litter."
@@ -55,7 +55,7 @@ async def test_each_verdict_rests_on_verbatim_quotes(
 
 async def test_a_doubtful_sentence_falls_to_a_clear_one(check, model):
     doubtful = {"note.md": ("Beach Trust", "2026", "Plastic litter from bags rose in one lane.")}
-    chances = {True: {"False": 0.4, "Unknown": 0.35, "True": 0.25}, False: {"True": 0.999}}
+    chances = {True: {"False": 0.55, "Unknown": 0.4, "True": 0.05}, False: {"True": 0.999}}
     model.script["check"] = lambda request: Raw("x", probabilities=chances["lane" in request.quote])
     brief = await check({"audit.md": DOSSIER["audit.md"]} | doubtful)
     [fallen] = brief.rejected

@@ -1,7 +1,7 @@
 """Whether one sentence bears a statement out, denies it or does neither.
 
 The chat model and the entailment model err differently, so their log-odds are added up. The
-weights are fitted by `benchmarks/referee.py`.
+weights are fitted by `benchmarks/fit.py`.
 """
 
 from math import exp, log
@@ -16,12 +16,11 @@ Weights = tuple[tuple[float, ...], ...]
 BEARINGS: tuple[Bearing, ...] = ("for", "against", "beside")
 OPTIONS = ("True", "False", "Unknown")
 # A row for "for" and one for "against", each over `features`. "Beside" scores 0.
-WEIGHTS: Weights = ((0.48, 0.23, 0.3, -0.03, 0.34), (0.09, 0.63, 0.21, 0.43, 1.55))
-# Without log-probabilities, the chat model's word counts as this sure.
-WORD_SHARE = 0.9
+WEIGHTS: Weights = ((0.5, -0.17, 0.09, -0.15, -2.28), (-0.16, 0.7, 0.0, 0.17, -0.51))
+# Without log-probabilities, a word stands for these log-odds. "False" is often only "Unknown".
+WORD_ODDS = {"True": (4.5, 0.0), "False": (-2.0, 1.5), "Unknown": (-3.0, -3.0)}
 LEAST_SHARE = 0.001
-# The weights were fitted with a third of the sentences beside the point. In a check, most are.
-SURE = 0.7
+SURE = 0.5
 
 
 def view(statement: str, sentence: str) -> View:
@@ -31,16 +30,22 @@ def view(statement: str, sentence: str) -> View:
 
 def features(answer: Answer, odds: tuple[float, float]) -> tuple[float, ...]:
     """Each model's log-odds for and against, then a constant."""
-    rest = (1 - WORD_SHARE) / 2
-    shares = answer.shares or dict.fromkeys(OPTIONS, rest) | {answer.word: WORD_SHARE}
-    yes, no, neither = (log(max(shares[word], LEAST_SHARE)) for word in OPTIONS)
+    if answer.shares is None:
+        return (*WORD_ODDS[answer.word], *odds, 1)
+    yes, no, neither = (log(max(answer.shares[word], LEAST_SHARE)) for word in OPTIONS)
     return (yes - neither, no - neither, *odds, 1)
 
 
-def rule(answer: Answer, odds: tuple[float, float], sure: float = SURE) -> tuple[Bearing, float]:
-    """The bearing and its chance. A side needs a chance of `sure`."""
+def chances(answer: Answer, odds: tuple[float, float]) -> list[float]:
+    """Of each bearing, for a sentence that a search has found."""
     given = features(answer, odds)
     scores = [sum(w * x for w, x in zip(row, given, strict=True)) for row in WEIGHTS]
     powers = [exp(score) for score in (*scores, 0)]
-    best = powers.index(max(powers)) if max(powers) >= sure * sum(powers) else -1
-    return BEARINGS[best], round(powers[best] / sum(powers), 3)
+    return [power / sum(powers) for power in powers]
+
+
+def rule(answer: Answer, odds: tuple[float, float]) -> tuple[Bearing, float]:
+    """The bearing and its chance. A side must be likelier than not."""
+    each = chances(answer, odds)
+    best = each.index(max(each)) if max(each) >= SURE else -1
+    return BEARINGS[best], round(each[best], 3)

@@ -14,7 +14,7 @@ from moot_orchestrator.triad.judging import REFEREE
 from moot_orchestrator.wording import Wording
 
 # A sentence whose chance is under FIRM falls to a contrary one whose chance is CLEARER higher.
-FIRM = 0.8
+FIRM = 0.6
 CLEARER = 0.1
 ADVICE = {
     "supported": ("retain", "{verb} the statement, which the sources bear out"),
