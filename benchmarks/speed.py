@@ -46,7 +46,7 @@ async def own(session: moot.Session, question: str) -> tuple[moot.Brief, float]:
     Embedder.embed = timed(Embedder.embed, "embedding", spent)
     Reader.read = timed(Reader.read, "entailment model", spent)
     start = monotonic()
-    brief = await session.debate(question, collection="speed")
+    brief = await session.debate(question, collection="speed", priors=False)
     seconds = monotonic() - start
     spent["chat model"] = brief.usage.seconds
     spent["everything else"] = seconds - spent.total()

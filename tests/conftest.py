@@ -10,6 +10,7 @@ from hypothesis import settings as hypothesis_settings
 import moot
 from dossier import AS_OF, DOSSIER, QUESTION, write_documents
 from moot import servers
+from moot_knowledge.entailment import Reader
 from processes import Command
 from scripted import ScriptedServer
 
@@ -99,3 +100,18 @@ async def wipe(cypher):
 
     await run()
     return run
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _each_reading_once():
+    """Most tests put the same few sentences to the entailment model."""
+    read, known = Reader.read, {}
+
+    def remembered(self, pairs):
+        if (key := tuple(pairs)) not in known:
+            known[key] = read(self, pairs)
+        return known[key].copy()
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Reader, "read", remembered)
+        yield

@@ -9,7 +9,7 @@ from pathlib import Path
 
 # A fork of a process that has done the imports starts in a fraction of the time.
 FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(["moot.session", "moot_knowledge.library", "pytest"])
+FORKS.set_forkserver_preload(["moot.session", "moot_knowledge.library", "openai.resources"])
 
 
 class Command:

@@ -149,3 +149,9 @@ def test_help_imports_no_heavy_library():
     code = "import sys, moot.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"openai", "neo4j", "llama_index", "numpy"} & set(loaded)
+
+
+def test_reading_a_home_imports_no_model_library():
+    code = "import sys, moot.blocking; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"openai", "llama_index", "onnxruntime", "xllamacpp"} & set(loaded)

@@ -209,7 +209,8 @@ async def test_a_rebutted_claim_is_revised_with_a_new_citation_at_less_weight(
 async def test_stressing_a_precondition_makes_it_a_condition(argue, model):
     assert [p.essential for p in (await argue(AUDIT)).anchors[0].preconditions] == [True, False]
     model.script["stress"] = "No"
-    assert [p.essential for p in (await argue(AUDIT)).anchors[0].preconditions] == [True, True]
+    [anchor] = (await argue(AUDIT, priors=False)).anchors
+    assert [p.essential for p in anchor.preconditions] == [True, True]
 
 
 async def test_a_condition_in_the_quote_is_cited_and_an_invented_one_is_left_out(argue, model):

@@ -22,6 +22,11 @@ def sources(claims):
     return {claim.evidence[0].document for claim in claims}
 
 
+@pytest.fixture(autouse=True)
+def _alone(wipe):
+    """`stale` reads every folder that has been argued over."""
+
+
 async def causes(session, brief):
     found = [stale for stale in await session.stale() if stale.id == brief.id]
     return {cause.document: cause.cause for stale in found for cause in stale.causes}
@@ -143,7 +148,8 @@ async def test_a_refresh_argues_only_what_has_changed(argue, model, session, tmp
     assert await causes(session, old) == await causes(session, new) == {}
     assert await session.transcript(old.id) == before
     changes = await session.diff(old.id, new.id)
-    assert sources(shift.before for shift in changes.lost) == {"shops.md"}
+    [lost] = (shift.before.evidence[0] for shift in changes.lost)
+    assert (lost.document, lost.superseded) == ("shops.md", True)
     assert (len(changes.kept), len(changes.gained)) == (2, fate == "changed")
     assert ("verdict" in changes.changed) == (fate != "changed")
     with pytest.raises(BadInput, match=f"Refresh {new.id}"):
@@ -198,7 +204,7 @@ def test_a_claim_falls_with_the_claim_that_it_assumes():
     ]
 
 
-async def test_the_commands_from_a_retraction_to_the_difference(wipe, argue, cli):
+async def test_the_commands_from_a_retraction_to_the_difference(argue, cli):
     old = await argue()
     assert "Retail Federation" in cli("anchors", "costs for shops", "--top", 1).stdout
     assert "contested to supported" in cli("whatif", old.id, "--without", "shops.md").stdout

@@ -35,7 +35,7 @@ async def test_a_stale_writer_fails_and_the_debates_in_its_commit_do_not(session
     await log.append(claimed(start))
     stale, moved_on = then(start, "user", m.Adjourn()), claimed(bystander)
     outcomes = await asyncio.gather(log.append(stale), log.append(moved_on), return_exceptions=True)
-    assert [type(outcome) for outcome in outcomes] == [Conflict, type(None)]
+    assert [type(outcome) for outcome in outcomes] == [Conflict, bool]
     assert await log.read(start.id) == claimed(start)
     assert await log.read(bystander.id) == moved_on
 
@@ -47,7 +47,7 @@ async def test_a_step_cannot_be_stored_twice_and_fails_only_its_own_debate(sessi
     again = then(then(start, "user", m.Adjourn()), "user", m.Adjourn(), "step")
     appends = (log.append(again), log.append(claimed(bystander)))
     outcomes = await asyncio.gather(*appends, return_exceptions=True)
-    assert [type(outcome) for outcome in outcomes] == [Conflict, type(None)]
+    assert [type(outcome) for outcome in outcomes] == [Conflict, bool]
 
 
 async def test_turns_of_many_debates_share_a_commit(session, monkeypatch):

@@ -58,7 +58,7 @@ async def test_a_citing_work_disputes_a_claim_for_two_more_calls(argue, world, s
         for n in range(4)
     ]
     world.clock.now += 25 * 3600
-    brief = await argue(AUDIT)
+    brief = await argue(AUDIT, priors=False)
 
     assert (before.warnings, before.anchors[0].objections) == ([], [])
     assert brief.usage.calls == before.usage.calls + 2
@@ -111,3 +111,22 @@ async def test_nothing_is_sent_unless_it_is_on(argue, world, settings, model, tm
         assert (await traces(session, fresh), fresh.warnings) == ([], [])
     assert "the settings no longer allow Crossref" in resumed.warnings[0]
     assert world.sent() == []
+
+
+async def test_snapshots_survive_a_backup_and_a_later_retraction_makes_a_brief_stale(
+    wipe, argue, world, session, model, tmp_path
+):
+    model.script["case"] = "Contradict"
+    world.papers += [Paper(DOI), Paper("10.48550/arxiv.2501.00001", abstract=DENIAL, cites=DOI)]
+    first = await argue(AUDIT)
+    await session.backup(tmp_path / "b.zip")
+    await wipe()
+    await session.restore(tmp_path / "b.zip")
+    assert not (await session.brief(first.id)).anchors[0].objections[0].evidence.superseded
+    assert ((await session.verify()).problems, await session.stale()) == ([], [])
+
+    world.papers[0] = Paper(DOI, updates=[("retraction", 2026)])
+    world.clock.now += 400 * 24 * 3600
+    [fallen] = (await argue(AUDIT)).rejected
+    [stale] = await session.stale()
+    assert (stale.id, stale.causes[0].by) == (first.id, fallen.id)

@@ -6,17 +6,19 @@ import json
 import re
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from moot_graph.moves import Call, Failure, Move, Usage
 from moot_knowledge.words import FUNCTION_WORDS
-from moot_orchestrator.client import Client, Reply
 from moot_orchestrator.endpoint import Endpoint
 from moot_orchestrator.prompting import Prompts
 from moot_orchestrator.recall import signature
 from moot_orchestrator.steps import Answer, Choose, Part, Refused, View, Write
+
+if TYPE_CHECKING:
+    from moot_orchestrator.client import Client, Reply
 
 ATTEMPTS = 2
 TEMPLATE_TOKENS = 32  # what a chat template wraps around the messages
@@ -45,7 +47,9 @@ class Models:
         self._by_role: dict[str, Client] = {}
         self._connecting = asyncio.Lock()
 
-    async def client(self, role: str) -> Client:
+    async def client(self, role: str) -> "Client":
+        from moot_orchestrator.client import Client  # openai takes a second or two to import
+
         async with self._connecting:
             if role not in self._by_role:
                 endpoint = await self._locate(role)
@@ -65,7 +69,7 @@ class Models:
             return await ask(client, self._prompts, step)
 
 
-async def ask(client: Client, prompts: Prompts, step: Choose | Write) -> tuple[Move, Call]:
+async def ask(client: "Client", prompts: Prompts, step: Choose | Write) -> tuple[Move, Call]:
     started = time.monotonic()
     usage = Usage()
     refused: list[str] = []
@@ -112,7 +116,7 @@ def _constrained(step: Choose) -> Write:
     return Write(step.key, step.role, view, shape, ANSWER_TOKENS, step.read)
 
 
-def _parse(step: Choose | Write, reply: Reply) -> Any:
+def _parse(step: Choose | Write, reply: "Reply") -> Any:
     text = THINKING.sub("", reply.text).strip()
     if not text:
         raise Refused("the reply was empty")
@@ -133,7 +137,7 @@ def _parse(step: Choose | Write, reply: Reply) -> Any:
         raise Refused(field) from error
 
 
-def _answer(options: Sequence[str], text: str, reply: Reply) -> Answer:
+def _answer(options: Sequence[str], text: str, reply: "Reply") -> Answer:
     mass = dict.fromkeys(options, 0.0)
     for token, probability in reply.first_token.items():
         if option := _option(options, token):

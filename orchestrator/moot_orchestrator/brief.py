@@ -29,7 +29,7 @@ class Evidence(BaseModel, frozen=True):
     second_hand: bool
     locator: str | None = None
     tier: int | None = None
-    superseded: bool = False  # its document has since been edited or removed
+    superseded: bool = False  # its document has since been edited, removed or retracted
 
 
 class Condition(BaseModel, frozen=True):

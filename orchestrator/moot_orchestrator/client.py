@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 import openai
 from openai.types.chat import ChatCompletion
 
-from moot_graph.errors import MootError, one_line
+from moot_graph.errors import one_line
 from moot_graph.moves import Usage
-from moot_orchestrator.endpoint import Endpoint
+from moot_orchestrator.endpoint import Endpoint, Outage
 
 RETRIES = 4
 TIMEOUT = openai.Timeout(600, connect=10)
@@ -25,10 +25,6 @@ OPTIONAL = {
 }
 # SmolLM3's template otherwise adds today's date, which spoils the prefix cache and replays.
 SMOLLM3_FLAGS = " /system_override /no_think"
-
-
-class Outage(MootError):
-    """The server cannot be used now. The debate can be resumed once it can."""
 
 
 @dataclass(frozen=True)

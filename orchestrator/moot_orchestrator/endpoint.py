@@ -3,6 +3,12 @@
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
+from moot_graph.errors import MootError
+
+
+class Outage(MootError):
+    """The server cannot be used now. The debate can be resumed once it can."""
+
 
 @dataclass(frozen=True)
 class Endpoint:

@@ -23,7 +23,7 @@ from moot_graph.store import Store
 from moot_knowledge.outside.tracer import Tracer
 from moot_orchestrator import recall
 from moot_orchestrator.asking import Models
-from moot_orchestrator.client import Outage
+from moot_orchestrator.endpoint import Outage
 from moot_orchestrator.steps import Choose, Consult, Decide, Look, Protocol, Step, Write
 
 if TYPE_CHECKING:

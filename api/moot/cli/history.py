@@ -117,7 +117,7 @@ def _claim(finding: "Finding") -> str:
 def _shift(anchor: "Finding | None", other: "Finding | None", when: str) -> str:
     assert anchor
     gone = anchor.evidence[0].superseded and when == "now"
-    fate = other.reason if other else "its document has changed" if gone else "not heard"
+    fate = other.reason if other else "its document is superseded" if gone else "not heard"
     return f"{_claim(anchor)}; {when}: {fate}"
 
 

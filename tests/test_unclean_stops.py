@@ -1,4 +1,7 @@
-"""A few of the kills that `benchmarks/durability.py` does by the dozen."""
+"""A few of the kills that `benchmarks/durability.py` does by the dozen.
+
+The file's name puts it last, since a restarted Neo4j must plan every query again.
+"""
 
 import moot
 from dossier import QUESTION
