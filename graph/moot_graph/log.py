@@ -13,7 +13,8 @@ from moot_graph.moves import Close, Halt, Open, Turn
 from moot_graph.state import BrokenLog, Debate
 from moot_graph.store import Row, Store
 
-BATCH = 256
+BATCH = 64
+COMMITS_AT_ONCE = 2  # so that some debates go on while the database writes for the others
 
 
 class Damaged(MootError):
@@ -37,7 +38,8 @@ class Log:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._waiting: list[_Pending] = []
-        self._committer: asyncio.Task[None] | None = None
+        self._unacknowledged: set[asyncio.Future[Receipt]] = set()
+        self._committers: list[asyncio.Task[None]] = []
 
     async def append(self, debate: Debate) -> bool:
         """Store the debate's last turn, and say whether its inbox holds a request.
@@ -47,8 +49,11 @@ class Log:
         row = row_of(debate.last, debate.last.body)
         pending = _Pending(row, asyncio.get_running_loop().create_future())
         self._waiting.append(pending)
-        if self._committer is None or self._committer.done():
-            self._committer = asyncio.create_task(self._commit_waiting())
+        self._unacknowledged.add(pending.receipt)
+        pending.receipt.add_done_callback(self._unacknowledged.discard)
+        self._committers = [task for task in self._committers if not task.done()]
+        if len(self._committers) < COMMITS_AT_ONCE:
+            self._committers.append(asyncio.create_task(self._commit_waiting()))
         # Shielded, so that Ctrl-C does not throw away a model's finished reply.
         receipt = await asyncio.shield(pending.receipt)
         if not receipt.mine:
@@ -56,8 +61,9 @@ class Log:
         return receipt.has_requests
 
     async def drain(self) -> None:
-        if self._committer:
-            await self._committer
+        """Wait for the turns that have been handed in so far."""
+        if self._unacknowledged:
+            await asyncio.wait(self._unacknowledged)
 
     async def stored(self, debate: str) -> list[Stored]:
         [row] = await self._store.read("log/turns", debate=debate)
