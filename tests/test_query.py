@@ -74,6 +74,7 @@ async def test_a_claims_revisions_and_whether_it_is_still_held(session, saved, p
         ("SHOW USERS", "not read-only|refused"),
         ("CALL dbms.listConfig()", "not read-only"),
         ("MATCH (n RETURN n", "refused"),
+        ("RETURN size(reduce(s = $pad, n IN range(1, 40) | s + s))", "memory"),
         ("RETURN $missing", "--param"),
         ("UNWIND range(0, 100000000) AS n RETURN n", "10,000 rows"),
         ("UNWIND range(0, 1000000) AS n RETURN size(collect(range(0, 99) + [$pad + n]))", "memory"),

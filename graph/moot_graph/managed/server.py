@@ -21,7 +21,7 @@ JAVA_FLAGS = (
     "-Xms128m",
     "-Xmx768m",
     "-XX:+UseSerialGC",
-    "-XX:+ExitOnOutOfMemoryError",
+    # No ExitOnOutOfMemoryError: one analyst's query could then stop every debate.
     "-Dfile.encoding=UTF-8",
     *(f"--add-opens=java.base/{p}=ALL-UNNAMED" for p in ("java.nio", "java.io", "sun.nio.ch")),
 )
