@@ -2,6 +2,7 @@
 
 import os
 import signal
+import uuid
 
 import pytest
 from hypothesis import HealthCheck
@@ -13,6 +14,7 @@ from moot import servers
 from moot_knowledge.entailment import Reader
 from processes import Command
 from scripted import ScriptedServer
+from serving import served
 
 hypothesis_settings.register_profile(
     "seeded",
@@ -76,6 +78,18 @@ def argue(session, tmp_path):
 @pytest.fixture
 def cli(home, model, tmp_path):
     return Command(tmp_path, MOOT_HOME=str(home), MOOT_MODEL_URL=model.url)
+
+
+@pytest.fixture
+def api(settings):
+    with served(settings) as client:
+        yield client
+
+
+@pytest.fixture
+def name():
+    """For a collection or a token of this test's own."""
+    return f"n{uuid.uuid4().hex}"
 
 
 @pytest.fixture

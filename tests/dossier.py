@@ -17,11 +17,23 @@ DOSSIER = {
         "The bag levy raised costs for small shops by 12%, a heavy burden.",
     ),
 }
+# Text that a page, a spreadsheet, Typst or Argdown might take for its own.
+MARKUP = '<img src=x onerror="window.hacked=1"> #panic() [a]: @[b] {c: 1} *d* _e_ // f .v. -> $g$'
+HOSTILE = DOSSIER | {
+    "audit.md": (
+        "'=cmd|<script>window.hacked=1</script>'",
+        "2026-01-10",
+        "Wardens counted bags 👜 for a year. The bag levy cut plastic litter in Orsund by 40%.",
+    ),
+}
+
+
+def document(publisher, day, text):
+    return f"---\npublisher: {publisher}\ndate: {day}\n---\n\n{text}\n".encode()
 
 
 def write_documents(folder, documents):
     folder.mkdir(parents=True, exist_ok=True)
-    for name, (publisher, day, text) in documents.items():
-        head = f"---\npublisher: {publisher}\ndate: {day}\n---\n\n"
-        (folder / name).write_text(head + text + "\n", encoding="utf-8")
+    for name, parts in documents.items():
+        (folder / name).write_bytes(document(*parts))
     return folder

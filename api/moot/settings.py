@@ -11,14 +11,23 @@ from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from moot_graph.errors import BadInput, one_line
 from moot_graph.moves import Prices
+from moot_graph.quote import Value
 from moot_graph.rules import Rules
 from moot_knowledge.outside.options import Outside
 from moot_knowledge.text import Unreadable, read_text
 
 FILE = "moot.toml"
-TABLES = ("rules", "outside", "prices")
+TABLES = ("rules", "outside", "prices", "serve")
 ROLES = ("proponent", "skeptic", "referee", "synthesizer")
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
+
+
+class Serving(Value, frozen=True):
+    workers: int | None = Field(None, ge=1, le=1024)  # None: as many as the model has slots
+    queue: int = Field(200, ge=1, le=100_000)
+    streams: int = Field(1000, ge=1)
+    requests_per_minute: int = Field(6000, ge=1)
+    max_upload_mb: int = Field(200, ge=1)
 
 
 class Settings(BaseSettings):
@@ -67,6 +76,7 @@ class Settings(BaseSettings):
     rules: Rules = Rules()
     outside: Outside = Outside()
     prices: Prices = Prices()
+    serve: Serving = Serving()
 
     @classmethod
     def load(cls, **given: Any) -> Self:

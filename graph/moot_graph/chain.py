@@ -16,12 +16,12 @@ class Newer(MootError):
 
 
 def unseal(stored: Iterable[Stored]) -> Debate:
-    if not (turns := [_turn(n, *pair) for n, pair in enumerate(stored)]):
+    if not (turns := [read_turn(n, *pair) for n, pair in enumerate(stored)]):
         raise BrokenLog("it has no turns")
     return fold(turns)
 
 
-def _turn(n: int, body: str, digest: str) -> Turn:
+def read_turn(n: int, body: str, digest: str) -> Turn:
     # The stored text is hashed, since a turn written today may have more fields.
     if not isinstance(body, str) or hashlib.sha256(body.encode()).hexdigest() != digest:
         raise BrokenLog(f"turn {n} does not match its hash")

@@ -9,6 +9,14 @@ class BadInput(MootError):
     """The request or the user's files are at fault."""
 
 
+class NotFound(BadInput):
+    """Nothing has that name or id."""
+
+
+class Lost(MootError):
+    """Neo4j does not answer. The work can be tried again once it does."""
+
+
 class Conflict(MootError):
     """Another process is driving this debate."""
 

@@ -1,16 +1,17 @@
 """Buffer A: the turn log. Turns of all running debates share commits."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from neo4j.exceptions import ConstraintError
 
-from moot_graph.chain import Stored, unseal
+from moot_graph.chain import Stored, read_turn, unseal
 from moot_graph.errors import Conflict, MootError
-from moot_graph.moves import Close, Halt, Open, Turn
-from moot_graph.state import BrokenLog, Debate
+from moot_graph.moves import Open, Turn
+from moot_graph.state import BrokenLog, Debate, status_after
 from moot_graph.store import Row, Store
 
 BATCH = 64
@@ -70,12 +71,13 @@ class Log:
         return list(row["turns"])
 
     async def read(self, debate: str) -> Debate:
-        try:
+        with _whole(debate):
             return unseal(await self.stored(debate))
-        except BrokenLog as error:
-            raise Damaged(
-                f"The log of debate {debate} is damaged: {error}. See `moot verify`."
-            ) from error
+
+    async def after(self, debate: str, seq: int) -> list[Turn]:
+        [row] = await self._store.read("log/after", debate=debate, seq=seq)
+        with _whole(debate):
+            return [read_turn(n, *pair) for n, pair in enumerate(row["turns"], seq + 1)]
 
     async def find(self, key: str) -> Debate | None:
         """The newest debate whose opening has this key."""
@@ -106,6 +108,16 @@ class Log:
                 pending.receipt.set_result(receipts[pending.row["turn"]["hash"]])
 
 
+@contextmanager
+def _whole(debate: str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenLog as error:
+        raise Damaged(
+            f"The log of debate {debate} is damaged: {error}. See `moot verify`."
+        ) from error
+
+
 def row_of(turn: Turn, body: str) -> Row:
     """One of the `$rows` of `log/append`."""
     shown = {"format", "debate", "seq", "key", "previous", "hash", "time", "actor", "role"}
@@ -116,6 +128,6 @@ def row_of(turn: Turn, body: str) -> Row:
     return {
         "turn": turn.model_dump(include=shown)
         | {"move": move.verb, "type": move.type, "body": body},
-        "status": move.status if isinstance(move, Close | Halt) else "running",
+        "status": status_after(move),
         "log": head,
     }

@@ -14,6 +14,12 @@ def node_id(debate: Debate, key: str) -> str:
     return f"{debate.id}-{key}"
 
 
+def node_parts(node: str) -> tuple[str, str]:
+    """The debate, and its own id for the node."""
+    debate, _, key = node.partition("-")
+    return debate, key
+
+
 def violations(debate: Debate) -> list[str]:
     """What the rules of debate should have made impossible."""
     claims = standings(debate)
@@ -162,7 +168,7 @@ def _challenge(debate: Debate, dispute: Dispute) -> Row:
             "check": challenge.check,
             "ground": challenge.ground,
             "text": challenge.text,
-            "status": "open" if ruling is None else "upheld" if ruling.upheld else "dismissed",
+            "status": dispute.status,
             "reason": ruling and ruling.reason,
             "caveat": bool(ruling and ruling.caveat),
         },

@@ -8,7 +8,9 @@ from typing import Any
 from neo4j import READ_ACCESS, AsyncResult, Query
 from neo4j.exceptions import Neo4jError
 from neo4j.graph import Node, Path, Relationship
+from pydantic import BaseModel
 
+from moot_cypher import load, names
 from moot_graph.errors import BadInput, one_line
 from moot_graph.store import Row, Store
 
@@ -28,6 +30,27 @@ PROCEDURES = frozenset(
 )
 # These count as reads, but reach files, the network or other users' transactions.
 REFUSED_OPERATORS = re.compile(r"LoadCSV|Show|Terminate")
+
+
+class Saved(BaseModel, frozen=True):
+    name: str
+    parameters: list[str]
+    returns: str
+    cypher: str
+
+
+def saved() -> dict[str, Saved]:
+    """The analysts' saved queries. The first line of each says what it returns."""
+    texts = {name: load(f"saved/{name}") for name in names("saved")}
+    return {
+        name: Saved(
+            name=name,
+            parameters=list(dict.fromkeys(re.findall(r"\$(\w+)", text))),
+            returns=text.splitlines()[0].lstrip("/ "),
+            cypher=text,
+        )
+        for name, text in texts.items()
+    }
 
 
 async def query(store: Store, text: str, parameters: Mapping[str, Any]) -> list[Row]:
@@ -50,7 +73,7 @@ async def query(store: Store, text: str, parameters: Mapping[str, Any]) -> list[
                 # Leaving a transaction by an error ends its query. A bare session would finish it.
                 async with await bolt.begin_transaction(timeout=MAX_SECONDS) as transaction:
                     return await _rows(await transaction.run(text, {**parameters}))
-            except (Neo4jError, OverflowError) as error:
+            except (Neo4jError, OverflowError, UnicodeError) as error:
                 raise _refusal(error) from error
 
 
@@ -77,7 +100,9 @@ def _refusal(error: Exception) -> BadInput:
     if "Memory" in code:
         return BadInput("The query needs too much memory. Narrow it, or collect less.")
     cause = one_line(str(getattr(error, "message", error)).split("\n")[0])
-    remedy = "Give each with --param NAME=VALUE" if "ParameterMissing" in code else "Correct it"
+    remedy = (
+        "Give each a value (--param NAME=VALUE)" if "ParameterMissing" in code else "Correct it"
+    )
     return BadInput(f"Neo4j refused the query: {cause}. {remedy}.")
 
 

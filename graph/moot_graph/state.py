@@ -26,7 +26,11 @@ class Dispute:
 
     @property
     def upheld(self) -> bool:
-        return self.ruling is not None and self.ruling.upheld
+        return self.status == "upheld"
+
+    @property
+    def status(self) -> Literal["open", "upheld", "dismissed"]:
+        return "open" if self.ruling is None else "upheld" if self.ruling.upheld else "dismissed"
 
 
 @dataclass(frozen=True)
@@ -118,8 +122,7 @@ class Debate:
 
     @property
     def status(self) -> Status:
-        move = self.last.move
-        return move.status if isinstance(move, m.Close | m.Halt) else "running"
+        return status_after(self.last.move)
 
     def side_of(self, role: str) -> m.Side:
         return self.open.stance if role == PROPONENT else opposite(self.open.stance)
@@ -134,6 +137,10 @@ class Debate:
         while earlier := found[-1].claim.revises:
             found.append(self.claims[earlier])
         return found
+
+
+def status_after(move: m.Move) -> Status:
+    return move.status if isinstance(move, m.Close | m.Halt) else "running"
 
 
 def opposite(side: m.Side) -> m.Side:

@@ -8,7 +8,7 @@ from neo4j import AsyncDriver, AsyncGraphDatabase, RoutingControl
 from neo4j.exceptions import AuthError, ClientError, ConfigurationError, DriverError, TransientError
 
 from moot_cypher import load, names
-from moot_graph.errors import BadInput, MootError, one_line
+from moot_graph.errors import BadInput, Lost, MootError, one_line
 from moot_graph.managed.server import Address
 
 Row = dict[str, Any]
@@ -53,7 +53,7 @@ class Store:
         try:
             yield
         except (DriverError, TransientError) as error:
-            raise MootError(
+            raise Lost(
                 f"Lost Neo4j at {self.uri}: {one_line(error, 100)}. "
                 "Finished turns are kept: run `moot resume ID`, or the command again."
             ) from error

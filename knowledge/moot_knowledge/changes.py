@@ -55,6 +55,7 @@ class Changes:
         self._sources = Sources(self._folder, files, encoding)
         self._half_written = {row["id"]: row["stored"] for row in held if not row["current"]}
         self._current = {(row["file"], row["path"]): row["id"] for row in held if row["current"]}
+        self._reread: set[str] = set()
         self._stamps = {row["id"]: row["stamp"] for row in held if row["stamp"]}
 
     def versions(self, progress: Progress) -> Iterator[Version]:
@@ -73,10 +74,14 @@ class Changes:
         if self._root == self._folder:
             self._report.warnings += self._sources.warnings()
 
-    def gone(self) -> list[str]:
-        """After the last file: the stored versions that no file accounted for."""
-        self._report.removed = len(self._current)
-        return [*self._current.values(), *self._half_written]
+    def gone(self, prune: bool) -> list[str]:
+        """After the last file: the stored versions that no file accounted for.
+
+        Unless `prune`, those of a file that is missing or unreadable stay.
+        """
+        left = [key for (file, _), key in self._current.items() if prune or file in self._reread]
+        self._report.removed = len(left)
+        return [*left, *self._half_written]
 
     def _read(self, file: Path, name: str, progress: Progress) -> Iterator[Version]:
         place = documents.storable(file)
@@ -107,6 +112,8 @@ class Changes:
             raise Unreadable("it is empty")
         for cause, numbers in bad.items():
             self._report.skipped[f"{name}, {_lines(numbers)}"] = cause
+        if good:
+            self._reread.add(place)
 
     def _version(
         self, document: Document, file: str, stamp: str | None, progress: Progress

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from tqdm import tqdm
 
-from moot_graph.errors import BadInput, MootError
+from moot_graph.errors import BadInput, MootError, NotFound
 from moot_graph.store import Row, Store
 from moot_knowledge.batches import SENTENCES_AT_ONCE, Titles
 from moot_knowledge.embeddings import MULTILINGUAL, Embedder
@@ -27,6 +27,17 @@ class Collection:
     model: str | None  # None until a re-index has finished
 
 
+@dataclass(frozen=True)
+class Held:
+    """A current document."""
+
+    path: str
+    title: str
+    publisher: str | None
+    date: str | None
+    sentences: int
+
+
 def check_model(collection: str, stored: str | None, embedder: Embedder) -> None:
     reindex = f"`moot collections reindex {shlex.quote(collection)}`"
     if stored is None:
@@ -42,7 +53,7 @@ async def listed(store: Store, name: str | None = None) -> list[Collection]:
     """All collections, or the one with this `name`."""
     rows = await store.read("documents/collections", name=name)
     if name is not None and not rows:
-        raise BadInput(f"There is no collection named {name}. See `moot collections`.")
+        raise NotFound(f"There is no collection named {name}. See `moot collections`.")
     return [_collection(row) for row in rows]
 
 

@@ -24,7 +24,12 @@ def path_name(path: Path) -> str:
 
 
 async def ingest(
-    store: Store, embedder: Embedder, path: Path, collection: str, encoding: str | None = None
+    store: Store,
+    embedder: Embedder,
+    path: Path,
+    collection: str,
+    encoding: str | None = None,
+    prune: bool = True,
 ) -> Ingested:
     if not collection.strip():
         raise BadInput("The collection's name is empty. Give one, such as --collection reports.")
@@ -55,7 +60,7 @@ async def ingest(
                 batch = await following
             finally:
                 following.cancel()
-    gone = changes.gone()
+    gone = changes.gone(prune)
     for start in range(0, len(gone), collections.DELETED_AT_ONCE):
         ids = gone[start : start + collections.DELETED_AT_ONCE]
         await store.write("documents/retire", collection=collection, ids=ids)

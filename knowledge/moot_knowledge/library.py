@@ -9,7 +9,7 @@ from typing import Self
 
 from llama_index.core.schema import NodeWithScore, TextNode
 
-from moot_graph.errors import BadInput
+from moot_graph.errors import NotFound
 from moot_graph.moves import Corpus, Hit, Retrieval, Side
 from moot_graph.quote import Quote
 from moot_graph.rules import Rules
@@ -50,7 +50,7 @@ class Library:
         """The filters are applied here, before any search, so a narrow one still fills its k."""
         stored = await store.read("documents/collection", collection=collection)
         if not stored:
-            raise BadInput(
+            raise NotFound(
                 f"There is no collection named {collection}. "
                 "Name your documents with --docs PATH, or run `moot ingest PATH` first."
             )

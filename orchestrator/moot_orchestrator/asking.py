@@ -45,6 +45,7 @@ class Models:
         self._locate = locate
         self._prompts = prompts
         self._by_role: dict[str, Client] = {}
+        self._clients: dict[Endpoint, Client] = {}
         self._connecting = asyncio.Lock()
 
     async def client(self, role: str) -> "Client":
@@ -53,14 +54,17 @@ class Models:
         async with self._connecting:
             if role not in self._by_role:
                 endpoint = await self._locate(role)
-                shared = (c for c in self._by_role.values() if c.endpoint == endpoint)
-                self._by_role[role] = next(shared, None) or Client(endpoint)
-        return self._by_role[role]
+                if endpoint not in self._clients:
+                    self._clients[endpoint] = Client(endpoint)
+                self._by_role[role] = self._clients[endpoint]
+            return self._by_role[role]
 
-    async def forget(self) -> None:
-        """Close every connection. The next step locates its server afresh."""
-        clients, self._by_role = set(self._by_role.values()), {}
-        for client in clients:
+    def forget(self) -> None:
+        """The next step locates its server afresh. Other debates' calls go on meanwhile."""
+        self._by_role = {}
+
+    async def close(self) -> None:
+        for client in self._clients.values():
             await client.close()
 
     async def ask(self, step: Choose | Write) -> tuple[Move, Call]:

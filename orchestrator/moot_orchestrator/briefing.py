@@ -6,7 +6,7 @@ from datetime import date
 
 from moot_graph import fragility
 from moot_graph.moves import Halt, Prior, Trace
-from moot_graph.projection import node_id
+from moot_graph.projection import node_id, node_parts
 from moot_graph.quote import Kind, Quote
 from moot_graph.standing import Standing, standings
 from moot_graph.state import Debate, Docket
@@ -83,10 +83,10 @@ def _linchpin(debate: Debate, found: fragility.Linchpin) -> Linchpin:
 
 def _origin(prior: Prior) -> Origin:
     where = prior.model_dump(include={"question", "collection", "settled"})
-    return Origin(claim=prior.origin, debate=prior.origin.rpartition("-")[0], **where)
+    return Origin(claim=prior.origin, debate=node_parts(prior.origin)[0], **where)
 
 
-def _evidence(quote: Quote, kind: Kind | None, as_of: date) -> Evidence:
+def evidence(quote: Quote, kind: Kind | None, as_of: date) -> Evidence:
     return Evidence(
         quote=quote.text,
         kind=kind or kinds.possible_kinds(quote)[0],
@@ -104,7 +104,7 @@ def finding(debate: Debate, standing: Standing) -> Finding:
             ground=d.challenge.ground,
             text=say.logged(d.ruling.reason if d.upheld else d.challenge.text),
             upheld=d.upheld,
-            evidence=d.challenge.quote and _evidence(d.challenge.quote, None, as_of),
+            evidence=d.challenge.quote and evidence(d.challenge.quote, None, as_of),
         )
         for d in docket.disputes
         if d.ruling and (d.upheld or d.ruling.caveat) and d.challenge.ground != "condition"
@@ -126,7 +126,7 @@ def finding(debate: Debate, standing: Standing) -> Finding:
             Condition(text=p.text, essential=p.essential, cited=p.quote is not None)
             for p in docket.preconditions
         ],
-        evidence=[_evidence(quote, docket.kind, as_of) for quote in docket.claim.evidence],
+        evidence=[evidence(quote, docket.kind, as_of) for quote in docket.claim.evidence],
         objections=objections,
         outcome_unknown=docket.kind == "forecast" and _has_passed(docket.quote, as_of),
         reason=_reason(standing, say),

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from moot_graph.log import Log
 from moot_graph.moves import Call, Hit, Prior, Retrieval
+from moot_graph.projection import node_parts
 from moot_graph.standing import overturning
 from moot_graph.state import Debate, Docket
 from moot_orchestrator import recall
@@ -28,7 +29,7 @@ async def inherit(
             prior = recall.prior(parent, docket.id, parent.side_of(docket.author), hit)
             objection = docket.claim.prior.objection if docket.claim.prior else None
             if docket.id in overturned:
-                debate, _, claim = overturned[docket.id].rpartition("-")
+                debate, claim = node_parts(overturned[docket.id])
                 later = await Log(library.store).read(debate)
                 challenge = overturning(later, later.claims[claim])
                 objection = challenge.quote if challenge else None

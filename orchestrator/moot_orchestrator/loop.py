@@ -73,6 +73,13 @@ class Engine:
             await self.merger.flush(debate_id)
             return run.debate
 
+    async def halt(self, debate_id: str, cause: str) -> None:
+        """Say in its log why a debate that nobody is watching could not go on."""
+        async with lease(self.store, debate_id):
+            run = _Run(self, await self.log.read(debate_id), lambda _: None)
+            if not run.debate.close:
+                await run.record(_halt("engine", cause))
+
 
 class _Run:
     """One lease-holder's drive through one debate."""
@@ -103,7 +110,7 @@ class _Run:
             if key not in self.debate.turns:
                 stop = request["action"] == "stop"
                 move = Halt(status="stopped", cause="Stopped on request.") if stop else Adjourn()
-                await self._record(Done(key, "person", "user", move))
+                await self.record(Done(key, "person", "user", move))
                 going = not stop
             await self.engine.store.write(
                 "log/drop_request", debate=self.debate.id, id=request["id"]
@@ -123,12 +130,12 @@ class _Run:
                 if isinstance(done.move, Halt):
                     halts.append(done)
                 else:
-                    await self._record(done)
+                    await self.record(done)
         finally:
             for task in tasks:
                 task.cancel()
         for halt in halts:
-            await self._record(halt)
+            await self.record(halt)
         return not halts
 
     async def _perform(self, step: Step) -> Done:
@@ -146,13 +153,11 @@ class _Run:
                 try:
                     return Done(step.key, "model", step.role, *await self.engine.models.ask(step))
                 except Outage as outage:
-                    # Not under the step's own key, so that resuming tries the step again.
-                    halt = Halt(status="incomplete", cause=str(outage))
-                    return Done(f"halt/{uuid.uuid4().hex}", "code", step.role, halt)
+                    return _halt(step.role, str(outage))
             case _:
                 assert_never(step)
 
-    async def _record(self, done: Done) -> None:
+    async def record(self, done: Done) -> None:
         last = self.debate.last
         # Folded first: a turn that breaks the fold must never reach the log.
         debate = state.step(self.debate, _turn(last.debate, last.seq + 1, last.hash, done))
@@ -160,6 +165,11 @@ class _Run:
         self.debate = debate
         self.engine.merger.note(debate)
         self.watch(debate)
+
+
+def _halt(role: str, cause: str) -> Done:
+    # Not under a step's own key, so that resuming tries the step again.
+    return Done(f"halt/{uuid.uuid4().hex}", "code", role, Halt(status="incomplete", cause=cause))
 
 
 def _turn(debate: str, seq: int, previous: str, done: Done) -> Turn:

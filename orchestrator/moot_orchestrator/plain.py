@@ -4,7 +4,7 @@ import re
 
 # What could become a link, an image, HTML, emphasis or code.
 MARKUP = re.compile(r"[\\*`<]|\](?=[(:])|(?<!\w)_|&(?=#?\w+;)")
-CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 
 
 def plain(text: str) -> str:
@@ -13,5 +13,5 @@ def plain(text: str) -> str:
 
 
 def escaped(text: str) -> str:
-    """Plain text that Markdown shows as it is."""
-    return MARKUP.sub(r"\\\g<0>", plain(text))
+    """Makes Markdown show `plain` text as it is."""
+    return MARKUP.sub(r"\\\g<0>", text)

@@ -1,9 +1,26 @@
 """Each turn as one line of plain words."""
 
-from typing import assert_never
+from datetime import datetime
+from typing import Self, assert_never
+
+from pydantic import BaseModel
 
 from moot_graph import moves as m
 from moot_orchestrator.plain import plain
+
+
+class Line(BaseModel, frozen=True):
+    seq: int
+    time: datetime
+    actor: m.Actor
+    role: str
+    type: str
+    text: str
+
+    @classmethod
+    def of(cls, turn: m.Turn) -> Self:
+        head = turn.model_dump(include={"seq", "time", "actor", "role"})
+        return cls(**head, type=turn.move.type, text=describe(turn))
 
 
 def describe(turn: m.Turn) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from moot.cli import check, documents, history, keeping, query, search
+from moot.cli import check, documents, history, keeping, query, search, sharing
 from moot.cli.common import Id, Json, MaxAge, Scope, Source, argue, given_rules, one_day, run
 from moot.cli.output import print_json, print_rows, progress
 
@@ -115,6 +115,10 @@ def transcript(debate: Id, as_json: Json = False) -> None:
             print(f"{turn.seq:>3} {turn.time:%H:%M:%S} {turn.actor:<6} {describe(turn)}")
 
 
+app.command()(sharing.export)
+app.command()(sharing.serve)
+app.add_typer(sharing.tokens, name="tokens")
+app.command()(sharing.mcp)
 app.command()(search.search)
 app.command()(documents.ingest)
 app.add_typer(documents.collections, name="collections")

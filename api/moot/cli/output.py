@@ -1,6 +1,5 @@
 """Results go to stdout, and everything else to stderr."""
 
-import csv
 import json
 import logging
 import sys
@@ -12,9 +11,9 @@ from rich.markdown import Markdown
 from rich.table import Table
 from rich.text import Text
 
+from moot.cells import as_csv, as_text
 from moot_orchestrator.plain import plain
 
-FORMULA = tuple("=+-@＝＋－＠")
 progress = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
@@ -49,24 +48,10 @@ def print_rows(rows: Sequence[Mapping[str, Any]], as_json: bool) -> None:
         for column in rows[0]:
             table.add_column(Text(plain(column)), overflow="fold")
         for row in rows:
-            table.add_row(*(Text(plain(_text(value))) for value in row.values()))
+            table.add_row(*(Text(plain(as_text(value))) for value in row.values()))
         Console(width=None if sys.stdout.isatty() else 1000).print(table)
 
 
 def print_csv(rows: Sequence[Mapping[str, Any]]) -> None:
     lines = [list(rows[0]), *(list(row.values()) for row in rows)] if rows else []
-    csv.writer(sys.stdout, lineterminator="\n").writerows(map(_cell, line) for line in lines)
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False)
-    return "" if value is None else str(value)
-
-
-def _cell(value: Any) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe."""
-    if not isinstance(value, str):
-        return _text(value)
-    text = "\n".join(map(plain, value.splitlines()))
-    return "'" * text.lstrip().startswith(FORMULA) + text
+    print(as_csv(lines), end="")

@@ -27,7 +27,7 @@ def query(
     as_json: Json = False,
 ) -> None:
     """Run read-only Cypher on the argument graph."""
-    rows = [_described(name) for name in names("saved")] if listing else _run(cypher, saved, param)
+    rows = _described() if listing else _run(cypher, saved, param)
     if (as_csv or form == "csv") and not as_json:
         print_csv(rows)
     else:
@@ -53,7 +53,10 @@ def _value(text: str) -> Any:
     return text
 
 
-def _described(name: str) -> dict[str, Any]:
-    text = load(f"saved/{name}")
-    parameters = ", ".join(dict.fromkeys(re.findall(r"\$(\w+)", text)))
-    return {"name": name, "parameters": parameters, "returns": text.splitlines()[0].lstrip("/ ")}
+def _described() -> list[dict[str, Any]]:
+    from moot_graph.readonly import saved
+
+    return [
+        {"name": one.name, "parameters": ", ".join(one.parameters), "returns": one.returns}
+        for one in saved().values()
+    ]

@@ -10,8 +10,8 @@ from moot.checks import PROTOCOLS
 from moot.reach import open_library
 from moot.session.base import Summary
 from moot.session.documents import DEFAULT_COLLECTION
-from moot.session.history import History
 from moot.session.keeping import Keeping
+from moot.session.reading import Reading
 from moot.settings import Settings
 from moot_graph import store
 from moot_graph.log import Log
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 __all__ = ["DEFAULT_COLLECTION", "Session", "Summary", "connect"]
 
 
-class Session(History, Keeping):
+class Session(Reading, Keeping):
     """A connection to one moot home. Get one from `connect`."""
 
 
@@ -57,4 +57,4 @@ async def connect(settings: Settings | None = None) -> AsyncIterator[Session]:
             yield Session(chosen, engine, embedder)
         finally:
             merging.cancel()
-            await models.forget()
+            await models.close()

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from moot.session.documents import Documents
 from moot_graph import lease
 from moot_graph.errors import Conflict
 from moot_graph.moves import Side
+from moot_graph.state import Debate
 from moot_orchestrator.brief import Brief
 
 
@@ -32,15 +33,38 @@ class Arguing(Documents):
         **rules: Any,
     ) -> Brief:
         """Argue `question`. Further keywords, such as `rounds=8`, override the settings' rules."""
+        debate = await self.open(
+            question,
+            docs=docs,
+            collection=collection,
+            stance=stance,
+            as_of=as_of,
+            protocol=protocol,
+            **rules,
+        )
+        watch(debate)
+        return await self.resume(debate.id, watch)
+
+    async def open(
+        self,
+        question: str,
+        *,
+        docs: str | Path | None = None,
+        collection: str | None = None,
+        stance: Side = "for",
+        as_of: date | None = None,
+        protocol: str = "triad",
+        key: str | None = None,
+        **rules: Any,
+    ) -> Debate:
+        """A debate's first turn alone, for `resume` to argue. `key` names the request."""
         question, chosen = check_request(self.settings, question, docs, protocol, rules)
         report = await self._prepare(docs, collection)
         others = tuple([await self._collection(name) for name in chosen.priors_from])
         chosen = chosen.model_copy(update={"priors_from": others})
         reach = await Reach.of(self.engine.store, self.embedder, report, chosen, as_of)
         opening = reach.opening(question, self.settings, protocol=protocol, stance=stance)
-        debate = await self.engine.open(opening)
-        watch(debate)
-        return await self.resume(debate.id, watch)
+        return await self.engine.open(opening.model_copy(update={"key": key}))
 
     async def check(
         self,
@@ -78,7 +102,7 @@ class Arguing(Documents):
         chosen = check_rules(self.settings, docs, rules)
         report = await self._prepare(docs, collection)
         reach = await Reach.of(self.engine.store, self.embedder, report, chosen, as_of)
-        await self.engine.models.forget()
+        self.engine.models.forget()
         briefs = batch.check_all(self.engine, reach, self.settings, texts, bool(as_of), again)
         async with aclosing(briefs):
             async for debate in briefs:
@@ -87,14 +111,19 @@ class Arguing(Documents):
     async def resume(self, debate: str, watch: Watcher = ignore) -> Brief:
         """Go on from the last stored turn. A finished debate gives its brief again."""
         [found] = await self.status(debate)
-        await self.engine.models.forget()
+        self.engine.models.forget()
         return await self._marked(await self.engine.advance(found.id, watch))
 
     async def stop(self, debate: str) -> Summary:
-        """Pause a running debate after its current step, and wait for that."""
+        """Pause a queued or running debate after its current step, and wait for that."""
         [found] = await self.status(debate)
-        if found.status == "running":
+        if found.status in ("queued", "running"):
             await lease.request(self.engine.store, found.id, "stop")
+            await self.engine.store.write("log/dequeue", debate=found.id, mark=None)
+        if found.status == "queued":
+            with suppress(Conflict):  # it has just started, and its driver has the request
+                await self.engine.advance(found.id)
+            [found] = await self.status(found.id)
         while found.status == "running":
             await asyncio.sleep(0.3)
             [found] = await self.status(found.id)

@@ -1,8 +1,10 @@
 """A connection's parts, and reading what a home holds."""
 
+import asyncio
+from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Self
 
 from pydantic import BaseModel
 
@@ -10,9 +12,10 @@ from moot import superseded
 from moot.checks import PROTOCOLS
 from moot.settings import Settings
 from moot_graph import lease, readonly
-from moot_graph.errors import BadInput
+from moot_graph.errors import NotFound
 from moot_graph.moves import Turn
 from moot_graph.state import Debate, Status
+from moot_graph.store import Row
 from moot_knowledge.embeddings import Embedder
 from moot_orchestrator import markdown
 from moot_orchestrator.brief import Brief
@@ -27,6 +30,16 @@ class Summary(BaseModel, frozen=True):
     status: Status
     turns: int
 
+    @classmethod
+    def of(cls, row: Row) -> Self:
+        """The log says "running" until a close or a halt, whether or not anyone drives it."""
+        status = row["status"]
+        if status != "complete" and not lease.alive(row["holder"]):
+            status = "queued" if row["queued"] else "stopped" if status == "running" else status
+        elif status != "complete" and row["queued"]:
+            status = "running"
+        return cls.model_validate(row | {"status": status})
+
 
 def ignore(_: Debate) -> None:
     pass
@@ -37,9 +50,13 @@ class Base:
     settings: Settings
     engine: Engine
     embedder: Embedder
+    uploading: dict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
 
     async def brief(self, debate: str) -> Brief:
-        return await self._marked(await self._read(debate))
+        [found] = await self.status(debate)
+        state = await self.engine.log.read(found.id)
+        brief = await self._marked(state)
+        return brief if state.close else brief.model_copy(update={"status": found.status})
 
     async def markdown(self, debate: str) -> str:
         """The brief as it was written at the close, or as the debate stands.
@@ -59,11 +76,8 @@ class Base:
         """All debates, newest first, or the one whose id starts with `debate`."""
         rows = await self.engine.store.read("log/debates", prefix=debate or "")
         if debate is not None and len(rows) != 1:
-            raise BadInput(f"{len(rows)} debates have an id like {debate}. See `moot status`.")
-        for row in rows:
-            if row["status"] == "running" and not lease.alive(row["holder"]):
-                row["status"] = "stopped"
-        return [Summary.model_validate(row) for row in rows]
+            raise NotFound(f"{len(rows)} debates have an id like {debate}. See `moot status`.")
+        return [Summary.of(row) for row in rows]
 
     async def query(
         self, cypher: str, parameters: Mapping[str, Any] | None = None

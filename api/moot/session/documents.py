@@ -1,15 +1,19 @@
 """A home's collections, and searching them."""
 
+import asyncio
 import logging
+import shutil
+from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, BinaryIO, Literal
 
 from moot.checks import check_search
 from moot.reach import open_library
 from moot.session.base import Base
-from moot_knowledge import collections, retractions
-from moot_knowledge.collections import Collection
+from moot_graph.errors import NotFound
+from moot_knowledge import collections, retractions, uploads
+from moot_knowledge.collections import Collection, Held
 from moot_knowledge.ingest import Ingested, ingest, path_name
 from moot_knowledge.language import language_of
 from moot_knowledge.retractions import Retracted
@@ -25,6 +29,41 @@ class Documents(Base):
         arguments = (Path(path), collection, self.settings.encoding)
         return await ingest(self.engine.store, self.embedder, *arguments)
 
+    async def upload(
+        self, files: Mapping[str, BinaryIO], collection: str = DEFAULT_COLLECTION
+    ) -> Ingested:
+        """Add files, by name, to `collection`. One that cannot be read replaces nothing."""
+        graph, encoding = self.engine.store, self.settings.encoding
+        async with self.uploading[collection]:
+            given = (self.settings.home, collection, files, encoding)
+            folder, names = await asyncio.to_thread(uploads.keep, *given)
+            report = await ingest(graph, self.embedder, folder, collection, encoding, prune=False)
+            for name in report.skipped.keys() & names:
+                (folder / name).unlink()
+            return report
+
+    async def documents(self, collection: str, after: str = "", limit: int = 100) -> list[Held]:
+        """A collection's documents in the order of their paths, from the one `after` that path."""
+        await collections.listed(self.engine.store, collection)
+        given = {"collection": collection, "after": after, "limit": limit}
+        return [Held(**row) for row in await self.engine.store.read("documents/listed", **given)]
+
+    async def discard(self, collection: str, path: str) -> None:
+        """Take a document out of a collection. A file of your own returns when ingested."""
+        graph = self.engine.store
+        async with self.uploading[collection]:
+            if not (
+                rows := await graph.read("documents/at_path", collection=collection, path=path)
+            ):
+                raise NotFound(f"Collection {collection} holds no document named {path}.")
+            for file in (Path(row["file"]) for row in rows):
+                if file.parent == uploads.folder(self.settings.home, collection):
+                    file.unlink(missing_ok=True)
+            await graph.write(
+                "documents/retire", collection=collection, ids=[r["id"] for r in rows]
+            )
+            await collections.sweep(graph, collection)
+
     async def collections(self) -> list[Collection]:
         return await collections.listed(self.engine.store)
 
@@ -36,7 +75,11 @@ class Documents(Base):
     async def remove(self, collection: str) -> Collection:
         """Remove a collection. Old briefs keep their quotes."""
         await self.engine.merger.catch_up()  # so that the graph shows which documents are cited
-        return await collections.remove(self.engine.store, await self._collection(collection))
+        name = await self._collection(collection)
+        async with self.uploading[name]:
+            removed = await collections.remove(self.engine.store, name)
+            shutil.rmtree(uploads.folder(self.settings.home, name), ignore_errors=True)
+        return removed
 
     async def retract(
         self, document: str, *, collection: str | None = None, reason: str = "", undo: bool = False

@@ -13,7 +13,9 @@ from moot.reach import Reach, open_library
 from moot.session.arguing import Arguing
 from moot.session.base import Watcher, ignore
 from moot_graph.errors import BadInput
+from moot_graph.projection import node_parts
 from moot_graph.standing import standing
+from moot_graph.state import Debate
 from moot_graph.verdict import Verdict
 from moot_knowledge.ingest import Ingested
 from moot_knowledge.search.floors import default_focus
@@ -67,7 +69,7 @@ class History(Arguing):
         found = []
         for score, row in sorted(best.values(), key=lambda pair: -pair[0])[:top]:
             debate = await self.engine.log.read(row["debate"])
-            claim = briefing.finding(debate, standing(debate, row["claim"].rpartition("-")[2]))
+            claim = briefing.finding(debate, standing(debate, node_parts(row["claim"])[1]))
             where = {"question": debate.open.question, "collection": debate.open.corpus.collection}
             found.append(Anchor(**dict(claim), **where, debate=debate.id, score=score))
         return found
@@ -87,18 +89,29 @@ class History(Arguing):
         await self.engine.merger.catch_up()
         for row in await self.engine.store.read("anchors/followed"):
             await self._follow(row["collection"])
-        return await self._stale("")
+        return [Stale(**row) for row in await self.engine.store.read("anchors/stale", debate="")]
+
+    async def causes(self, debate: str) -> list[Cause]:
+        """Why the brief with this whole id is stale, going by the stored documents."""
+        rows = await self.engine.store.read("anchors/stale", debate=debate)
+        return [cause for row in rows for cause in Stale(**row).causes]
 
     async def refresh(
         self, debate: str, *, as_of: date | None = None, watch: Watcher = ignore
     ) -> Brief:
         """A new version of a brief. Only what has changed is put to a model again."""
+        opened = await self.open_refresh(debate, as_of=as_of)
+        watch(opened)
+        return await self.resume(opened.id, watch)
+
+    async def open_refresh(self, debate: str, *, as_of: date | None = None) -> Debate:
+        """The new version, opened or unfinished, for `resume` to argue."""
         parent = await self._read(debate)
         if parent.close is None:
             raise BadInput(f"Debate {parent.id} is not finished. Run `moot resume {parent.id}`.")
         if newer := await self.engine.log.find(key := f"refresh/{parent.id}"):
             if newer.close is None:
-                return await self.resume(newer.id, watch)
+                return newer
             if newer.status == "complete":
                 raise BadInput(f"Debate {parent.id} has a newer version. Refresh {newer.id}.")
         was = parent.open
@@ -108,18 +121,12 @@ class History(Arguing):
         dated = abs(was.as_of - parent.turns["open"].time.date()) > timedelta(1)
         day = as_of or (was.as_of if dated else None)
         reach = await Reach.of(self.engine.store, self.embedder, report, was.rules, day)
-        causes = [cause for stale in await self._stale(parent.id) for cause in stale.causes]
-        overturned = {cause.claim.rpartition("-")[2]: cause.by for cause in causes if cause.by}
+        causes = await self.causes(parent.id)
+        overturned = {node_parts(cause.claim)[1]: cause.by for cause in causes if cause.by}
         priors, calls = await inheritance.inherit(parent, overturned, reach.library)
         opening = reach.opening(was.question, self.settings, was.protocol, was.stance)
         inherited = {"parent": parent.id, "key": key, "priors": priors, "calls": calls}
-        opened = await self.engine.open(opening.model_copy(update=inherited))
-        watch(opened)
-        return await self.resume(opened.id, watch)
-
-    async def _stale(self, debate: str) -> list[Stale]:
-        rows = await self.engine.store.read("anchors/stale", debate=debate)
-        return [Stale.model_validate(row) for row in rows]
+        return await self.engine.open(opening.model_copy(update=inherited))
 
     async def _follow(self, name: str) -> Ingested:
         """A collection that `docs=` made follows its folder. Any other waits for an ingestion."""

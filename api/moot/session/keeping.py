@@ -1,13 +1,15 @@
-"""Verifying, backing up, restoring and deleting."""
+"""Verifying, backing up, restoring and deleting, and who may come in."""
 
 from pathlib import Path
 
 from moot.session.documents import Documents
+from moot_graph import tokens as access
 from moot_graph.keeping import backup, deleting, restore
 from moot_graph.keeping.archive import Manifest
 from moot_graph.keeping.audit import Audit, Verified
 from moot_graph.keeping.deleting import Dependent
 from moot_graph.keeping.restore import Restored
+from moot_graph.tokens import NewToken, Role, Token
 
 
 class Keeping(Documents):
@@ -45,3 +47,13 @@ class Keeping(Documents):
         dependents = await self.dependents(found.id)
         await deleting.delete(self.engine.store, found.id)
         return dependents
+
+    async def tokens(self) -> list[Token]:
+        return await access.listed(self.engine.store)
+
+    async def create_token(self, name: str, role: Role = "reader") -> NewToken:
+        """For `moot serve`. Only its hash is kept."""
+        return await access.create(self.engine.store, name, role)
+
+    async def revoke_token(self, name: str) -> None:
+        await access.revoke(self.engine.store, name)

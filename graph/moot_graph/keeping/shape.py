@@ -18,7 +18,7 @@ class Shape:
     edges: dict[Edge, list[Row]] = field(default_factory=dict)
 
     def node(self, properties: Row, *labels: str) -> str:
-        kept = {k: v for k, v in properties.items() if v is not None and k not in UNCOMPARED}
+        kept = {k: v for k, v in properties.items() if v is not None}
         self.nodes[properties["id"]] = kept | {"labels": sorted(labels)}
         return str(properties["id"])
 
@@ -89,7 +89,11 @@ def _differences(wanted: Shape, found: Shape) -> Iterator[str]:
         should, does = wanted.nodes.get(key), found.nodes.get(key)
         if should is None or does is None:
             yield f"node {key} {'is missing' if should else 'is not in the log'}"
-        elif names := [name for name in should | does if should.get(name) != does.get(name)]:
+        elif names := [
+            name
+            for name in should | does
+            if should.get(name) != does.get(name) and name not in UNCOMPARED
+        ]:
             yield f"node {key} differs from the log in: {', '.join(names)}"
     for edge in wanted.edges | found.edges:
         said = [

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from moot_graph.chain import Newer
 from moot_graph.log import Damaged, Log
 from moot_graph.moves import Prior, Priors
+from moot_graph.projection import node_parts
 from moot_graph.state import PROPONENT, SKEPTIC, Debate
 from moot_knowledge import grounding
 from moot_orchestrator import recall
@@ -48,7 +49,7 @@ async def find(debate: Debate, library: "Library") -> Priors:
                 earlier = await Log(library.store).read(row["debate"])
             except (Damaged, Newer):
                 continue  # the sentence can still be argued afresh
-            prior = recall.prior(earlier, row["claim"].rpartition("-")[2], side, hit)
+            prior = recall.prior(earlier, node_parts(row["claim"])[1], side, hit)
             priors.append(_reworded(debate, prior))
     return Priors(priors=tuple(priors))
 

@@ -1,0 +1,85 @@
+// One debate: what can be done with it, and its brief, argument or transcript.
+
+import { api, download, follow, session } from "./api.js";
+import { argumentView } from "./argument.js";
+import { alertBox, badge, fill, guarded, h, option } from "./dom.js";
+import { provenance } from "./provenance.js";
+
+const FORMATS = {
+  pdf: "PDF", docx: "Word", html: "HTML", md: "Markdown", json: "JSON", csv: "CSV",
+  graphml: "GraphML", aif: "AIF", argdown: "Argdown",
+};
+const VIEWS = { brief: briefView, argument: argumentView, transcript: transcriptView };
+const LISTS = { step: "ol", item: "ul" };
+const TAGS = { heading: "h2", quote: "blockquote" };
+
+export async function debatePage(page, { parts, search, signal, reload }) {
+  const debate = await api(`debates/${encodeURIComponent(parts[0])}`, { signal });
+  const { id } = debate;
+  const active = ["queued", "running"].includes(debate.status);
+  const view = Object.hasOwn(VIEWS, parts[1]) ? parts[1] : active ? "argument" : "brief";
+  const brief = await api(`debates/${id}/brief`, { signal });
+  const [box, status, tracer] = [alertBox(), h("span", { role: "status" }), provenance(id, view)];
+  const shown = await VIEWS[view]({ id, brief, active, tracer, signal, box, page });
+
+  const act = (label, verb) => session.role !== "reader" && h("button", {
+    click: guarded(box, async ({ target }) => {
+      target.disabled = true;
+      const next = await api(`debates/${id}/${verb}`, { method: "POST" }).finally(() => (target.disabled = false));
+      if (next.id !== id) location.hash = `#/debates/${next.id}`;
+      else if (!signal.aborted) await reload();
+    }),
+  }, label);
+  const format = h("select", { "aria-label": "Format" }, Object.entries(FORMATS).map((pair) => option(...pair)));
+  const save = guarded(box, () => download(`debates/${id}/export?format=${format.value}`));
+  const link = (name) => h("a", { href: `#/debates/${id}/${name}`, "aria-current": name === view && "page" },
+    name[0].toUpperCase() + name.slice(1));
+
+  fill(status, badge(debate.status));
+  fill(page, h("div", { class: view === "argument" ? null : "narrow" },
+    h("h1", { lang: brief.language }, debate.question),
+    debate.status !== "complete" && h("div", { class: "row" }, status,
+      active ? act("Stop", "stop") : !debate.closed && act("Resume", "resume"),
+      !active && h("span", { class: "soft" }, brief.warnings.at(-1)?.replace(/ Go on with .*/, ""))),
+    debate.stale.length > 0 && h("div", { class: "notice" },
+      h("p", {}, h("strong", {}, "This brief is stale.")),
+      h("ul", {}, [...new Set(debate.stale.map(staleness))].map((line) => h("li", {}, line))),
+      act("Argue what has changed", "refresh")),
+    h("nav", { class: "tabs", "aria-label": "This debate" }, Object.keys(VIEWS).map(link),
+      h("div", { class: "row" }, format, h("button", { click: save }, "Export"))),
+    box, shown.element), tracer.dialog);
+
+  page.addEventListener("shown", guarded(box, async () => {
+    if (search.has("node")) tracer.open(search.get("node"));
+    await follow(id, (turns) => {
+      if (active && turns.at(-1).seq >= debate.turns) fill(status, badge("running"));
+      shown.onTurns?.(turns);
+    }, signal);
+    // Not from under a reader who has a quote open.
+    if (active && tracer.dialog.open) tracer.dialog.addEventListener("close", reload, { signal });
+    else if (active) await reload();
+  }));
+}
+
+const staleness = ({ cause, document }) =>
+  cause === "overturned" ? `A later debate overturned a claim from ${document}.` : `${document} was ${cause}.`;
+
+async function briefView({ id, brief, tracer, signal }) {
+  const element = h("article", { class: `brief ${brief.verdict}`, lang: brief.language });
+  for (const block of await api(`debates/${id}/layout`, { signal })) {
+    const words = [block.bold && h("strong", {}, block.bold), block.text];
+    const content = block.node ? tracer.link(block.node, words, "traced") : words;
+    if (block.style in LISTS) {
+      if (element.lastChild?.className !== block.style) element.append(h(LISTS[block.style], { class: block.style }));
+      element.lastChild.append(h("li", {}, content));
+    } else if (block.style !== "title") {
+      element.append(h(TAGS[block.style] ?? "p", { class: block.style }, content));
+    }
+  }
+  return { element: [h("p", { class: "soft" }, "Select any sentence to see its claim, challenges and source."), element] };
+}
+
+function transcriptView() {
+  const element = h("ol", { class: "turns", start: 0 });
+  return { element, onTurns: (turns) => turns.forEach((turn) => element.append(h("li", { class: turn.type }, turn.text))) };
+}

@@ -1,0 +1,1 @@
+MATCH (t:Token {name: $name}) DELETE t RETURN count(*) AS done

@@ -1,0 +1,122 @@
+"""What stands behind any node of a debate, down to each quote in its source."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from pydantic import BaseModel
+
+from moot_graph.errors import NotFound
+from moot_graph.network import Network, Node, network
+from moot_graph.projection import cited, node_id, node_parts
+from moot_graph.quote import Quote
+from moot_graph.standing import standing
+from moot_graph.state import Debate, Dispute
+from moot_graph.store import Row, Store
+from moot_graph.verdict import outcome
+from moot_orchestrator import briefing
+from moot_orchestrator.brief import Evidence, Finding
+from moot_orchestrator.transcript import Line
+
+MARGIN = 300
+
+
+class Passage(Evidence, frozen=True):
+    """`before` and `after` are null where the source is no longer stored."""
+
+    before: str | None = None
+    after: str | None = None
+
+
+class Raised(BaseModel, frozen=True):
+    id: str
+    role: str
+    check: str
+    text: str
+    status: Literal["open", "upheld", "dismissed"]
+    ruling: str | None
+    passage: Passage | None
+
+
+class Dossier(BaseModel, frozen=True):
+    claim: Finding
+    statement: str  # as its author worded it
+    author: str
+    revises: str | None
+    passages: list[Passage]  # its evidence, then its limit and its cited conditions
+    challenges: list[Raised]
+    turns: list[Line]
+
+
+class Provenance(BaseModel, frozen=True):
+    node: Node
+    claims: list[Dossier]
+
+
+async def trace(store: Store, debate: Debate, name: str) -> Provenance:
+    graph = network(debate)
+    node = next((n for n in graph.nodes if n.id in (name, node_id(debate, name))), None)
+    if node is None:
+        raise NotFound(f"Debate {debate.id} has no such node. Its graph lists them.")
+    places = [
+        {"id": quote.id, "document": quote.document_id, "start": quote.start, "end": quote.end}
+        for quote in set(cited(debate))
+    ]
+    rows = await store.read("documents/around", quotes=places, margin=MARGIN)
+    around = {row["id"]: row for row in rows}
+    claims = [_dossier(debate, key, around) for key in _claims(debate, graph, node)]
+    return Provenance(node=node, claims=claims)
+
+
+def _claims(debate: Debate, graph: Network, node: Node) -> list[str]:
+    """The nearest ones. Behind the debate itself are its anchors, or else all that fell."""
+    if node.label == "Debate":
+        return [anchor.docket.id for anchor in outcome(debate).anchors] or list(debate.claims)
+    claims = {node_id(debate, key) for key in debate.claims}
+    # A role links to every claim that it has challenged, and would bring them all in.
+    edges = [edge for edge in graph.edges if edge.type not in ("RAISED", "CHALLENGED")]
+    reached = {node.id}
+    for _ in range(2):  # a quote may reach its claim through a challenge or a precondition
+        near = reached - claims
+        reached |= {e.target for e in edges if e.source in near and e.target in claims}
+        reached |= {e.source for e in edges if e.target in near and e.source != debate.id}
+    found = {node_parts(key)[1] for key in reached & claims}
+    return [key for key in debate.claims if key in found]
+
+
+def _dossier(debate: Debate, key: str, around: Mapping[str, Row]) -> Dossier:
+    docket = debate.claims[key]
+
+    def passage(quote: Quote) -> Passage:
+        kind = docket.kind if quote in docket.claim.evidence else None
+        given = dict(briefing.evidence(quote, kind, debate.open.as_of))
+        row = around.get(quote.id)
+        if row is None or row["quote"] != quote.text:
+            return Passage(**given | {"superseded": True})
+        return Passage(
+            **given | {"superseded": not row["current"]}, before=row["before"], after=row["after"]
+        )
+
+    def raised(dispute: Dispute) -> Raised:
+        challenge = dispute.challenge
+        return Raised(
+            id=node_id(debate, challenge.id),
+            role=dispute.role,
+            check=challenge.check,
+            text=challenge.text,
+            status=dispute.status,
+            ruling=dispute.ruling and dispute.ruling.reason,
+            passage=challenge.quote and passage(challenge.quote),
+        )
+
+    limit = docket.detail.limitation if docket.detail else None
+    quotes = (*docket.claim.evidence, limit, *(p.quote for p in docket.preconditions))
+    made = [turn for turn in debate.turns.values() if turn.move is docket.claim]
+    return Dossier(
+        claim=briefing.finding(debate, standing(debate, key)),
+        statement=docket.claim.statement,
+        author=docket.author,
+        revises=docket.claim.revises and node_id(debate, docket.claim.revises),
+        passages=[passage(quote) for quote in dict.fromkeys(quotes) if quote],
+        challenges=[raised(dispute) for dispute in docket.disputes],
+        turns=[Line.of(turn) for turn in (*made, *debate.examination(key))],
+    )

@@ -1,0 +1,167 @@
+"""The pages, in headless Chromium."""
+
+import os
+import shutil
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from dossier import HOSTILE, MARKUP, QUESTION, document
+from serving import held, served
+
+CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
+DROP = """files => {
+  const transfer = new DataTransfer();
+  for (const [name, text] of files) transfer.items.add(new File([text], name));
+  return transfer;
+}"""
+BOXES = """() => document.querySelector(".canvas")._cyreg.cy.nodes().map(
+  (node) => ({ label: node.data("label"), ...node.renderedBoundingBox() }))"""
+expect.set_options(60_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    root = hasattr(os, "geteuid") and os.geteuid() == 0
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, chromium_sandbox=not root)
+
+
+@pytest.fixture
+def page(browser):
+    """Fails a test in which a script errs, the policy blocks anything, or markup runs."""
+    context = browser.new_context(viewport={"width": 1200, "height": 900})
+    context.set_default_timeout(60_000)
+    page, faults, hosts = context.new_page(), [], set()
+    page.on("pageerror", faults.append)
+    page.on("console", lambda said: "Content Security" in said.text and faults.append(said.text))
+    page.on("request", lambda request: hosts.add(request.url.split("/")[2].split(":")[0]))
+    yield page
+    assert (faults, hosts, page.evaluate("window.hacked")) == ([], {"127.0.0.1"}, None)
+    context.close()
+
+
+def accessible(page):
+    """Also at a phone's width, where nothing may stick out."""
+    found = Axe().run(page).response["violations"]
+    assert [one for one in found if one["impact"] in ("serious", "critical")] == []
+    assert page.locator("main img, main script").count() == 0
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.wait_for_timeout(50)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.set_viewport_size({"width": 1200, "height": 900})
+
+
+def tab_to(page, target):
+    for _ in range(40):
+        page.keyboard.press("Tab")
+        if target.evaluate("element => element === document.activeElement"):
+            return
+    pytest.fail(f"Tab does not reach {target}")
+
+
+def test_from_dropped_files_to_the_quote_behind_a_sentence(page, api, model):
+    reply = "<b>People</b> notice the price"
+    needs = {"assumes_that": reply, "and_that": "tills enforce it daily"}
+    model.script["detail"] = {"why": "it shows it", "vital": True, "also_vital": False, **needs}
+    page.goto(api.url)
+    files = [[name, document(*parts).decode()] for name, parts in HOSTILE.items()]
+    page.locator(".drop").dispatch_event(
+        "drop", {"dataTransfer": page.evaluate_handle(DROP, files)}
+    )
+    expect(page.get_by_text("=cmd|<script>window.hacked=1</script>")).to_be_visible()
+    accessible(page)
+
+    with held(model, "synthesis"):
+        tab_to(page, page.get_by_label("Question or statement"))
+        page.keyboard.type(QUESTION)
+        tab_to(page, page.get_by_role("button", name="Start"))
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("img", name="Entropy of C3")).to_be_visible()
+        expect(page.get_by_role("button", name="Stop")).to_be_visible()
+    expect(page.get_by_text("Verdict: contested.")).to_be_visible()
+    expect(page.get_by_text(f"Condition (assumed): {reply}", exact=False).first).to_be_visible()
+    accessible(page)
+
+    quote = page.get_by_role("link", name="“The bag levy cut plastic litter")
+    tab_to(page, quote)
+    page.keyboard.press("Enter")
+    panel = page.get_by_role("dialog")
+    expect(panel.locator("mark")).to_have_text("The bag levy cut plastic litter in Orsund by 40%.")
+    expect(panel).to_contain_text("Wardens counted bags 👜 for a year.")
+    accessible(page)
+    page.keyboard.press("Escape")
+    expect(quote).to_be_focused()
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Export").click()
+    assert saved.value.path().read_bytes().startswith(b"%PDF")
+
+
+def test_the_map_replays_and_a_source_can_be_switched_off(page, api, model, name):
+    model.script["support"] = lambda request: "No" if "revenue" in request.quote else None
+    api.upload(name, HOSTILE)
+    page.goto(f"{api.url}/#/debates/{api.argued(name)}/argument")
+    expect(page.get_by_text("closes the debate")).to_be_visible()
+    boxes = page.evaluate(BOXES)
+    heads = " ".join(box["label"].split("\n")[0] for box in boxes)
+    assert (heads.count("ANCHOR"), heads.count("REJECTED"), heads.count("upheld")) == (2, 1, 1)
+    for n, a in enumerate(boxes):
+        for b in boxes[:n]:
+            assert a["x2"] < b["x1"] or b["x2"] < a["x1"] or a["y2"] < b["y1"] or b["y2"] < a["y1"]
+    [fallen] = [box for box in boxes if "REJECTED" in box["label"]]
+    page.locator(".canvas").click(position={"x": fallen["x1"] + 20, "y": fallen["y1"] + 20})
+    expect(page.get_by_role("dialog")).to_contain_text("upheld")
+    page.get_by_role("button", name="Close").click()
+
+    page.get_by_role("slider").press("Home")
+    expect(page.get_by_text("User asks")).to_be_visible()
+    assert page.evaluate(BOXES) == []
+    page.get_by_role("slider").press("End")
+    page.get_by_role("checkbox", name="Retail Federation").press("Space")
+    expect(page.get_by_text("The verdict changes from contested to supported")).to_be_visible()
+    accessible(page)
+
+
+def test_history_marks_a_stale_brief_and_the_console_runs_queries(page, api, name):
+    api.upload(name)
+    debate = api.argued(name, rounds=2)
+    api.argued(name, f"Is {name} {MARKUP}?")
+    api.delete(f"/collections/{name}/documents/shops.md")
+    page.goto(f"{api.url}/#/history?q={name}")
+    expect(page.get_by_role("link", name=MARKUP)).to_be_visible()
+    page.get_by_label("Words of the question").fill("bag LEVY")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("link", name=MARKUP)).to_be_hidden()
+    newest = page.get_by_role("listitem").first
+    expect(newest).to_contain_text("stale")
+    accessible(page)
+    newest.get_by_role("link").click()
+    expect(page.get_by_text("shops.md was removed.")).to_be_visible()
+
+    page.get_by_role("link", name="Cypher").click()
+    page.get_by_label("Saved query").select_option("claim_revisions")
+    page.get_by_label("$id, as text").fill(f"{debate}-C2")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("cell", name="shops.md")).to_be_visible()
+    accessible(page)
+    page.locator("textarea").fill("CREATE (:X)")
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_role("alert")).to_contain_text("not read-only")
+
+
+def test_the_pages_sign_in_with_a_token(page, api, settings, name):
+    token = api.post("/tokens", json={"name": name, "role": "reader"}).json()["token"]
+    with served(settings, tokens=True) as guarded:
+        page.goto(f"{guarded.url}/#/history")
+        page.get_by_label("Token").fill("moot_wrong")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("alert")).to_contain_text("unknown or revoked")
+        accessible(page)
+        page.get_by_label("Token").fill(token)
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("heading", name="History")).to_be_visible()
+        api.delete(f"/tokens/{name}")
+        page.get_by_role("link", name="Cypher").click()
+        expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
