@@ -4,6 +4,9 @@ import os
 import signal
 import uuid
 
+# Test processes fill the cores, where NumPy's waiting threads would spin. Read at its import.
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings

@@ -123,7 +123,9 @@ def test_argdown_parses_and_keeps_every_sign_as_text(case, tmp_path):
     (tmp_path / "f.argdown").write_bytes(exports.write(case, "argdown"))
     command = ["argdown", "json", "f.argdown", "--stdout"]
     # It prints a line of its own after the JSON.
-    parsed, _ = json.JSONDecoder().raw_decode(subprocess.check_output(command, cwd=tmp_path, text=True))
+    parsed, _ = json.JSONDecoder().raw_decode(
+        subprocess.check_output(command, cwd=tmp_path, text=True)
+    )
     [motion] = [member for member in parsed["statements"]["Motion"]["members"] if "text" in member]
     assert motion["text"].strip() == f"{ASKED} #contested"
     towards = {(r["from"], r["relationType"]) for r in parsed["relations"] if r["to"] == "Motion"}

@@ -34,6 +34,7 @@ class Raised(BaseModel, frozen=True):
     text: str
     status: Literal["open", "upheld", "dismissed"]
     ruling: str | None
+    caveat: bool  # dismissed, but the reader should know
     passage: Passage | None
 
 
@@ -105,6 +106,7 @@ def _dossier(debate: Debate, key: str, around: Mapping[str, Row]) -> Dossier:
             text=challenge.text,
             status=dispute.status,
             ruling=dispute.ruling and dispute.ruling.reason,
+            caveat=dispute in docket.caveats,
             passage=challenge.quote and passage(challenge.quote),
         )
 

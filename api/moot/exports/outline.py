@@ -11,7 +11,7 @@ from moot_graph.state import Debate, Docket
 from moot_orchestrator.plain import plain
 
 # Any ASCII sign may start a title, a link, a tag, a comment, data or a shortcode such as ".v.".
-SIGNS = re.compile(r"[\\\[\]<>{}#*_@/:+=]|^\W|-(?=>)|\.(?=\S+\.)")
+SIGNS = re.compile(r"[\\\[\]<>{}#*_@/:+=]|^[-(]|-(?=>)|\.(?=\S+\.)")
 
 
 def argdown(case: Case) -> str:

@@ -97,7 +97,7 @@ export async function argumentView({ id, active, tracer, signal, box, page }) {
     element: [
       h("div", { class: "replay" }, play, slider, place, caption),
       map.element,
-      h("p", { class: "soft" }, "Each claim stands beside its quote, conditions and challenges. A plain arrow supports, and a barred line attacks. Select a box to trace it.",
+      h("p", { class: "soft" }, "Each claim stands beside its quote, conditions and challenges. A dashed line joins a revision or a shared quote. Select a box to trace it.",
         active && " The brief appears when the debate ends."),
       h("details", {}, h("summary", {}, "The map as a list"), outline),
       h("div", { class: "halves" },

@@ -19,7 +19,7 @@ export async function debatePage(page, { parts, search, signal, reload }) {
   const active = ["queued", "running"].includes(debate.status);
   const view = Object.hasOwn(VIEWS, parts[1]) ? parts[1] : active ? "argument" : "brief";
   const brief = await api(`debates/${id}/brief`, { signal });
-  const [box, status, tracer] = [alertBox(), h("span", { role: "status" }), provenance(id, view)];
+  const [box, status, tracer] = [alertBox(), h("span", { role: "status" }), provenance(brief, view)];
   const shown = await VIEWS[view]({ id, brief, active, tracer, signal, box, page });
 
   const act = (label, verb) => session.role !== "reader" && h("button", {

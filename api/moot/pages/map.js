@@ -25,7 +25,12 @@ const STYLE = Object.entries({
   ".superseded": boxed("#eceef1", SOFT, "double", 3),
   edge: { ...line(SOFT), width: 1.5, "curve-style": "straight", "target-arrow-shape": "triangle", "arrow-scale": 0.8 },
   "edge.beside": { "curve-style": "taxi", "taxi-direction": "horizontal", "taxi-turn": 10, "taxi-turn-min-distance": 2 },
-  "edge.TARGETS": { ...line(BAD), "target-arrow-shape": "tee", "z-index": 1 },
+  "edge.upheld": { ...line(BAD), width: 2.5, "z-index": 1 },
+  "edge.gutter": {
+    ...line(ACCENT), "curve-style": "segments", "edge-distances": "node-position",
+    "segment-weights": "data(along)", "segment-distances": "data(aside)",
+  },
+  "edge.unseen": { opacity: 0 },
   "edge.far": { opacity: 0.3, "line-style": "dashed" },
   "edge.lit": { ...line(ACCENT), opacity: 1, width: 2.5, "z-index-compare": "manual", "z-index": 9 },
 }).map(([selector, style]) => ({ selector, style }));
@@ -47,14 +52,14 @@ export class ArgumentMap {
   show(whole, now, fallen) {
     this.last = [whole, now, fallen];
     if (!this.element.isConnected) return;
-    const { boxes, height } = place(whole, this.element.clientWidth);
+    const { boxes, gutter, height } = place(whole, this.element.clientWidth);
     this.sheet.style.height = `${height}px`;
     this.canvas.style.height = `${this.element.clientHeight}px`;
     const graph = (this.graph ??= this.create());
     graph.resize();
     graph.batch(() => {
       graph.elements().remove();
-      graph.add(elements(now, boxes, fallen));
+      graph.add(elements(now, boxes, gutter, fallen));
     });
     graph.pan({ x: 0, y: -this.element.scrollTop });
   }
@@ -73,19 +78,29 @@ export class ArgumentMap {
   }
 }
 
-function elements(now, boxes, fallen) {
+function elements(now, boxes, gutter, fallen) {
   const nodes = now.nodes.filter((node) => boxes.has(node.id)).map((node) => {
     const { x, y, width, height } = boxes.get(node.id);
     const status = fallen.has(node.id) ? "falls" : node.properties.status;
     const data = { id: node.id, width, height, label: label(node, width, status).join("\n") };
     return { data, position: { x, y }, classes: [node.label, status ?? "plain"] };
   });
+  const upheld = new Set(now.nodes.filter((node) => node.properties.status === "upheld").map((node) => node.id));
   const edges = now.edges.filter((edge) => boxes.has(edge.source) && boxes.has(edge.target)).map((edge) => {
     // Neo4j points from a claim to its grounds. A reader follows the grounds to the claim.
     const [source, target] = edge.type === "TARGETS" ? [edge.source, edge.target] : [edge.target, edge.source];
     const { home } = boxes.get(source);
+    if (boxes.get(target).home === undefined) { // an action. A straight line would seem to touch other claims.
+      return { data: { source, target, ...corner(boxes.get(source), boxes.get(target)) }, classes: gutter ? "gutter" : "unseen" };
+    }
     const reach = home !== boxes.get(target).home ? "far" : home === target ? "beside" : "below";
-    return { data: { source, target }, classes: [edge.type, reach] };
+    return { data: { source, target }, classes: [reach, upheld.has(source) ? "upheld" : "plain"] };
   });
   return [...nodes, ...edges];
+}
+
+// The point level with `from` and under `to`, measured along and aside from the line between them.
+function corner(from, to) {
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  return { along: dx ** 2 / (dx ** 2 + dy ** 2), aside: (-dx * dy) / Math.hypot(dx, dy) };
 }

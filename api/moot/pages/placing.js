@@ -5,17 +5,18 @@ import { shortId } from "./dom.js";
 export const FONT = { family: "sans-serif", size: 12, line: 1.3 };
 const [PADDING, GAP, LINK, GUTTER, TWO_COLUMNS] = [7, 6, 26, 56, 820];
 const LINES = { Claim: 6, Conclusion: 4, Evidence: 3 };
-const MARKS = { anchor: "✓", rejected: "✕", watch: "!", proposed: "…", superseded: "↻", upheld: "✕" };
+const MARKS = { anchor: "✓", rejected: "✕", watch: "!", proposed: "…", superseded: "↻" };
 const ruler = document.createElement("canvas").getContext("2d");
 const words = new Intl.Segmenter(undefined, { granularity: "word" });
 ruler.font = `${FONT.size}px ${FONT.family}`;
 
 // The status is in words as well as in colour.
 export function label(node, width, status = node.properties.status) {
-  const { side, source, cited } = node.properties;
+  const { side, source, cited, caveat } = node.properties;
   const head = {
-    Claim: () => `${shortId(node.id)} ${side ?? ""} · ${MARKS[status] ?? "✕"} ${status.toUpperCase()}`,
-    Challenge: () => `CHALLENGE · ${status}`,
+    Claim: () => `${MARKS[status] ?? "✕"} ${status.toUpperCase()} · ${shortId(node.id)} ${side ?? ""}`,
+    Challenge: () => `CHALLENGE · ${caveat ? "a caveat" : status}`,
+    Conclusion: () => `ACTION · from ${(node.grounds ?? []).map(shortId).join(", ")}`,
     Evidence: () => `QUOTE · ${source}`,
     Precondition: () => `CONDITION · ${cited ? "cited" : "assumed"}`,
   }[node.label]?.() ?? node.label.toUpperCase();
@@ -55,7 +56,10 @@ export function place(graph, width) {
 
   let top = GAP;
   const wide = Math.min(width - 2 * GAP, 560);
-  for (const action of labelled("Conclusion")) top = put(action, (width - wide) / 2, top, wide);
+  for (const action of labelled("Conclusion")) {
+    action.grounds = ends(action.id, "DEPENDS_ON");
+    top = put(action, (width - wide) / 2, top, wide);
+  }
   const bottoms = [top + GAP, top + GAP];
 
   for (const claim of labelled("Claim")) {
@@ -75,7 +79,7 @@ export function place(graph, width) {
     boxes.get(claim.id).y += Math.max(y - end, 0) / 2;
     bottoms[side] = Math.max(y, end) + 3 * GAP;
   }
-  return { boxes, height: Math.max(...bottoms, 160) };
+  return { boxes, gutter: two, height: Math.max(...bottoms, 160) };
 }
 
 const isClaimed = (graph, quote) => graph.nodes.some((node) => node.label === "Claim" && node.properties.quote === quote);

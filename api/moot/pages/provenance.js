@@ -11,7 +11,7 @@ const TITLES = {
 const MARGIN = 300; // characters that the server gives on either side of a quote
 const KINDS = { result: "reported result" };
 
-export function provenance(id, view) {
+export function provenance({ id, anchors }, view) {
   const [title, body, box] = [h("h2", { id: "traced" }), h("div"), alertBox()];
   const dialog = h("dialog", { "aria-labelledby": "traced", click: ({ target, offsetX }) => target === dialog && offsetX < 0 && dialog.close() },
     h("header", {}, title, h("button", { click: () => dialog.close() }, "Close")), box, body);
@@ -27,7 +27,7 @@ export function provenance(id, view) {
       if (wanted !== node) return;
       fill(title, TITLES[found.node.label] ?? found.node.label);
       fill(body, !["Claim", "Debate"].includes(found.node.label) && h("p", {}, found.node.text),
-        found.claims.length ? found.claims.map(dossier) : h("p", {}, "No claim was made."));
+        found.claims.length ? found.claims.map((one) => dossier(one, anchors.findIndex((top) => top.id === one.claim.id) + 1)) : h("p", {}, "No claim was made."));
     })();
   }
 
@@ -47,12 +47,12 @@ export function provenance(id, view) {
   return { dialog, open, link };
 }
 
-function dossier({ claim, statement, author, revises, passages, challenges, turns }) {
+function dossier({ claim, statement, author, revises, passages, challenges, turns }, number) {
   const part = (heading, items) => items.length > 0 && [h("h4", {}, heading), h("ul", {}, items)];
   const [cited, ...more] = passages;
   return h("article", {},
     h("h3", {}, `${shortId(claim.id)}. ${statement}`),
-    h("p", { class: "row soft" }, badge(claim.status),
+    h("p", { class: "row soft" }, badge(claim.status), number > 0 && `[${number}] in the brief. `,
       `Made by the ${author}${revises ? `, revising ${shortId(revises)}` : ""}.`,
       claim.side && ` It counts ${claim.side}.`, ` Entropy ${claim.entropy}.`),
     claim.reason && h("p", {}, `It is no anchor: ${claim.reason}.`),
@@ -62,8 +62,8 @@ function dossier({ claim, statement, author, revises, passages, challenges, turn
       h("li", {}, one.text, h("span", { class: "soft" }, ` (${one.cited ? "cited" : "assumed, in no source"}${one.essential ? "; the claim fails without it" : ""})`)))),
     more.length > 0 && h("details", {}, h("summary", {}, "The quotes for its limit and conditions"), more.map(passage)),
     part("Challenges and rulings", challenges.map((one) => h("li", {},
-      h("p", {}, badge(one.status), ` The ${one.role}, on its ${one.check}: ${one.text}.`,
-        one.ruling && one.ruling !== one.text && [h("br"), `Ruling: ${one.ruling}.`]),
+      h("p", {}, badge(one.caveat ? "caveat" : one.status), ` The ${one.role}, on its ${one.check}: ${one.text}.`,
+        one.ruling && [h("br"), `Ruling: ${one.ruling.replace(`: ${one.text}`, "")}.`]),
       one.passage && passage(one.passage)))) || h("p", {}, "It was not challenged."),
     h("details", {}, h("summary", {}, "Every turn on this claim"),
       h("ol", { class: "turns" }, turns.map((turn) => h("li", { value: turn.seq }, turn.text)))));
