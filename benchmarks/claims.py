@@ -24,6 +24,7 @@ class Claim:
     id: int
     text: str
     evidence: list[tuple[str | None, str, str]]  # side, record and sentence
+    disputable: bool = False  # whether its data set has that label
 
     @property
     def verdict(self) -> str:
@@ -65,7 +66,7 @@ def _climate_fever(folder: Path) -> Iterator[Claim]:
     texts = {row["id"]: row["text"] for row in records(folder / "corpus.jsonl")}
     for row in records(folder / "claims_even.jsonl"):
         evidence = [(LABELS.get(e["label"]), e["id"], texts[e["id"]]) for e in row["evidence"]]
-        yield Claim(row["claim_id"], row["claim"], evidence)
+        yield Claim(row["claim_id"], row["claim"], evidence, disputable=True)
 
 
 def _scifact(folder: Path) -> Iterator[Claim]:

@@ -50,6 +50,8 @@ Statement: Salt has no effect on the yield.
 Unknown
 
 Reply with True, False, Disputed or Unknown, then the number of the quote that decides."""
+# Offered "Disputed", the model says it to most claims. So it is offered only where it can be right.
+WITHOUT_DISPUTES = re.sub(r'Disputed: .*\n|Quote 1: "Pupils(?:.*\n){5}|, Disputed', "", SYSTEM)
 VERDICTS = {
     "True": "supported",
     "False": "refuted",
@@ -67,7 +69,9 @@ async def once(client: Stored, claim: Claim, found: Sentences, seed: int | None 
     quotes = (f'Quote {n}: "{" ".join(text.split())}"' for n, (_, text) in enumerate(found, 1))
     client.seed = seed
     user = "\n".join((*quotes, f"Statement: {claim.text}"))
-    reply = await client.complete(SYSTEM, user, REPLY_TOKENS)
+    reply = await client.complete(
+        SYSTEM if claim.disputable else WITHOUT_DISPUTES, user, REPLY_TOKENS
+    )
     said = REPLY.search(reply.text)
     verdict = VERDICTS[said[1]] if said else "invalid"
     number = int(said[2] or 0) if said and verdict != "undecided" else 0
