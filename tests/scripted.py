@@ -10,6 +10,23 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 # Each step is known by words of its prompt's last lines.
 STEPS = {
     "check": "^You check a statement",
+    "plan screen": "Benefit of the plan",
+    "propose": '"plans"',
+    "plead": "Shorten the quote",
+    "rate": "As the Auditor, rate",
+    "audit": "is the rule Broken",
+    "confirm": "comply with the rule",
+    "vote": "which is best",
+    "advise": "A colleague asks",
+    "argue": "Tag its kind",
+    "rebut": '"concede"',
+    "question": "Ask the defender",
+    "reflect": "would_change_my_mind",
+    "call": "Its arguments",
+    "find": "Pick the record",
+    "moderate": "As moderator, find",
+    "draft": "As moderator, pick",
+    "sign": "Draft cause",
     "frame": '"statement"',
     "leads": '"term"',
     "screen": "the quote show a Benefit|Going by the quote",
@@ -80,6 +97,16 @@ def sensible(request):
             if "litter" not in request.quote:
                 return "Unknown"
             return "False" if re.search("rose|no difference", request.quote) else "True"
+        case "advise":
+            return {"id": 2, "why": "it gives a measured result"}
+        case "argue":
+            return {"claim": request.quote, "tag": first_choice(request.fields["tag"])}
+        case "rebut":
+            return {"concede": "the figure was measured", "but": "one town is a small sample"}
+        case "question":
+            return {"question": "Who bears the cost?"}
+        case "reflect":
+            return {"answer": "Yes", "sure": 70, "would_change_my_mind": "a trial showing harm"}
         case "frame":
             return {"statement": "The city should introduce a bag levy."}
         case "leads":

@@ -47,7 +47,10 @@ async def test_each_route_needs_its_role_and_a_revoked_token_ends(session, setti
         **dict.fromkeys(("get /health", "get /ready"), "anyone"),
         "post /queries/name": "reader",
         **dict.fromkeys(("post /debates", "post /checks", "post /query"), "analyst"),
-        **{f"post /debates/id/{verb}": "analyst" for verb in ("stop", "resume", "refresh")},
+        **{
+            f"post /debates/id/{verb}": "analyst"
+            for verb in ("stop", "resume", "ruling", "refresh")
+        },
         "post /collections/name/documents": "analyst",
         "delete /collections/name/documents/path": "analyst",
         **dict.fromkeys(("delete /debates/id", "delete /collections/name"), "admin"),

@@ -9,6 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from dossier import HOSTILE, MARKUP, QUESTION, document
 from serving import held, served
+from test_council import EXAMPLE, careful
+from test_council import QUESTION as MOTOR
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
@@ -165,3 +167,29 @@ def test_the_pages_sign_in_with_a_token(page, api, settings, name):
         api.delete(f"/tokens/{name}")
         page.get_by_role("link", name="Cypher").click()
         expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+
+
+def test_a_council_is_started_and_ruled_on_and_a_panel_is_plotted(page, api, model, name):
+    api.upload(name)
+    debate = api.argued(name, protocol="panel", personas=["lawyer", "citizen"], rounds=1)
+    page.goto(f"{api.url}/#/debates/{debate}/argument")
+    expect(page.get_by_role("img", name="Confidence of lawyer, round 1: 0.7")).to_be_visible()
+
+    model.script["*"] = careful
+    page.get_by_role("link", name="Ask").click()
+    page.get_by_label("Its name").fill(f"{name} motor")
+    page.get_by_label("Drop files").set_input_files(list((EXAMPLE / "escalated").iterdir()))
+    page.get_by_label("Question or statement").fill(MOTOR)
+    page.get_by_label("What to do").select_option("panel")
+    accessible(page)
+    page.get_by_label("What to do").select_option("council")
+    page.get_by_label("Red lines").fill((EXAMPLE / "red-lines.txt").read_text())
+    page.get_by_role("button", name="Start").click()
+    expect(page.get_by_text("Outcome: ESCALATED_TO_HITL (suspended).")).to_be_visible()
+    expect(page.get_by_text("R2: kept.")).to_be_visible()
+    accessible(page)
+    page.get_by_role("combobox", name="Ruling").select_option("1")
+    page.get_by_label("Your name").fill("The plant manager")
+    page.get_by_label("Reason").fill("Mill B had a blocked fan.")
+    page.get_by_role("button", name="Record the ruling").click()
+    expect(page.get_by_text("The plant manager has ruled for plan 1.")).to_be_visible()

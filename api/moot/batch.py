@@ -38,7 +38,9 @@ async def check_all(
     url, model, _ = settings.server_for("referee")
     documents = sorted(reach.library.documents)  # an id holds its document's version
     means = _digest(documents, url, model, settings.model_file, settings.prompts)
-    ignored = {"warnings", "prices"} | (set() if dated else {"as_of"})
+    ignored = {"warnings", "prices", "reusable", *["setup"] * (not settings.searches)} | (
+        set() if dated else {"as_of"}
+    )
     turns: dict[str, asyncio.Lock] = {}
 
     async def check(statement: str) -> Debate:

@@ -1,6 +1,7 @@
 """Refuses what can be refused before any server is started."""
 
 from collections.abc import Mapping
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +12,21 @@ from moot_graph.errors import BadInput
 from moot_graph.rules import Rules
 from moot_knowledge import documents
 from moot_knowledge.search.floors import default_floor
-from moot_orchestrator import check, triad
+from moot_orchestrator import check, council, panel, review, triad
 from moot_orchestrator.plain import plain
-from moot_orchestrator.steps import ProtocolModule
+from moot_orchestrator.protocol import Protocol
 
-PROTOCOLS: Mapping[str, ProtocolModule] = {"triad": triad, "check": check}
+PROTOCOLS: dict[str, Protocol] = {
+    module.__name__.rpartition(".")[2]: module.PROTOCOL
+    for module in (triad, check, council, panel, review)
+} | {entry.name: entry.load() for entry in entry_points(group="moot.protocols")}
 EXAMPLES = {
     "question": 'Ask one, such as "Should we adopt this policy?"',
     "statement": 'Give one, such as "The levy cut litter."',
+    "plan": 'Give one, such as "Repair the old motor"',
+    "red line": 'Give one, such as "Every motor must be certified."',
+    "name": "Say who rules.",
+    "reason": "Say why.",
 }
 MAX_QUESTION_CHARACTERS = 1000
 MAX_TOP = 200
@@ -34,7 +42,9 @@ def check_request(
     question = check_text(question, "statement" if protocol == "check" else "question")
     if protocol not in PROTOCOLS:
         raise BadInput(f"There is no protocol {protocol}. Use one of: {', '.join(PROTOCOLS)}.")
-    return question, check_rules(settings, docs, rules)
+    return question, check_rules(
+        settings, docs, {**PROTOCOLS[protocol].rules, **_set(settings), **rules}
+    )
 
 
 def check_text(text: str, noun: str) -> str:
@@ -49,13 +59,17 @@ def check_text(text: str, noun: str) -> str:
 def check_rules(settings: Settings, docs: str | Path | None, rules: Mapping[str, Any]) -> Rules:
     if docs is not None:
         documents.find(Path(docs))
-    given = settings.rules.model_dump(exclude_unset=True) | dict(rules)
+    given = _set(settings) | dict(rules)
     if "relevance_floor" not in given:
         given["relevance_floor"] = default_floor(settings.embedding_model)
     try:
         return Rules.model_validate(given)
     except ValidationError as error:
         raise invalid(error) from error
+
+
+def _set(settings: Settings) -> dict[str, Any]:
+    return settings.rules.model_dump(exclude_unset=True)
 
 
 def check_search(

@@ -9,6 +9,7 @@ from moot.settings import Settings
 from moot_graph.errors import BadInput
 from moot_graph.moves import Open, Side
 from moot_graph.rules import Rules
+from moot_graph.setup import Setup
 from moot_graph.store import Store
 from moot_knowledge import collections, duplicates
 from moot_knowledge.collections import Collection
@@ -45,7 +46,12 @@ class Reach:
         return cls(library, held, rules, warnings + report.warnings[:LISTED_SKIPS])
 
     def opening(
-        self, question: str, settings: Settings, protocol: str, stance: Side = "for"
+        self,
+        question: str,
+        settings: Settings,
+        protocol: str,
+        stance: Side = "for",
+        setup: Setup | None = None,
     ) -> Open:
         language = collections.language_warnings(self.collection, self.library.embedder, question)
         return Open(
@@ -57,7 +63,9 @@ class Reach:
             corpus=self.library.corpus,
             warnings=tuple(dict.fromkeys([*self.warnings, *language])),
             outside=settings.outside.sources,
-            checks=PROTOCOLS[protocol].CHECKS,
+            checks=PROTOCOLS[protocol].checks,
+            reusable=PROTOCOLS[protocol].reusable,
+            setup=setup or Setup(searches=settings.searches),
             prices=settings.prices if settings.prices.model_fields_set else None,
             focus=settings.focus,
         )

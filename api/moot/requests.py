@@ -6,7 +6,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from moot.checks import MAX_QUESTION_CHARACTERS, PROTOCOLS
-from moot.session import DEFAULT_COLLECTION, Session
+from moot.options import Options
+from moot.session import Session
 from moot_graph.moves import Side
 from moot_graph.quote import Value
 from moot_graph.rules import MAX_ROUNDS
@@ -19,7 +20,7 @@ Name = Annotated[str, Field(min_length=1, max_length=4096)]
 class Asked(Value, frozen=True):
     """What is left null comes from the server's settings."""
 
-    collection: Name = DEFAULT_COLLECTION
+    collection: Name | None = None
     as_of: date | None = None
     rounds: int | None = Field(None, ge=1, le=MAX_ROUNDS)
     scope: list[Name] | None = Field(None, max_length=100)
@@ -33,7 +34,7 @@ class Asked(Value, frozen=True):
         return await session.open(**self.arguments(), key=key)
 
 
-class DebateRequest(Asked, frozen=True):
+class DebateRequest(Asked, Options, frozen=True):
     question: Text
     protocol: Name = Field("triad", json_schema_extra={"enum": [*PROTOCOLS]})
     stance: Side = "for"
@@ -46,3 +47,10 @@ class CheckRequest(Asked, frozen=True):
     def arguments(self) -> dict[str, Any]:
         given = super().arguments()
         return {"question": given.pop("statement"), "protocol": "check", **given}
+
+
+class RulingRequest(Value, frozen=True):
+    approve: bool
+    by: Text
+    reason: Text
+    plan: int | None = Field(None, ge=1, le=100)

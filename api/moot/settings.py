@@ -6,19 +6,21 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 import platformdirs
-from pydantic import AfterValidator, Field, HttpUrl, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
+from pydantic import AfterValidator, BaseModel, Field, HttpUrl, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from moot_graph.errors import BadInput, one_line
 from moot_graph.moves import Prices
 from moot_graph.quote import Value
 from moot_graph.rules import Rules
+from moot_graph.setup import Name, Specialist
 from moot_knowledge.outside.options import Outside
 from moot_knowledge.text import Unreadable, read_text
+from moot_knowledge.tools.options import Server
+from moot_orchestrator.webhook import Webhook
 
 FILE = "moot.toml"
-TABLES = ("rules", "outside", "prices", "serve")
-ROLES = ("proponent", "skeptic", "referee", "synthesizer")
+ROLES = ("proponent", "skeptic", "referee", "synthesizer", "auditor", "moderator")
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
 
 
@@ -67,6 +69,12 @@ class Settings(BaseSettings):
     synthesizer_model_url: HttpUrl | None = None
     synthesizer_model: str | None = None
     synthesizer_model_key: SecretStr | None = None
+    auditor_model_url: HttpUrl | None = None
+    auditor_model: str | None = None
+    auditor_model_key: SecretStr | None = None
+    moderator_model_url: HttpUrl | None = None
+    moderator_model: str | None = None
+    moderator_model_key: SecretStr | None = None
 
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
     embedding_library: bool = False
@@ -78,16 +86,30 @@ class Settings(BaseSettings):
     prices: Prices = Prices()
     serve: Serving = Serving()
 
+    webhook: Webhook | None = None
+    personas: Folder | None = None
+    taxonomy: tuple[str, ...] = ()
+    mcp: dict[Name, Server] = Field(default_factory=dict)
+    specialists: dict[Name, Specialist] = Field(default_factory=dict, max_length=12)
+
+    @property
+    def persona_folder(self) -> Path:
+        return self.personas or self.home / "personas"
+
+    @property
+    def searches(self) -> tuple[str, ...]:
+        return tuple(name for name, server in self.mcp.items() if server.search)
+
     @classmethod
     def load(cls, **given: Any) -> Self:
         """Also reads `moot.toml`: the working directory's, or else the one in the home."""
         try:
-            explicit = cls(**given)
-            stored = _read_file(Path.cwd() / FILE) or _read_file(explicit.home / FILE)
-            chosen = explicit.model_dump(exclude_unset=True)
-            tables = {name: {**stored.get(name, {}), **chosen.get(name, {})} for name in TABLES}
-            merged: dict[str, Any] = stored | chosen | tables
-            return cls(**merged)
+            # Unchecked at first, since a table may be partly in the file and partly in variables.
+            chosen = _merged(EnvSettingsSource(cls)(), given)
+            home = cls.model_fields["home"].get_default(call_default_factory=True)
+            home = Path(chosen.get("home") or home).expanduser()
+            stored = _read_file(Path.cwd() / FILE) or _read_file(home / FILE)
+            return cls(**_merged(stored, chosen))
         except ValidationError as error:
             raise invalid(error) from error
         except (SettingsError, TypeError) as error:
@@ -107,6 +129,15 @@ def invalid(error: ValidationError) -> BadInput:
     unknown = problem["type"] == "extra_forbidden"
     cause = "there is no such setting" if unknown else one_line(problem["msg"]).lower()
     return BadInput(f"Setting {name}: {cause}. Correct the option, MOOT_ variable or {FILE}.")
+
+
+def _merged(lower: dict[str, Any], upper: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(lower)
+    for name, value in upper.items():
+        value = value.model_dump(exclude_unset=True) if isinstance(value, BaseModel) else value
+        tables = isinstance(value, dict) and isinstance(lower.get(name), dict)
+        merged[name] = _merged(lower[name], value) if tables else value
+    return merged
 
 
 def _read_file(path: Path) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
 from importlib.metadata import version
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
@@ -14,7 +14,6 @@ from pydantic import Field, JsonValue
 
 from moot.background import Background, background
 from moot.requests import Asked, CheckRequest, DebateRequest, Name, Text
-from moot.session import DEFAULT_COLLECTION
 from moot.session.history import Anchor
 from moot.settings import Settings
 from moot_graph.errors import MootError
@@ -59,20 +58,23 @@ def create_server(settings: Settings) -> MCPServer[Background]:
 async def debate(
     call: Call,
     question: Text,
-    collection: Name = DEFAULT_COLLECTION,
+    collection: Name | None = None,
+    protocol: Literal["triad", "council", "panel", "review"] = "triad",
     rounds: Annotated[int | None, Field(ge=1, le=MAX_ROUNDS)] = None,
     wait_seconds: Wait = WAIT_SECONDS,
 ) -> Brief:
     """Argue a question over a collection. It can take minutes: while the brief's status is
     queued or running, its verdict is not final, so call `brief` with its id."""
-    asked = DebateRequest(question=question, collection=collection, rounds=rounds)
+    asked = DebateRequest(
+        question=question, collection=collection, protocol=protocol, rounds=rounds
+    )
     return await _start(call, asked, wait_seconds)
 
 
 async def check(
     call: Call,
     statement: Text,
-    collection: Name = DEFAULT_COLLECTION,
+    collection: Name | None = None,
     wait_seconds: Wait = WAIT_SECONDS,
 ) -> Brief:
     """Say whether a collection bears out one statement. If the brief's status is queued or

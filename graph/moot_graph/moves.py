@@ -6,26 +6,23 @@ a new `FORMAT` and a migration.
 
 import hashlib
 from datetime import date, datetime
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
+from moot_graph import deliberation as d
+from moot_graph.payload import Hit as Hit
+from moot_graph.payload import Payload
+from moot_graph.payload import Side as Side
 from moot_graph.quote import Kind, Quote, Value
 from moot_graph.rules import Rules
+from moot_graph.setup import Setup
 
 FORMAT = 1
 
-Side = Literal["for", "against"]
 Actor = Literal["model", "code", "person"]
 Check = Literal["source", "case", "preconditions", "logic", "timeliness"]
-Verb = Literal["open", "observe", "assert", "challenge", "ask", "stance", "rule", "close"]
 CHECKS: tuple[Check, ...] = ("source", "case", "preconditions", "logic")
-
-
-class Payload(Value, frozen=True):
-    """`verb` is the kind of move; `type` tells apart the payloads that share a verb."""
-
-    verb: ClassVar[Verb]
 
 
 class Usage(Value, frozen=True):
@@ -85,13 +82,6 @@ class Prices(Value, frozen=True):
         return round((read + usage.completion_tokens * self.completion) / 1e6, 8)
 
 
-class Hit(Value, frozen=True):
-    quote: Quote
-    score: float
-    lean: float | None = None  # by the entailment model: 1 bears the query out, -1 denies it
-    odds: tuple[float, float] | None = None  # its log-odds of each, against neither
-
-
 class Prior(Value, frozen=True):
     """An earlier debate's claim, for `side` to make again."""
 
@@ -124,10 +114,13 @@ class Open(Payload, frozen=True):
     key: str | None = None  # names the request, so that a repeat of it finds this debate
     priors: tuple[Prior, ...] = ()  # the parent's claims
     calls: tuple[Call, ...] = ()  # the parent's replies that still hold
+    setup: Setup = Setup()
+    reusable: bool = False  # its anchors may be priors, though they pass fewer checks
 
 
 class Retrieval(Payload, frozen=True):
     verb = "observe"
+    private = True
     type: Literal["retrieval"] = "retrieval"
     purpose: str
     query: str
@@ -183,11 +176,11 @@ class Failure(Payload, frozen=True):
 
 
 class Halt(Payload, frozen=True):
-    """The debate pauses: a person stopped it, or a role's server is out. It can be resumed."""
+    """The debate pauses: a person stopped it, a role's server is out, or it awaits a ruling."""
 
     verb = "observe"
     type: Literal["halt"] = "halt"
-    status: Literal["stopped", "incomplete"]
+    status: Literal["stopped", "incomplete", "suspended"]
     cause: str
 
 
@@ -216,6 +209,9 @@ class Claim(Payload, frozen=True):
     revises: str | None = None
     draft_fault: str | None = None  # why the quote's own words replaced the author's
     prior: Prior | None = None  # without its calls
+    examiner: str | None = None  # None: the other side
+    tag: str | None = None  # its kind of argument, from the taxonomy
+    rating: d.Rating | None = None
 
 
 class Precondition(Value, frozen=True):
@@ -281,6 +277,7 @@ class Screening(Payload, frozen=True):
     """An author's reading of a sentence, before choosing what to cite."""
 
     verb = "stance"
+    private = True
     type: Literal["screening"] = "screening"
     quote: str
     bearing: Side | Literal["beside"]
@@ -363,7 +360,8 @@ Move = Annotated[
     | Response
     | Judgment
     | Ruling
-    | Close,
+    | Close
+    | d.Move,
     Field(discriminator="type"),
 ]
 

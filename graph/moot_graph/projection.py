@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from moot_graph.quote import Quote
 from moot_graph.standing import Standing, in_full, overturning, standings
-from moot_graph.state import Debate, Dispute
+from moot_graph.state import Debate, Dispute, seat
 from moot_graph.store import Row
 from moot_graph.verdict import verdict
 
@@ -58,7 +58,8 @@ def rows(debate: Debate) -> Row:
             "as_of": debate.open.as_of,
             "collection": debate.open.corpus.collection,
             "status": debate.status,
-            "verdict": verdict(debate) if debate.close else None,
+            "verdict": debate.close.brief.get("verdict", verdict(debate)) if debate.close else None,
+            "outcome": debate.close and debate.close.brief.get("outcome"),
             "parent": debate.open.parent,
             "closed": _closed(debate),
             "violations": violations(debate),
@@ -66,7 +67,10 @@ def rows(debate: Debate) -> Row:
         },
         # In one order, so that merges which share evidence cannot deadlock.
         "evidence": [_evidence(quote) for quote in sorted(set(cited(debate)), key=str)],
-        "roles": [{"id": node_id(debate, r), "name": r, "label": r.title()} for r in sorted(roles)],
+        "roles": [
+            {"id": node_id(debate, r), "name": r, "label": seat(r)[0].title()}
+            for r in sorted(roles)
+        ],
         "claims": [_claim(debate, claim) for claim in claims],
         "depends": [[node_id(debate, key) for key in pair] for pair in debate.depends],
         "preconditions": [row for claim in claims for row in _preconditions(debate, claim)],
@@ -106,6 +110,7 @@ def _evidence(quote: Quote) -> Row:
 
 def _claim(debate: Debate, standing: Standing) -> Row:
     docket, detail = standing.docket, standing.docket.detail
+    rating = docket.claim.rating
     overturned = overturning(debate, docket) is not None
     return {
         "node": {
@@ -127,6 +132,9 @@ def _claim(debate: Debate, standing: Standing) -> Row:
             "quote": docket.quote.id,
             "prior": docket.claim.prior and docket.claim.prior.origin,
             "in_full": in_full(debate),
+            "reusable": debate.open.reusable or None,
+            "tag": docket.claim.tag,
+            **(rating.model_dump(include={"plan", "safety", "financial"}) if rating else {}),
             "overturned": overturned,
             "ruled": _closed(debate) if overturned or standing.status == "anchor" else None,
         },

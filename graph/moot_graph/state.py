@@ -1,16 +1,20 @@
 """A debate's state, as a pure fold over its turns. It reads no clock, database or model."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import reduce
-from typing import Any, Literal, assert_never
+from typing import Any, Literal, TypeVar, assert_never
 
+from moot_graph import deliberation
 from moot_graph import moves as m
+from moot_graph.payload import Payload
 from moot_graph.quote import Kind, Quote
 
 Status = Literal["queued", "running", "suspended", "stopped", "complete", "incomplete"]
 PROPONENT, SKEPTIC = "proponent", "skeptic"
+P = TypeVar("P", bound=Payload)
 
 
 class BrokenLog(ValueError):
@@ -58,7 +62,7 @@ class Docket:
 
     @property
     def examiner(self) -> str:
-        return SKEPTIC if self.author == PROPONENT else PROPONENT
+        return self.claim.examiner or (SKEPTIC if self.author == PROPONENT else PROPONENT)
 
     @property
     def upheld(self) -> list[m.Ruling]:
@@ -124,6 +128,27 @@ class Debate:
     def status(self) -> Status:
         return status_after(self.last.move)
 
+    def move(self, key: str, kind: type[P]) -> P | None:
+        """That step's move. None before it is taken, or where its role failed to answer."""
+        turn = self.turns.get(key)
+        return turn.move if turn and isinstance(turn.move, kind) else None
+
+    def moves(self, kind: type[P], role: str | None = None) -> list[P]:
+        """In the order of their keys, since steps that are taken at once end in any order."""
+        turns = sorted(self.turns.values(), key=lambda turn: natural(turn.key))
+        return [t.move for t in turns if isinstance(t.move, kind) and role in (None, t.role)]
+
+    @property
+    def dockets(self) -> list[Docket]:
+        return sorted(self.claims.values(), key=lambda docket: natural(docket.id))
+
+    @property
+    def fetched(self) -> list[str]:
+        """The snapshots that every role may search."""
+        moves = (turn.move for turn in self.turns.values())
+        results = (move for move in moves if isinstance(move, deliberation.ToolResult))
+        return [result.document for result in results if result.shared and result.document]
+
     def side_of(self, role: str) -> m.Side:
         return self.open.stance if role == PROPONENT else opposite(self.open.stance)
 
@@ -137,6 +162,17 @@ class Debate:
         while earlier := found[-1].claim.revises:
             found.append(self.claims[earlier])
         return found
+
+
+def natural(key: str) -> str:
+    """Sorts C2 before C10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(6), key)
+
+
+def seat(role: str) -> tuple[str, str]:
+    """A role's kind and its name. Those that users name are written as `persona:NAME`."""
+    kind, _, name = role.partition(":")
+    return kind, name or kind
 
 
 def status_after(move: m.Move) -> Status:
@@ -166,6 +202,8 @@ def step(debate: Debate, turn: m.Turn) -> Debate:
 
 def _apply(debate: Debate, turn: m.Turn) -> Debate:
     move = turn.move
+    if isinstance(move, deliberation.Move):
+        return debate
     match move:
         case m.Open():
             raise BrokenLog("a debate opens once")
@@ -181,14 +219,14 @@ def _apply(debate: Debate, turn: m.Turn) -> Debate:
         case m.Framing():
             return replace(debate, proposition=move.proposition)
         case m.Pass():
-            return replace(debate, rounds=move.round)
+            return replace(debate, rounds=max(debate.rounds, move.round))
         case m.Claim():
             if move.id in debate.claims:
                 raise BrokenLog(f"claim {move.id} exists")
             if move.revises:
                 debate = _amend(debate, move.revises, revised_by=move.id)
             claims = {**debate.claims, move.id: Docket(move, turn.role)}
-            return replace(debate, claims=claims, rounds=move.round)
+            return replace(debate, claims=claims, rounds=max(debate.rounds, move.round))
         case m.Detail():
             return _amend(debate, move.claim, detail=move)
         case m.Judgment():

@@ -7,7 +7,7 @@ from typing import Literal
 
 from moot_graph.moves import Side
 from moot_graph.standing import Standing, standings
-from moot_graph.state import Debate, opposite
+from moot_graph.state import Debate, natural, opposite
 
 Verdict = Literal["supported", "refuted", "contested", "undecided"]
 
@@ -54,7 +54,7 @@ def ranked(debate: Debate, claims: Sequence[Standing]) -> list[Standing]:
             -docket.claim.round,
         )
 
-    return sorted(claims, key=merit, reverse=True)
+    return sorted(sorted(claims, key=lambda c: natural(c.docket.id)), key=merit, reverse=True)
 
 
 def sources(debate: Debate, claim: Standing, among: Sequence[Standing]) -> set[str]:

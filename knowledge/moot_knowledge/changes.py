@@ -126,14 +126,7 @@ class Changes:
         found = sentences(document)
         if (first := next(found, None)) is None:
             raise Unreadable("it has no sentence that could be cited")
-        node = {name: getattr(document, name) for name in STORED_FIELDS} | {
-            "id": key,
-            "collection": self._report.collection,
-            "file": file,
-            "stamp": stamp,
-            "scope": list(document.scope),
-            "sketch": duplicates.sketch(document.prose),
-        }
+        node = node_of(document, key, self._report.collection, file, stamp)
         stored = self._half_written.pop(key, 0)
 
         def rest() -> Iterator[Sentence]:
@@ -143,6 +136,17 @@ class Changes:
 
         self._report.added += 1
         yield Version(node, rest(), stored, self._current.pop((file, document.path), None))
+
+
+def node_of(document: Document, key: str, collection: str, file: str, stamp: str | None) -> Row:
+    return {name: getattr(document, name) for name in STORED_FIELDS} | {
+        "id": key,
+        "collection": collection,
+        "file": file,
+        "stamp": stamp,
+        "scope": list(document.scope),
+        "sketch": duplicates.sketch(document.prose),
+    }
 
 
 def _digest(*parts: object) -> str:

@@ -101,6 +101,13 @@ class Library:
         rows = await self.store.read("anchors/latest", sentences=list(near), in_full=in_full)
         return [(near[row["sentence"]], row) for row in rows]
 
+    async def remembered(self, role: str, text: str, floor: float) -> Hits:
+        """The sentences near `text` from which `role` has made anchors in earlier debates."""
+        near = _hits(await self._retrieve(text, POOL, floor))
+        ids = [hit.quote.id for hit in near]
+        [row] = await self.store.read("anchors/remembered", sentences=ids, role=role)
+        return tuple(hit for hit in near if hit.quote.id in row["sentences"])
+
     async def embed(self, texts: Sequence[str]) -> Vectors:
         return await asyncio.to_thread(self.embedder.embed, texts)
 

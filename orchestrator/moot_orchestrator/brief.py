@@ -1,6 +1,7 @@
 """The brief, as data: what `--json` prints and the Python API returns."""
 
 from datetime import date
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -94,6 +95,17 @@ class Cost(BaseModel, frozen=True):
     currency: str
 
 
+class Entry(BaseModel, frozen=True):
+    lead: str = ""
+    text: str
+    node: str | None = None
+
+
+class Section(BaseModel, frozen=True):
+    heading: str
+    entries: list[Entry]
+
+
 class Brief(BaseModel, frozen=True):
     id: str
     protocol: str = "triad"
@@ -121,3 +133,6 @@ class Brief(BaseModel, frozen=True):
     cost: Cost | None = None
     linchpins: list[Linchpin] = []
     parent: str | None = None  # the version that this one refreshes
+    outcome: str | None = None  # where a procedure, and not the anchors alone, decides
+    sections: list[Section] = []  # what its protocol adds for a reader
+    details: dict[str, Any] = {}  # and for a program

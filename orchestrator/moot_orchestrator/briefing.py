@@ -1,16 +1,19 @@
 """Writes the brief from a debate's state. A model wrote only its claims, conditions and actions."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from datetime import date
+from typing import Any
 
 from moot_graph import fragility
+from moot_graph.deliberation import Toolkit, ToolResult
 from moot_graph.moves import Halt, Prior, Trace
 from moot_graph.projection import node_id, node_parts
 from moot_graph.quote import Kind, Quote
 from moot_graph.standing import Standing, standings
 from moot_graph.state import Debate, Docket
-from moot_graph.verdict import outcome, ranked
+from moot_graph.verdict import TOP, Outcome, outcome, ranked
 from moot_knowledge import kinds
 from moot_orchestrator import summary
 from moot_orchestrator.brief import (
@@ -18,11 +21,13 @@ from moot_orchestrator.brief import (
     Brief,
     Condition,
     Cost,
+    Entry,
     Evidence,
     Finding,
     Linchpin,
     Objection,
     Origin,
+    Section,
 )
 from moot_orchestrator.wording import Wording
 
@@ -37,6 +42,7 @@ SAID: dict[Kind | None, str] = {
 
 def write(debate: Debate, ended_by: str) -> Brief:
     result, say = outcome(debate), Wording.of(debate.open.question)
+    result = _citing_first(debate, result)
     fallen = [s for s in standings(debate).values() if s.status != "anchor"]
     watched = ranked(debate, [s for s in fallen if s.status == "watch"])
     unproven = watched[0] if watched and result.verdict == "undecided" else None
@@ -73,6 +79,24 @@ def write(debate: Debate, ended_by: str) -> Brief:
         linchpins=[_linchpin(debate, found) for found in fragility.linchpins(debate)],
         parent=debate.open.parent,
     )
+
+
+def with_sections(brief: Brief, sections: Mapping[str, Iterable[Entry]], **changes: Any) -> Brief:
+    """With those of a protocol's own sections that are not empty, and any field changed."""
+    parts = [Section(heading=heading, entries=list(each)) for heading, each in sections.items()]
+    return brief.model_copy(update={"sections": [p for p in parts if p.entries], **changes})
+
+
+def _citing_first(debate: Debate, result: Outcome) -> Outcome:
+    """An action may rest on anchors other than the strongest. A reader must find those."""
+    actions = debate.conclusion.actions if debate.conclusion else ()
+    cited = [a for a in result.anchors if any(a.docket.id in one.anchors for one in actions)]
+    if all(anchor in result.top for anchor in cited):
+        return result
+    top = cited + [anchor for anchor in result.top if anchor not in cited]
+    sides = {a.docket.side: a for a in reversed(top)}.values()
+    kept = [a for n, a in enumerate(top) if n < max(TOP, len(cited)) or a in sides]
+    return replace(result, top=tuple(kept))
 
 
 def _linchpin(debate: Debate, found: fragility.Linchpin) -> Linchpin:
@@ -167,16 +191,27 @@ def _reason(standing: Standing, say: Wording) -> str | None:
     return say("it was rebutted too often to anchor")
 
 
+def gaps(debate: Debate) -> list[str]:
+    """What the user's MCP servers failed to give."""
+    found = [gap for toolkit in debate.moves(Toolkit) for gap in toolkit.gaps]
+    found += [result.gap for result in debate.moves(ToolResult) if result.gap]
+    return [f"Gap: {gap}" for gap in dict.fromkeys(found)]
+
+
 def _warnings(debate: Debate) -> Iterator[str]:
     yield from debate.open.warnings
     traces = (turn.move for turn in debate.turns.values() if isinstance(turn.move, Trace))
     yield from dict.fromkeys(warning for trace in traces for warning in trace.warnings)
+    yield from gaps(debate)
     for (role, cause), times in Counter(debate.failures).items():
+        who = role.replace(":", " ")
         yield (
-            f"The {role} failed to answer {times} time{'s' * (times > 1)} ({cause}). "
+            f"The {who} failed to answer {times} time{'s' * (times > 1)} ({cause}). "
             "Nothing counts as having passed what it missed."
         )
     halt = debate.last.move
-    if isinstance(halt, Halt):
+    if isinstance(halt, Halt) and halt.status == "suspended":
+        yield halt.cause
+    elif isinstance(halt, Halt):
         who = f"The {debate.last.role} could not answer. " if halt.status == "incomplete" else ""
         yield f"{who}{halt.cause} Go on with `moot resume {debate.id}`."

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from moot_orchestrator.brief import Brief, Evidence, Finding
+from moot_orchestrator.brief import Brief, Entry, Evidence, Finding
 from moot_orchestrator.plain import plain
 from moot_orchestrator.wording import Wording
 
@@ -40,12 +40,16 @@ class Layout:
         brief, say = self.brief, self.say
         yield from self._head()
         yield from _section(say("Recommendation"), list(self._actions()))
+        for part in brief.sections:
+            yield from _section(part.heading, [_entry(entry) for entry in part.entries])
         anchors = [b for a in brief.anchors for b in self._in_full(a, f"[{self._numbers[a.id]}] ")]
         yield from _section(say("Anchors"), anchors)
         if brief.unproven:
             yield from _section(say("Unproven"), list(self._in_full(brief.unproven, "")))
         yield from _section(say("What would change the verdict"), list(self._linchpins()))
-        yield from _section(say("Also standing"), list(map(self._in_short, brief.other_anchors)))
+        told = {entry.node for part in brief.sections for entry in part.entries}
+        standing = [self._in_short(one) for one in brief.other_anchors if one.id not in told]
+        yield from _section(say("Also standing"), standing)
         yield from _section(say("Rejected, and why"), list(map(self._in_short, brief.rejected)))
         yield from _section(
             say("Unknown"), [_item(text, self._about(text)) for text in brief.unknown]
@@ -64,9 +68,10 @@ class Layout:
             restated = say("Argued as: {proposition}", proposition=plain(brief.proposition))
             yield Block(style="text", text=restated)
         so_far = "" if brief.status == "complete" else f" ({say.logged(brief.status)})"
+        verdict = say("Verdict: {verdict}.", verdict=say.logged(brief.verdict) + so_far)
         yield Block(
             style="verdict",
-            bold=say("Verdict: {verdict}.", verdict=say.logged(brief.verdict) + so_far),
+            bold=f"Outcome: {brief.outcome}{so_far}." if brief.outcome else verdict,
             text=f" {plain(brief.conditions)}" if brief.conditions else "",
             node=brief.id,
         )
@@ -93,7 +98,7 @@ class Layout:
                 n = self._numbers.get(found.id.rpartition("-")[0])
                 template = "If the condition “{text}”{n} fails: {verdict}."
                 yield _item(say(template, n=f" [{n}]" if n else "", **slots), found.id)
-        if brief.anchors and not brief.linchpins:
+        if brief.anchors and not brief.linchpins and not brief.outcome:
             yield _item(say("No single source or condition."), brief.id)
 
     def _about(self, line: str) -> str:
@@ -135,7 +140,7 @@ class Layout:
             say("conditions"): finding.preconditions,
         }
         missing = [name for name, present in given.items() if not present]
-        if missing and self.brief.protocol != "check":  # which asks for none of them
+        if missing and self.brief.protocol == "triad":  # no other asks for them
             yield say("Missing: {parts}.", parts=", ".join(missing))
 
     def _in_short(self, finding: Finding) -> Block:
@@ -168,6 +173,11 @@ def _section(heading: str, blocks: list[Block]) -> list[Block]:
 
 def _item(text: str, node: str | None = None) -> Block:
     return Block(style="item", text=plain(text), node=node)
+
+
+def _entry(entry: Entry) -> Block:
+    text = " " * bool(entry.lead) + plain(entry.text)
+    return Block(style="item", bold=plain(entry.lead), text=text, node=entry.node)
 
 
 def _reference(number: int, source: Evidence, say: Wording) -> Block:

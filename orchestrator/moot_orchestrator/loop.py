@@ -8,9 +8,9 @@ import asyncio
 import secrets
 import uuid
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, assert_never
+from typing import TYPE_CHECKING, Literal, assert_never
 
 from moot_graph import state
 from moot_graph.errors import MootError
@@ -20,11 +20,20 @@ from moot_graph.merger import Merger
 from moot_graph.moves import Actor, Adjourn, Call, Halt, Move, Open, Turn
 from moot_graph.state import Debate
 from moot_graph.store import Store
-from moot_knowledge.outside.tracer import Tracer
 from moot_orchestrator import recall
 from moot_orchestrator.asking import Models
 from moot_orchestrator.endpoint import Outage
-from moot_orchestrator.steps import Choose, Consult, Decide, Look, Protocol, Step, Write
+from moot_orchestrator.steps import (
+    Beyond,
+    Choose,
+    Consult,
+    Decide,
+    Look,
+    NextSteps,
+    Step,
+    Suspend,
+    Write,
+)
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
@@ -49,9 +58,9 @@ class Engine:
     log: Log
     merger: Merger
     models: Models
-    protocols: Mapping[str, Protocol]
+    protocols: Mapping[str, NextSteps]
     library: Callable[[Open], Awaitable["Library"]]
-    tracer: Tracer
+    beyond: Beyond
 
     async def open(self, opening: Open) -> Debate:
         done = Done("open", "person", "user", opening)
@@ -73,6 +82,12 @@ class Engine:
             await self.merger.flush(debate_id)
             return run.debate
 
+    async def enter(self, debate_id: str, key: str, move: Callable[[Debate], Move]) -> None:
+        """Log a person's move in a debate that nobody is driving. `move` may refuse."""
+        async with lease(self.store, debate_id):
+            run = _Run(self, await self.log.read(debate_id), lambda _: None)
+            await run.record(Done(key, "person", "user", move(run.debate)))
+
     async def halt(self, debate_id: str, cause: str) -> None:
         """Say in its log why a debate that nobody is watching could not go on."""
         async with lease(self.store, debate_id):
@@ -89,15 +104,20 @@ class _Run:
         self.debate = debate
         self.watch = watch
         self._library: Library | None = None
+        self._taking: dict[str, asyncio.Task[Done]] = {}
         self._has_requests = True  # each acknowledgement says, which saves a read for each turn
 
     async def drive(self) -> None:
         protocol = self.engine.protocols.get(self.debate.open.protocol)
         if protocol is None:
             raise MootError(f"This moot has no {self.debate.open.protocol} protocol. Upgrade it.")
-        going = True
-        while going and not self.debate.close:
-            going = await self._read_inbox() and await self._take(protocol)
+        try:
+            while not self.debate.close and await self._read_inbox() and await self._take(protocol):
+                pass
+        finally:
+            for task in self._taking.values():
+                task.cancel()
+            await asyncio.gather(*self._taking.values(), return_exceptions=True)
 
     async def _read_inbox(self) -> bool:
         """Log what people have asked for. False when one of them asked to stop."""
@@ -108,7 +128,8 @@ class _Run:
             key = f"request/{request['id']}"
             # Already logged if the last holder died before it could drop the request.
             if key not in self.debate.turns:
-                stop = request["action"] == "stop"
+                if stop := request["action"] == "stop":
+                    await self._finish()
                 move = Halt(status="stopped", cause="Stopped on request.") if stop else Adjourn()
                 await self.record(Done(key, "person", "user", move))
                 going = not stop
@@ -118,35 +139,47 @@ class _Run:
         self._has_requests = False
         return going
 
-    async def _take(self, protocol: Protocol) -> bool:
-        """Do the protocol's next steps at once. False when a role's server is out."""
-        tasks = [asyncio.create_task(self._perform(step)) for step in protocol(self.debate)]
-        if not tasks:
+    async def _take(self, protocol: NextSteps) -> bool:
+        """Start what the protocol wants now, and record what ends first. False at a halt."""
+        wanted = {step.key: step for step in protocol(self.debate)}
+        if not wanted:
             raise MootError(f"The protocol has no next step for debate {self.debate.id}.")
-        halts = []
-        try:
-            for finished in asyncio.as_completed(tasks):
-                done = await finished
-                if isinstance(done.move, Halt):
-                    halts.append(done)
-                else:
-                    await self.record(done)
-        finally:
-            for task in tasks:
-                task.cancel()
-        for halt in halts:
-            await self.record(halt)
-        return not halts
+        for key in self._taking.keys() - wanted.keys():
+            self._taking.pop(key).cancel()
+        for key, step in wanted.items():
+            if key not in self._taking:
+                self._taking[key] = asyncio.create_task(self._perform(step))
+        await asyncio.wait(self._taking.values(), return_when=asyncio.FIRST_COMPLETED)
+        ended = [task.result() for task in self._taking.values() if task.done()]
+        if any(isinstance(done.move, Halt) for done in ended):
+            await self._finish()
+            return False
+        for done in ended:
+            del self._taking[done.key]
+            await self.record(done)
+        return True
+
+    async def _finish(self) -> None:
+        """Let the steps under way end, so that no reply is lost. A halt goes last, and once."""
+        ended = await asyncio.gather(*self._taking.values())
+        self._taking = {}
+        halts = [done for done in ended if isinstance(done.move, Halt)]
+        for done in (done for done in ended if done not in halts):
+            await self.record(done)
+        for done in halts[:1]:
+            if done.move != self.debate.last.move or self.debate.status != "suspended":
+                await self.record(done)
 
     async def _perform(self, step: Step) -> Done:
         match step:
             case Decide():
                 return Done(step.key, "code", step.role, step.move)
             case Look():
-                self._library = self._library or await self.engine.library(self.debate.open)
-                return Done(step.key, "code", step.role, await step.run(self._library))
+                return Done(step.key, "code", step.role, await step.run(await self._reach()))
+            case Suspend():
+                return _halt(step.role, step.cause, "suspended")
             case Consult():
-                return Done(step.key, "code", step.role, await step.run(self.engine.tracer))
+                return Done(step.key, "code", step.role, await step.run(self.engine.beyond))
             case Choose() | Write():
                 if known := recall.answered(self.debate, step):
                     return Done(step.key, "model", step.role, *known)
@@ -156,6 +189,11 @@ class _Run:
                     return _halt(step.role, str(outage))
             case _:
                 assert_never(step)
+
+    async def _reach(self) -> "Library":
+        library = self._library = self._library or await self.engine.library(self.debate.open)
+        fetched = [key for key in self.debate.fetched if key not in library.documents]
+        return replace(library, documents=library.documents + fetched) if fetched else library
 
     async def record(self, done: Done) -> None:
         last = self.debate.last
@@ -167,14 +205,12 @@ class _Run:
         self.watch(debate)
 
 
-def _halt(role: str, cause: str) -> Done:
+def _halt(role: str, cause: str, status: Literal["incomplete", "suspended"] = "incomplete") -> Done:
     # Not under a step's own key, so that resuming tries the step again.
-    return Done(f"halt/{uuid.uuid4().hex}", "code", role, Halt(status="incomplete", cause=cause))
+    return Done(f"halt/{uuid.uuid4().hex}", "code", role, Halt(status=status, cause=cause))
 
 
 def _turn(debate: str, seq: int, previous: str, done: Done) -> Turn:
-    # What a side retrieves and screens is its own research, in no other role's view.
-    private = done.move.type in ("retrieval", "screening")
     return Turn(
         debate=debate,
         seq=seq,
@@ -183,7 +219,7 @@ def _turn(debate: str, seq: int, previous: str, done: Done) -> Turn:
         time=datetime.now(UTC),
         actor=done.actor,
         role=done.role,
-        audience=(done.role,) if private else ("all",),
+        audience=done.move.audience(done.role),
         move=done.move,
         call=done.call,
     ).sealed()

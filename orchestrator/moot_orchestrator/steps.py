@@ -1,19 +1,19 @@
 """What a protocol can ask of the loop. Each step ends as exactly one turn, named by its key."""
 
-import typing
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
-from moot_graph.moves import Check, Move
+from moot_graph.moves import Move
 from moot_graph.state import Debate
-from moot_orchestrator.brief import Brief
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
     from moot_knowledge.outside.tracer import Tracer
+    from moot_knowledge.tools.toolbox import Toolbox
+    from moot_orchestrator.webhook import Webhook
 
 
 class Refused(ValueError):
@@ -55,12 +55,21 @@ class Look:
 
 
 @dataclass(frozen=True)
+class Beyond:
+    """What the user has configured beyond their documents."""
+
+    tracer: "Tracer"
+    tools: "Toolbox"
+    webhook: "Webhook | None"
+
+
+@dataclass(frozen=True)
 class Consult:
     """An answer from beyond the user's documents, logged so that a replay needs no network."""
 
     key: str
     role: str
-    run: Callable[["Tracer"], Awaitable[Move]]
+    run: Callable[[Beyond], Awaitable[Move]]
 
 
 @dataclass(frozen=True)
@@ -100,15 +109,14 @@ class Write:
     read: Callable[[Any], Move]
 
 
-Step = Decide | Look | Consult | Choose | Write
-Protocol = Callable[[Debate], Sequence[Step]]
+@dataclass(frozen=True)
+class Suspend:
+    """The debate waits for a person. It is no step that ends: their ruling lets it go on."""
+
+    key: str
+    role: str
+    cause: str
 
 
-class ProtocolModule(typing.Protocol):
-    """What a protocol's package offers."""
-
-    CHECKS: tuple[Check, ...]
-
-    def next_steps(self, debate: Debate) -> Sequence[Step]: ...
-
-    def report(self, debate: Debate) -> Brief: ...
+Step = Decide | Look | Consult | Choose | Write | Suspend
+NextSteps = Callable[[Debate], Sequence[Step]]

@@ -5,7 +5,10 @@ from typing import Self, assert_never
 
 from pydantic import BaseModel
 
+from moot_graph import deliberation as d
 from moot_graph import moves as m
+from moot_graph.state import seat
+from moot_knowledge.tools.results import written
 from moot_orchestrator.plain import plain
 
 
@@ -25,7 +28,7 @@ class Line(BaseModel, frozen=True):
 
 def describe(turn: m.Turn) -> str:
     recalled = f" (as in debate {turn.call.recalled})" if turn.call and turn.call.recalled else ""
-    return plain(f"{turn.role.capitalize()} {_did(turn.move)}{recalled}")
+    return plain(f"{turn.role.replace(':', ' ').capitalize()} {_did(turn.move)}{recalled}")
 
 
 def _claims(claim: m.Claim) -> str:
@@ -38,6 +41,8 @@ def _claims(claim: m.Claim) -> str:
 
 
 def _did(move: m.Move) -> str:
+    if isinstance(move, d.Move):
+        return _deliberated(move)
     match move:
         case m.Open():
             return f"asks: {move.question}"
@@ -86,6 +91,54 @@ def _did(move: m.Move) -> str:
         case m.Conclusion():
             return "recommends: " + " ".join(f"{action.text}." for action in move.actions)
         case m.Close():
-            return f"closes the debate: {move.brief['verdict']}"
+            return f"closes the debate: {move.brief.get('outcome') or move.brief['verdict']}"
+        case _:
+            assert_never(move)
+
+
+def _deliberated(move: d.Move) -> str:
+    match move:
+        case d.Plans():
+            return "names the plans: " + " ".join(f"({n}) {p}" for n, p in enumerate(move.plans, 1))
+        case d.Rating():
+            return f"rates plan {move.plan}: safety risk {move.safety}, financial {move.financial}"
+        case d.Audit():
+            read = f"reads “{move.quote.text}” ({move.quote.document})"
+            return f"{read} for plan {move.plan} and red line {move.red_line}: {move.finding}"
+        case d.Ballot():
+            order = sorted(move.shares, key=lambda plan: -move.shares[plan])
+            return "ranks the plans: " + ", ".join(str(plan or "none") for plan in order)
+        case d.Notice():
+            return f"calls the webhook, attempt {move.attempts}: {move.fault or 'delivered'}"
+        case d.Decision():
+            chosen = f"plan {move.plan}" if move.plan else "no plan"
+            return f"{move.by} rules for {chosen}: {move.reason}"
+        case d.Seating():
+            return "seats " + ", ".join(persona.name for persona in move.personas)
+        case d.Advice():
+            return f"points {seat(move.to)[1]} to sentence {move.quote}: {move.note or 'no note'}"
+        case d.Rebuttal():
+            doubt = f", but {move.doubt}" if move.doubt else ""
+            return f"answers {move.claim}: grants that {move.concession}{doubt}"
+        case d.Reflection():
+            change = f"; would be moved by {move.would_change}" if move.would_change else ""
+            return f"is {move.confidence:.0%} confident of the motion{change}"
+        case d.Toolkit():
+            names = ", ".join(tool.name for tool in move.tools) or "none"
+            return " ".join([f"has the tools: {names}.", *move.gaps])
+        case d.ToolCall():
+            return f"calls {written(move)}"
+        case d.ToolResult():
+            kept = f"keeps the result of {written(move.call)}, SHA-256 {move.sha256}"
+            return f"meets a gap: {move.gap}" if move.gap else kept
+        case d.FollowUp():
+            about = f" ({move.kind}, {move.tool})" if move.tool else ""
+            asks = f"asks {move.to}{about}: {move.question}"
+            return asks if move.to else "has no further question"
+        case d.Draft():
+            return f"drafts from {move.claim}: {move.cause}. {move.action}"
+        case d.Signoff():
+            point = "draft represents its data" if move.aspect == "represents" else "action follows"
+            return f"{'agrees' if move.agrees else 'denies'} that the {point}"
         case _:
             assert_never(move)

@@ -1,14 +1,13 @@
 """The commands. Heavy imports are inside them, so that `--help` answers at once."""
 
 from dataclasses import asdict
-from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Argument
 
-from moot.cli import check, documents, history, keeping, query, search, sharing
-from moot.cli.common import Id, Json, MaxAge, Scope, Source, argue, given_rules, one_day, run
+from moot.cli import check, debate, documents, history, keeping, query, search, sharing
+from moot.cli.common import Id, Json, argue, run
 from moot.cli.output import print_json, print_rows, progress
 
 app = typer.Typer(
@@ -20,59 +19,7 @@ app = typer.Typer(
 )
 
 
-@app.command()
-def debate(
-    question: Annotated[str, Argument(help="What to decide.")],
-    docs: Annotated[Path | None, Option(help="A folder or file to argue over.")] = None,
-    collection: Annotated[str | None, Option(help="A collection to argue over.")] = None,
-    stance: Annotated[Literal["for", "against"], Option(help="The Proponent's side.")] = "for",
-    rounds: Annotated[int | None, Option(help="Claims to hear, in turn (default 6).")] = None,
-    as_of: Annotated[str | None, Option(metavar="DATE", help="Argue as of this day.")] = None,
-    scope: Scope = None,
-    source: Source = None,
-    max_age: MaxAge = None,
-    max_prompt_tokens: Annotated[int | None, Option(help="Uncached prompt token budget.")] = None,
-    max_completion_tokens: Annotated[int | None, Option(help="Completion token budget.")] = None,
-    max_seconds: Annotated[float | None, Option(help="Budget of model time.")] = None,
-    protocol: Annotated[str, Option(help="The rules of debate.")] = "triad",
-    priors: Annotated[bool | None, Option(help="Take in earlier debates' anchors.")] = None,
-    priors_from: Annotated[
-        list[str] | None, Option(metavar="COLLECTION", help="From this collection too.")
-    ] = None,
-    as_json: Json = False,
-) -> None:
-    """Argue a question over your documents, and print the brief."""
-    from moot.checks import check_request
-    from moot.settings import Settings
-
-    rules = given_rules(
-        scope,
-        source,
-        max_age,
-        rounds=rounds,
-        max_prompt_tokens=max_prompt_tokens,
-        max_completion_tokens=max_completion_tokens,
-        max_seconds=max_seconds,
-        priors=priors,
-        priors_from=priors_from or None,
-    )
-    check_request(Settings.load(), question, docs, protocol, rules)
-    day = one_day(as_of)
-    argue(
-        lambda session, live: session.debate(
-            question,
-            docs=docs,
-            collection=collection,
-            stance=stance,
-            as_of=day,
-            protocol=protocol,
-            watch=live,
-            **rules,
-        ),
-        as_json,
-    )
-
-
+app.command()(debate.debate)
 app.command()(check.check)
 
 
@@ -115,6 +62,7 @@ def transcript(debate: Id, as_json: Json = False) -> None:
             print(f"{turn.seq:>3} {turn.time:%H:%M:%S} {turn.actor:<6} {describe(turn)}")
 
 
+app.command()(debate.rule)
 app.command()(sharing.export)
 app.command()(sharing.serve)
 app.add_typer(sharing.tokens, name="tokens")

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 LISTED_DEPENDENTS = 20
+DONE = ("complete", "suspended")  # an escalation is an outcome, and no failure
 Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask.")]
 Id = Annotated[str, Argument(metavar="ID", help="A debate's id, or the start of it.")]
 Json = Annotated[bool, Option("--json", help="Print only JSON on stdout.")]
@@ -55,9 +56,9 @@ def argue(work: Callable[["Session", "Live"], Awaitable["Brief"]], as_json: bool
         fail(f"Interrupted.{kept or ''}", 1)
     if as_json:
         print_json(brief.model_dump(mode="json"))
-    elif brief.status == "complete" or brief.usage.calls:
+    elif brief.status in DONE or brief.usage.calls:
         print_markdown(text)
-    if brief.status != "complete":
+    if brief.status not in DONE:
         fail(brief.warnings[-1], 1)
 
 

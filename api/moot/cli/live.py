@@ -7,6 +7,7 @@ from rich.status import Status
 from rich.text import Text
 
 from moot.cli.output import progress
+from moot_graph import deliberation
 from moot_graph import moves as m
 from moot_graph.state import Debate
 from moot_orchestrator.transcript import describe
@@ -50,8 +51,9 @@ class Live:
 
     def __call__(self, debate: Debate) -> None:
         self.debate, move = debate, debate.last.move
-        if debate.open.protocol == "check":  # too short to need a clock
-            if isinstance(move, m.Claim | m.Failure) or (debate.last.call and debate.claims):
+        if debate.open.protocol != "triad":  # whose rounds alone take about equal time
+            told = isinstance(move, m.Claim | m.Failure | m.Ruling | deliberation.Move)
+            if told or (debate.last.call and not isinstance(move, m.Screening)):
                 progress.print(describe(debate.last), style=STYLES.get(type(move)))
             return
         left = seconds_left(debate)

@@ -1,6 +1,8 @@
 """`moot serve`, `mcp`, `tokens` and `export`."""
 
+import io
 import sys
+import zipfile
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -63,8 +65,12 @@ def export(
     if target == Path("-"):
         sys.stdout.buffer.write(data)
         return
-    target = target / f"{found.id}{kind.suffix}" if target.is_dir() else target
-    target.write_bytes(data)
+    if name == "folder" and target.suffix != kind.suffix:
+        zipfile.ZipFile(io.BytesIO(data)).extractall(target)
+        target = target / "debates" / found.id
+    else:
+        target = target / f"{found.id}{kind.suffix}" if target.is_dir() else target
+        target.write_bytes(data)
     if as_json:
         print_json({"id": found.id, "format": name, "path": str(target)})
     else:

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from moot_graph.state import Debate
     from moot_orchestrator.brief import Brief
 
-Name = Literal["md", "html", "docx", "pdf", "json", "csv", "graphml", "aif", "argdown"]
+Name = Literal["md", "html", "docx", "pdf", "json", "csv", "graphml", "aif", "argdown", "folder"]
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ FORMATS: dict[str, Format] = {
     "graphml": Format("graphs", "application/graphml+xml", ".graphml"),
     "aif": Format("graphs", "application/json", ".aif.json"),
     "argdown": Format("outline", "text/plain", ".argdown"),
+    "folder": Format("archive", "application/zip", ".zip", binary=True),
 }
 
 

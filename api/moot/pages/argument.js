@@ -2,12 +2,12 @@
 
 import { api } from "./api.js";
 import { badge, fill, guarded, h, oneAtATime, shortId } from "./dom.js";
-import { entropyPlot } from "./entropy.js";
 import { ArgumentMap } from "./map.js";
+import { confidencePlot, entropyPlot } from "./plots.js";
 
 const PLAY_MS = 350;
 
-export async function argumentView({ id, active, tracer, signal, box, page }) {
+export async function argumentView({ id, brief, active, tracer, signal, box, page }) {
   const get = (path) => api(`debates/${id}/${path}`, { signal });
   const map = new ArgumentMap(tracer.open, signal);
   const turns = [];
@@ -33,7 +33,7 @@ export async function argumentView({ id, active, tracer, signal, box, page }) {
     fallen = new Set(result?.fallen.map((claim) => claim.id));
     const names = (claims) => claims.map((claim) => shortId(claim.id)).join(", ");
     fill(outcome, result && h("div", { class: "notice" },
-      h("p", {}, result.verdict === result.verdict_before
+      !brief.outcome && h("p", {}, result.verdict === result.verdict_before
         ? [h("strong", {}, "The verdict holds: "), badge(result.verdict)]
         : [h("strong", {}, "The verdict changes "), "from ", badge(result.verdict_before), " to ", badge(result.verdict)]),
       h("p", {}, result.fallen.length ? `Anchors that fall: ${names(result.fallen)}.` : "No anchor falls.",
@@ -101,9 +101,10 @@ export async function argumentView({ id, active, tracer, signal, box, page }) {
         active && " The brief appears when the debate ends."),
       h("details", {}, h("summary", {}, "The map as a list"), outline),
       h("div", { class: "halves" },
-        h("section", {}, h("h2", {}, "Does the verdict hold?"),
+        h("section", {}, h("h2", {}, brief.outcome ? "What rests on each source?" : "Does the verdict hold?"),
           h("fieldset", {}, h("legend", { class: "soft" }, "Switch a source off. No model is asked."), switches), outcome),
-        h("section", {}, h("h2", {}, "Entropy by round"), plot)),
+        h("section", {}, h("h2", {}, "Entropy by round"), plot),
+        brief.details.confidence && h("section", {}, h("h2", {}, "Confidence by round"), confidencePlot(brief.details.confidence))),
     ],
   };
 }

@@ -4,10 +4,11 @@ import { api, download, follow, session } from "./api.js";
 import { argumentView } from "./argument.js";
 import { alertBox, badge, fill, guarded, h, option } from "./dom.js";
 import { provenance } from "./provenance.js";
+import { rulingForm } from "./ruling.js";
 
 const FORMATS = {
   pdf: "PDF", docx: "Word", html: "HTML", md: "Markdown", json: "JSON", csv: "CSV",
-  graphml: "GraphML", aif: "AIF", argdown: "Argdown",
+  graphml: "GraphML", aif: "AIF", argdown: "Argdown", folder: "Folder (ZIP)",
 };
 const VIEWS = { brief: briefView, argument: argumentView, transcript: transcriptView };
 const LISTS = { step: "ol", item: "ul" };
@@ -38,9 +39,10 @@ export async function debatePage(page, { parts, search, signal, reload }) {
   fill(status, badge(debate.status));
   fill(page, h("div", { class: view === "argument" ? null : "narrow" },
     h("h1", { lang: brief.language }, debate.question),
-    debate.status !== "complete" && h("div", { class: "row" }, status,
+    !["complete", "suspended"].includes(debate.status) && h("div", { class: "row" }, status,
       active ? act("Stop", "stop") : !debate.closed && act("Resume", "resume"),
       !active && h("span", { class: "soft" }, brief.warnings.at(-1)?.replace(/ Go on with .*/, ""))),
+    debate.status === "suspended" && rulingForm(brief, reload),
     debate.stale.length > 0 && h("div", { class: "notice" },
       h("p", {}, h("strong", {}, "This brief is stale.")),
       h("ul", {}, [...new Set(debate.stale.map(staleness))].map((line) => h("li", {}, line))),

@@ -4,7 +4,7 @@ import { api } from "./api.js";
 import { alertBox, badge, field, fill, guarded, h, oneAtATime, option } from "./dom.js";
 
 const VERDICTS = ["supported", "refuted", "contested", "undecided"];
-const STATUSES = ["queued", "running", "stopped", "complete", "incomplete"];
+const STATUSES = ["queued", "running", "suspended", "stopped", "complete", "incomplete"];
 
 export async function historyPage(page, { search, signal }) {
   const any = (values) => h("select", {}, option("", "Any"), values.map((value) => option(value)));

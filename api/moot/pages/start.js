@@ -1,12 +1,9 @@
-// Drop files, and ask.
+// The first page, and its documents.
 
 import { api, call, session } from "./api.js";
 import { alertBox, counted, field, fill, guarded, h, oneAtATime, option } from "./dom.js";
+import { questionPart } from "./question.js";
 
-const KINDS = {
-  debate: ["Argue a question", "Should we adopt this policy?"],
-  check: ["Check a statement", "The levy cut litter."],
-};
 const LISTED = 200;
 
 export async function startPage(page, { signal }) {
@@ -19,7 +16,7 @@ export async function startPage(page, { signal }) {
     h("h1", {}, "Ask your documents"),
     h("p", {}, "Agents argue both sides from your documents alone. Every sentence of the brief leads back to a quote."),
     h("h2", {}, "1. Documents"), documents.element,
-    h("h2", {}, "2. Question"), questionPart(documents)));
+    h("h2", {}, "2. Question"), await questionPart(documents, signal)));
 }
 
 async function documentsPart(signal) {
@@ -96,26 +93,4 @@ async function documentsPart(signal) {
       return choice.value;
     },
   };
-}
-
-function questionPart(documents) {
-  const kind = h("select", {}, Object.entries(KINDS).map(([name, [label]]) => option(name, label)));
-  const text = h("textarea", { rows: 2, maxlength: 1000, required: true, placeholder: KINDS.debate[1] });
-  const rounds = h("input", { type: "number", min: 1, max: 200, placeholder: "6" });
-  const [box, start] = [alertBox(), h("button", { class: "main" }, "Start")];
-  kind.addEventListener("change", () => (text.placeholder = KINDS[kind.value][1]));
-  async function ask() {
-    const json = {
-      [kind.value === "check" ? "statement" : "question"]: text.value,
-      collection: await documents.collection(),
-      rounds: rounds.valueAsNumber || null,
-    };
-    location.hash = `#/debates/${(await api(`${kind.value}s`, { json })).id}`;
-  }
-  const submit = guarded(box, () => {
-    start.disabled = true;
-    return ask().finally(() => (start.disabled = false));
-  });
-  return h("form", { submit }, field("Question or statement", text),
-    h("div", { class: "row end" }, field("What to do", kind), field("Rounds", rounds), start), box);
 }

@@ -19,9 +19,11 @@ from moot_graph.merger import Merger
 from moot_graph.moves import Open
 from moot_knowledge.embeddings import Embedder
 from moot_knowledge.outside.tracer import Tracer
+from moot_knowledge.tools.toolbox import Toolbox
 from moot_orchestrator.asking import Models
 from moot_orchestrator.loop import Engine
 from moot_orchestrator.prompting import Prompts
+from moot_orchestrator.steps import Beyond
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
@@ -50,8 +52,10 @@ async def connect(settings: Settings | None = None) -> AsyncIterator[Session]:
             return await open_library(graph, embedder, collection, opening.rules, opening.as_of)
 
         tracer = Tracer(graph, embedder, chosen.outside)
+        allowed = {tool for specialist in chosen.specialists.values() for tool in specialist.tools}
+        beyond = Beyond(tracer, Toolbox(graph, embedder, chosen.mcp, allowed), chosen.webhook)
         protocols = {name: protocol.next_steps for name, protocol in PROTOCOLS.items()}
-        engine = Engine(graph, log, merger, models, protocols, library, tracer)
+        engine = Engine(graph, log, merger, models, protocols, library, beyond)
         merging = asyncio.create_task(merger.every(chosen.merge_seconds))
         try:
             yield Session(chosen, engine, embedder)

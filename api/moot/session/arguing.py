@@ -7,16 +7,20 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from moot import batch
-from moot.checks import check_request, check_rules, check_text
+from moot import batch, options
+from moot.checks import PROTOCOLS, check_request, check_rules, check_text
 from moot.reach import Reach
 from moot.session.base import Summary, Watcher, ignore
-from moot.session.documents import Documents
+from moot.session.documents import DEFAULT_COLLECTION, Documents
 from moot_graph import lease
-from moot_graph.errors import Conflict
+from moot_graph.errors import BadInput, Conflict
 from moot_graph.moves import Side
 from moot_graph.state import Debate
+from moot_knowledge.tools.options import COLLECTION
 from moot_orchestrator.brief import Brief
+from moot_orchestrator.council import deciding
+
+PATIENCE = 25
 
 
 class Arguing(Documents):
@@ -32,7 +36,7 @@ class Arguing(Documents):
         watch: Watcher = ignore,
         **rules: Any,
     ) -> Brief:
-        """Argue `question`. Further keywords, such as `rounds=8`, override the settings' rules."""
+        """Argue `question`. Further keywords are rules, such as `rounds=8`, or protocol options."""
         debate = await self.open(
             question,
             docs=docs,
@@ -58,12 +62,20 @@ class Arguing(Documents):
         **rules: Any,
     ) -> Debate:
         """A debate's first turn alone, for `resume` to argue. `key` names the request."""
+        setup, rules = options.split(self.settings, protocol, rules)
         question, chosen = check_request(self.settings, question, docs, protocol, rules)
+        if (own := PROTOCOLS[protocol].collection) and (docs or collection not in (None, own)):
+            raise BadInput(f"A {protocol} takes its data from tools. Name no documents.")
+        # With a server to search, a question needs no documents of the user's.
+        bare = setup.searches and not (docs or collection or await self._holds(DEFAULT_COLLECTION))
+        if own or bare:
+            await self.engine.beyond.tools.open_collection()
+            collection = own or COLLECTION
         report = await self._prepare(docs, collection)
         others = tuple([await self._collection(name) for name in chosen.priors_from])
         chosen = chosen.model_copy(update={"priors_from": others})
         reach = await Reach.of(self.engine.store, self.embedder, report, chosen, as_of)
-        opening = reach.opening(question, self.settings, protocol=protocol, stance=stance)
+        opening = reach.opening(question, self.settings, protocol, stance, setup)
         return await self.engine.open(opening.model_copy(update={"key": key}))
 
     async def check(
@@ -128,6 +140,31 @@ class Arguing(Documents):
             await asyncio.sleep(0.3)
             [found] = await self.status(found.id)
         return found
+
+    async def rule(
+        self,
+        debate: str,
+        *,
+        approve: bool,
+        by: str,
+        reason: str,
+        plan: int | None = None,
+        token: str | None = None,
+    ) -> Brief:
+        """Decide an escalated council, which closes it. No model is called."""
+        given = (approve, plan, check_text(by, "name"), check_text(reason, "reason"), token)
+        [found] = await self.status(debate)
+        # The webhook's receiver may answer before the debate's driver has let go.
+        for _ in range(PATIENCE):
+            if found.status not in ("queued", "running"):
+                break
+            await asyncio.sleep(0.2)
+            [found] = await self.status(found.id)
+        await self.engine.enter(found.id, "decision", lambda d: deciding.decision(d, *given))
+        return await self.resume(found.id)
+
+    async def _holds(self, collection: str) -> bool:
+        return bool(await self.engine.store.read("documents/collection", collection=collection))
 
     async def synthesize(self, debate: str, watch: Watcher = ignore) -> Brief:
         """Close a debate now, with a brief from the anchors that it has."""

@@ -36,7 +36,7 @@ class Summary(BaseModel, frozen=True):
         status = row["status"]
         if status != "complete" and not lease.alive(row["holder"]):
             status = "queued" if row["queued"] else "stopped" if status == "running" else status
-        elif status != "complete" and row["queued"]:
+        elif status == "suspended" or (status != "complete" and row["queued"]):
             status = "running"
         return cls.model_validate(row | {"status": status})
 
@@ -98,4 +98,4 @@ class Base:
 def _brief(debate: Debate) -> Brief:
     if debate.close:
         return Brief.model_validate(debate.close.brief)
-    return PROTOCOLS[debate.open.protocol].report(debate)
+    return PROTOCOLS[debate.open.protocol].brief(debate)

@@ -124,7 +124,7 @@ class History(Arguing):
         causes = await self.causes(parent.id)
         overturned = {node_parts(cause.claim)[1]: cause.by for cause in causes if cause.by}
         priors, calls = await inheritance.inherit(parent, overturned, reach.library)
-        opening = reach.opening(was.question, self.settings, was.protocol, was.stance)
+        opening = reach.opening(was.question, self.settings, was.protocol, was.stance, was.setup)
         inherited = {"parent": parent.id, "key": key, "priors": priors, "calls": calls}
         return await self.engine.open(opening.model_copy(update=inherited))
 

@@ -12,7 +12,9 @@ from moot_graph import readonly
 from moot_graph.errors import NotFound
 from moot_graph.quote import Value
 from moot_graph.readonly import MAX_QUERY_CHARACTERS, Saved
+from moot_graph.setup import Persona
 from moot_knowledge.collections import listed
+from moot_orchestrator.panel import personas
 
 router = APIRouter(tags=["analysts"], dependencies=READER)
 
@@ -40,6 +42,12 @@ async def search_anchors(
     if collection:
         await listed(home.engine.store, collection)  # a name, never a path
     return await home.anchors(q, collection=collection, top=top)
+
+
+@router.get("/personas")
+async def list_personas(home: Home) -> list[Persona]:
+    """The built-in ones, and those in the server's folder."""
+    return [personas.read(file) for file in personas.files(home.settings.persona_folder).values()]
 
 
 @router.post("/query", dependencies=ANALYST)

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from moot.background import Full
-from moot.requests import Asked, CheckRequest, DebateRequest
+from moot.requests import Asked, CheckRequest, DebateRequest, RulingRequest
 from moot.session import Summary
 from moot.session.history import Cause
 from moot.session.reading import CURSOR, Page
@@ -17,6 +17,7 @@ from moot_graph.errors import MootError
 from moot_graph.keeping.deleting import Dependent
 from moot_graph.state import Status
 from moot_graph.verdict import Verdict
+from moot_orchestrator.brief import Brief
 from moot_orchestrator.transcript import Line
 
 router = APIRouter(tags=["debates"], dependencies=READER)
@@ -100,6 +101,12 @@ async def stop_debate(id: Id, home: Home) -> Summary:
 @router.post("/debates/{id}/resume", status_code=202, dependencies=ANALYST)
 async def resume_debate(id: Id, runner: Runner) -> Summary:
     return await runner.resume(id)
+
+
+@router.post("/debates/{id}/ruling", dependencies=ANALYST)
+async def rule_debate(id: Id, ruling: RulingRequest, home: Home, who: Who) -> Brief:
+    """Decides an escalated council. The log also keeps the name of the token."""
+    return await home.rule(id, **dict(ruling), token=who.name)
 
 
 @router.post("/debates/{id}/refresh", status_code=202, dependencies=ANALYST)

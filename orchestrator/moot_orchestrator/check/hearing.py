@@ -1,6 +1,6 @@
 """The sides take turns to bring a sentence, and the referee says which side each is on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from itertools import cycle
 from typing import TYPE_CHECKING
@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from moot_graph.moves import Claim, Hit, Judgment, Retrieval
 from moot_graph.state import PROPONENT, SKEPTIC, Debate
 from moot_orchestrator.check import referee
-from moot_orchestrator.steps import Answer, Choose, Decide, Look, Step
+from moot_orchestrator.protocol import Agenda, Together
+from moot_orchestrator.steps import Answer, Choose, Decide, Look
 from moot_orchestrator.triad import opening
 from moot_orchestrator.triad.judging import REFEREE
 
@@ -18,15 +19,15 @@ if TYPE_CHECKING:
 ROLES = (PROPONENT, SKEPTIC)
 
 
-def stages(debate: Debate) -> Iterator[Sequence[Step]]:
+def steps(debate: Debate) -> Agenda:
     for role in ROLES:  # in turn, so that a sentence which both find is read once
-        yield [Look(f"research/{role}", role, partial(_research, debate, role))]
+        yield Look(f"research/{role}", role, partial(_research, debate, role))
     brought = list(_brought(debate))
     for n, (role, hit) in enumerate(brought, 1):
         said = " ".join(hit.quote.text.split())
         claim = Claim(id=f"C{n}", round=n, statement=said, evidence=(hit.quote,))
-        yield [Decide(f"assert/{n}", role, claim)]
-    yield [_judge(debate, f"C{n}", hit) for n, (_, hit) in enumerate(brought, 1)]
+        yield Decide(f"assert/{n}", role, claim)
+    yield Together([_judge(debate, f"C{n}", hit)] for n, (_, hit) in enumerate(brought, 1))
 
 
 async def _research(debate: Debate, role: str, library: "Library") -> Retrieval:

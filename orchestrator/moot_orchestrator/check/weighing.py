@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
-from moot_graph.moves import Action, Challenge, Cleared, Conclusion, Judgment, Ruling
+from moot_graph.moves import Action, Cleared, Conclusion, Ruling
 from moot_graph.state import Debate, Docket
 from moot_graph.verdict import outcome
 from moot_knowledge import grounding
 from moot_knowledge.kinds import possible_kinds
 from moot_knowledge.words import stems
+from moot_orchestrator import verifying
 from moot_orchestrator.steps import Decide, Step
-from moot_orchestrator.triad import examining, ruling, tracing
+from moot_orchestrator.triad import examining, ruling
 from moot_orchestrator.triad.judging import REFEREE
 from moot_orchestrator.wording import Wording
 
@@ -28,13 +29,15 @@ OVERRULED = "a clearer passage says the contrary"
 def steps(debate: Debate) -> Iterator[Step]:
     sided = [docket for docket in debate.claims.values() if docket.side]
     for docket in sided:
-        yield from _source(debate, docket, [other for other in sided if other.side == docket.side])
+        flaw = _flaw(debate.open.question, docket, [d for d in sided if d.side == docket.side])
+        kind = possible_kinds(docket.quote)[0]
+        yield from verifying.steps(debate, docket, kind, [flaw] if flaw else [])
     # The clearest first, so that nothing falls to a sentence which has itself fallen.
     sound = sorted((d for d in sided if not _rejected(d)), key=_sureness, reverse=True)
     for docket in sound:
         yield from _case(docket, [d for d in sound if d.side != docket.side and not d.upheld])
         if not docket.upheld:
-            yield from _ruled(debate, docket, examining.timeliness(debate, docket))
+            yield from ruling.heard(debate, docket, examining.timeliness(debate, docket))
     yield from _advice(debate)
 
 
@@ -55,26 +58,6 @@ def _flaw(statement: str, docket: Docket, allies: list[Docket]) -> grounding.Fla
     naming = [one for one in allies if subject & stems(one.quote.text) and not shortfall(one)]
     astray = naming and docket not in naming
     return shortfall(docket) or (grounding.Flaw("subject", ASTRAY) if astray else None)
-
-
-def _source(debate: Debate, docket: Docket, allies: list[Docket]) -> Iterator[Step]:
-    claim, kind = docket.id, possible_kinds(docket.quote)[0]
-    # The claim is the quote, word for word.
-    yield Decide(f"{claim}/support", REFEREE, Judgment(claim=claim, aspect="support", answer="yes"))
-    yield Decide(f"{claim}/kind", REFEREE, Judgment(claim=claim, aspect="kind", answer=kind))
-    move: Challenge | Cleared = Cleared(claim=claim, check="source")
-    if flaw := _flaw(debate.open.question, docket, allies):
-        move = examining.challenge(docket, "source", "source", flaw.ground, str(flaw))
-    yield from _ruled(debate, docket, iter([Decide(f"{claim}/source", docket.examiner, move)]))
-    if not flaw:
-        yield from _ruled(debate, docket, tracing.steps(debate, docket))
-
-
-def _ruled(debate: Debate, docket: Docket, steps: Iterator[Step]) -> Iterator[Step]:
-    for step in steps:
-        yield step
-        if isinstance(move := debate.turns[step.key].move, Challenge):
-            yield from ruling.steps(debate, docket, move)
 
 
 def _case(docket: Docket, rivals: list[Docket]) -> Iterator[Step]:

@@ -1,31 +1,18 @@
-"""The triad: a Proponent and a Skeptic argue, a referee rules and a Synthesizer recommends.
+"""The triad: a Proponent and a Skeptic argue, a referee rules and a Synthesizer recommends."""
 
-Each phase is a generator of steps. The first step that the log lacks is the next to take, so the
-code after a `yield` runs only once that step's turn is in the state.
-"""
-
-from collections.abc import Iterator, Sequence
-
-from moot_graph import moves
+from moot_graph.moves import CHECKS
 from moot_graph.state import Debate
-from moot_orchestrator import briefing, closing
+from moot_orchestrator import briefing
 from moot_orchestrator.brief import Brief
-from moot_orchestrator.steps import Step
+from moot_orchestrator.protocol import INTERRUPTED, Agenda, Protocol
 from moot_orchestrator.triad import arguing, breakers, examining, opening, priors, synthesis
-
-CHECKS = moves.CHECKS
-
-
-def next_steps(debate: Debate) -> Sequence[Step]:
-    return [next(step for step in _agenda(debate) if step.key not in debate.turns)]
 
 
 def report(debate: Debate) -> Brief:
-    """The brief as the debate stands."""
-    return briefing.write(debate, breakers.ended_by(debate) or "an interruption")
+    return briefing.write(debate, breakers.ended_by(debate) or INTERRUPTED)
 
 
-def _agenda(debate: Debate) -> Iterator[Step]:
+def agenda(debate: Debate) -> Agenda:
     if not breakers.cut_short(debate):
         yield from opening.steps(debate)
         yield from priors.steps(debate)
@@ -34,4 +21,6 @@ def _agenda(debate: Debate) -> Iterator[Step]:
         if not breakers.ended_by(debate):
             yield from arguing.steps(debate)
     yield from synthesis.steps(debate)
-    yield closing.step(debate, report(debate))
+
+
+PROTOCOL = Protocol(agenda, report, CHECKS)

@@ -61,7 +61,7 @@ def steps(debate: Debate) -> Iterator[Step]:
     for quote in [q for q in found if q.id not in read][: opening.SCREENINGS * rules.shortlist]:
         if len(_best(found, read, side, CLEARLY)) >= rules.shortlist:
             break
-        for step in _screen(debate, f"screen/{round_}/{quote.id}", role, quote):
+        for step in screen(debate, f"screen/{round_}/{quote.id}", role, quote):
             yield step
             move = debate.turns[step.key].move
             if not isinstance(move, Screening):
@@ -116,7 +116,7 @@ def _best(
     return sorted((q for q in own if sureness[q.id] >= share), key=lambda q: -sureness[q.id])
 
 
-def _screen(debate: Debate, key: str, role: str, quote: Quote) -> Iterator[Choose]:
+def screen(debate: Debate, key: str, role: str, quote: Quote) -> Iterator[Choose]:
     def read(answer: Answer) -> Screening:
         found = sides.read(debate, quote, answer)
         return Screening(quote=quote.id, bearing=found.bearing, confidence=found.strength)
@@ -147,30 +147,39 @@ def _carry(debate: Debate, round_: int, prior: Prior, fallen: Docket | None) -> 
     return Decide(f"assert/{round_}", author(round_), claim)
 
 
+def worded(debate: Debate, draft: str, quote: Quote) -> tuple[str, grounding.Flaw | None]:
+    """The claim, and the flaw for which the quote's own words replaced the draft."""
+    statement, verbatim = " ".join(draft.split()), " ".join(quote.text.split())
+    if len(statement) < 4:
+        raise Refused("the claim is empty")
+    question = debate.open.question
+    # Code can check only English wording, so elsewhere the quote is always the claim.
+    if {language_of(quote.text), language_of(question)} != {"en"}:
+        return verbatim, None
+    flaw = next(grounding.flaws(statement, quote, question, views.vocabulary(debate)), None)
+    flaw = flaw or grounding.rearranged(statement, quote.text)
+    if quote.second_hand and not flaw and statement != quote.text:
+        flaw = grounding.Flaw("speaker", "it rewords what its source only passes on")
+    # Told of a flaw, a small model repeats it, and good evidence would fall for its wording.
+    # So a quote that stands alone becomes the claim. Any other flaw is the examiner's to find.
+    if flaw and not grounding.LEANS_ON_CONTEXT.match(quote.text):
+        return verbatim, flaw
+    return statement, None
+
+
 def _assert(debate: Debate, round_: int, shown: Sequence[Quote], fallen: Docket | None) -> Write:
     role = author(round_)
 
     def read(reply: Any) -> Claim:
-        quote, statement = shown[reply.id - 1], " ".join(reply.claim.split())
-        if len(statement) < 4:
-            raise Refused("the claim is empty")
-        question, vocabulary = debate.open.question, views.vocabulary(debate)
-        flaw = next(grounding.flaws(statement, quote, question, vocabulary), None)
-        flaw = flaw or grounding.rearranged(statement, quote.text)
-        if quote.second_hand and not flaw and statement != quote.text:
-            flaw = grounding.Flaw("speaker", "it rewords what its source only passes on")
-        # Told of a flaw, a small model repeats it, and good evidence would fall for its wording.
-        # So a quote that stands alone becomes the claim. Any other flaw is the examiner's to find.
-        replaced = flaw is not None and not grounding.LEANS_ON_CONTEXT.match(quote.text)
-        # Code can check only English wording, so elsewhere the quote is always the claim.
-        unchecked = {language_of(quote.text), language_of(question)} != {"en"}
+        quote = shown[reply.id - 1]
+        statement, fault = worded(debate, reply.claim, quote)
         return Claim(
             id=f"C{round_}",
             round=round_,
-            statement=" ".join(quote.text.split()) if replaced or unchecked else statement,
+            statement=statement,
             evidence=(quote,),
             revises=fallen.id if fallen and _could_revise(debate, fallen, quote) else None,
-            draft_fault=str(flaw) if replaced and not unchecked else None,
+            draft_fault=str(fault) if fault else None,
         )
 
     parts = views.cited(shown)

@@ -9,8 +9,8 @@ RESERVED_PROMPT_TOKENS = 450
 RESERVED_COMPLETION_TOKENS = 150
 
 
-def cut_short(debate: Debate) -> str | None:
-    """What ends it at once, even in the middle of a round."""
+def cut_short(debate: Debate, by_default: bool = True) -> str | None:
+    """What ends it at once, even in the middle of a round. The default budgets fit a triad."""
     if opening.uncovered(debate):
         return "the relevance floor"
     if opening.unframed(debate):
@@ -23,10 +23,11 @@ def cut_short(debate: Debate) -> str | None:
         if turn.role == "synthesizer" and turn.call:
             usage -= turn.call.usage
     # A server that reports no cache hits gives no count for the default budget to hold.
-    counted = rules.max_prompt_tokens or usage.cached_tokens
+    counted = rules.max_prompt_tokens or (by_default and usage.cached_tokens)
     if counted and usage.uncached_tokens + RESERVED_PROMPT_TOKENS > rules.prompt_budget:
         return "the prompt token budget"
-    if usage.completion_tokens + RESERVED_COMPLETION_TOKENS > rules.completion_budget:
+    limited = rules.max_completion_tokens or by_default
+    if limited and usage.completion_tokens + RESERVED_COMPLETION_TOKENS > rules.completion_budget:
         return "the completion token budget"
     if rules.max_seconds and usage.seconds >= rules.max_seconds:
         return "the time budget"

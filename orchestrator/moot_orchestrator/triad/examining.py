@@ -38,10 +38,12 @@ OBJECTION_SHARE = 0.5
 
 
 def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
-    phases: tuple[Phase, ...] = (
-        *(judging.steps, _source, tracing.steps, _case, timeliness),
-        *(detailing.steps, _preconditions, _logic),
-    )
+    """As far as the checks that the debate asks of an anchor."""
+    checks = debate.open.checks
+    phases: list[Phase] = [judging.steps, _source, tracing.steps]
+    phases += [_case] * ("case" in checks) + [timeliness]
+    phases += [detailing.steps, _preconditions] * ("preconditions" in checks)
+    phases += [_logic] * ("logic" in checks)
     for phase in phases:
         for step in phase(debate, docket):
             yield step

@@ -1,18 +1,19 @@
 """Before the first round: is the question covered, what is the motion, and who found what."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
+from moot_graph.deliberation import ToolResult
 from moot_graph.moves import Framing, Hit, Leads, Retrieval
 from moot_graph.state import PROPONENT, SKEPTIC, Debate
 from moot_knowledge import grounding
 from moot_knowledge.tone import tone
 from moot_knowledge.words import stems
 from moot_orchestrator.asking import schema
-from moot_orchestrator.steps import Look, Part, Refused, Step, View, Write
+from moot_orchestrator.protocol import Agenda, Together
+from moot_orchestrator.steps import Beyond, Consult, Look, Part, Refused, View, Write
 from moot_orchestrator.triad import views
 from moot_orchestrator.triad.motion import ENACTS, UNDOES, Motion, is_open_ended, seeks_action
 
@@ -30,8 +31,8 @@ Three = Annotated[list[str], Field(min_length=3, max_length=3)]
 
 
 def hits(debate: Debate, key: str) -> tuple[Hit, ...]:
-    turn = debate.turns.get(key)
-    return turn.move.hits if turn and isinstance(turn.move, Retrieval) else ()
+    found = debate.move(key, Retrieval) or debate.move(key, ToolResult)
+    return found.hits if found else ()
 
 
 def candidates(debate: Debate, role: str) -> list[Hit]:
@@ -41,8 +42,7 @@ def candidates(debate: Debate, role: str) -> list[Hit]:
 
 
 def leads_of(debate: Debate) -> Leads:
-    turn = debate.turns.get("leads")
-    return turn.move if turn and isinstance(turn.move, Leads) else Leads(leads={})
+    return debate.move("leads", Leads) or Leads(leads={})
 
 
 def uncovered(debate: Debate) -> bool:
@@ -54,13 +54,22 @@ def unframed(debate: Debate) -> bool:
     return "frame" in debate.turns and debate.proposition is None
 
 
-def coverage(debate: Debate) -> Look:
-    return Look("coverage", "referee", partial(_coverage, debate.open.question))
+def coverage(debate: Debate) -> Agenda:
+    """What the user's MCP servers find joins the documents first."""
+    question = debate.open.question
+
+    async def fetch(server: str, beyond: Beyond) -> ToolResult:
+        return (await beyond.tools.search(server, question)).model_copy(update={"shared": True})
+
+    servers = debate.open.setup.searches
+    yield Together([Consult(f"fetch/{name}", "referee", partial(fetch, name))] for name in servers)
+    yield Look("coverage", "referee", partial(_coverage, question))
 
 
-def steps(debate: Debate) -> Iterator[Step]:
+def steps(debate: Debate, searcher: str | None = None) -> Agenda:
+    """Each side does its own research, unless a `searcher` does it for both."""
     question, language = debate.open.question, views.in_language(debate)
-    yield coverage(debate)
+    yield from coverage(debate)
     if is_open_ended(question):
         near = [views.sentence(hit.quote, n) for n, hit in enumerate(hits(debate, "coverage"), 1)]
         ask = Part("frame_action" if seeks_action(question) else "frame", {"question": question})
@@ -77,7 +86,7 @@ def steps(debate: Debate) -> Iterator[Step]:
             partial(_leads, debate),
         )
     for role in (PROPONENT, SKEPTIC):
-        yield Look(f"research/{role}", role, partial(research, debate, role))
+        yield Look(f"research/{role}", searcher or role, partial(research, debate, role))
 
 
 async def _coverage(question: str, library: "Library") -> Retrieval:

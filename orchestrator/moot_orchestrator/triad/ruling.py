@@ -1,7 +1,7 @@
 """Rulings on challenges: by code where code can, otherwise by one narrow judgment."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Literal
 
@@ -45,6 +45,14 @@ def steps(debate: Debate, docket: Docket, challenge: Challenge) -> Iterator[Step
     else:
         upheld, reason, caveat = _by_code(docket, challenge)
         yield Decide(key, REFEREE, rule(upheld=upheld, reason=reason, caveat=caveat))
+
+
+def heard(debate: Debate, docket: Docket, checks: Iterable[Step]) -> Iterator[Step]:
+    """Each check, and the ruling on any challenge that comes of it."""
+    for step in checks:
+        yield step
+        if challenge := debate.move(step.key, Challenge):
+            yield from steps(debate, docket, challenge)
 
 
 def _by_code(docket: Docket, challenge: Challenge) -> tuple[bool, str, bool]:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from moot_graph.moves import Side
+from moot_graph.moves import Retrieval, Side
 from moot_graph.quote import Quote
-from moot_graph.state import PROPONENT, SKEPTIC, Debate
+from moot_graph.state import Debate
 from moot_orchestrator.steps import Answer, Part
 from moot_orchestrator.triad import opening
 from moot_orchestrator.triad.motion import Motion
@@ -39,7 +39,9 @@ def question(debate: Debate, item: str) -> Part:
 def read(debate: Debate, quote: Quote, answer: Answer) -> Reading:
     shares = answer.shares or {answer.word: 1.0}
     yes, no, doubt = (shares.get(word, 0) for word in options(debate))
-    found = (hit for role in (PROPONENT, SKEPTIC) for hit in opening.candidates(debate, role))
+    moves = (turn.move for turn in debate.turns.values())
+    searches = (m for m in moves if isinstance(m, Retrieval) and m.purpose in ("for", "against"))
+    found = [*(prior.hit for prior in debate.priors), *(h for s in searches for h in s.hits)]
     lean = next((hit.lean for hit in found if hit.quote.id == quote.id), None) or 0
     motion = Motion.of(debate)
     mean = (yes - no + lean) / 2 * motion.sign(opening.leads_of(debate).subject)

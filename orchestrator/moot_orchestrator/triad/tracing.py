@@ -5,8 +5,8 @@ from dataclasses import asdict
 
 from moot_graph.moves import Challenge, Hit, Trace
 from moot_graph.state import Debate, Docket
-from moot_knowledge.outside.tracer import Findings, Traced, Tracer
-from moot_orchestrator.steps import Consult, Decide, Step
+from moot_knowledge.outside.tracer import Findings, Traced
+from moot_orchestrator.steps import Beyond, Consult, Decide, Step
 
 # Each costs a reading, and a ruling if it is raised.
 OFFERED = 1
@@ -18,8 +18,8 @@ def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
     if not opened.outside:
         return
 
-    async def consult(tracer: Tracer) -> Trace:
-        found = await tracer.trace(
+    async def consult(beyond: Beyond) -> Trace:
+        found = await beyond.tracer.trace(
             quote, opened.question, opened.outside, opened.rules, opened.as_of
         )
         return Trace.model_validate(
@@ -51,8 +51,7 @@ def objections(debate: Debate, docket: Docket) -> tuple[Hit, ...]:
 
 
 def _trace(debate: Debate, docket: Docket) -> Trace:
-    turn = debate.turns.get(f"{docket.id}/trace")
-    return turn.move if turn and isinstance(turn.move, Trace) else Trace(claim=docket.id)
+    return debate.move(f"{docket.id}/trace", Trace) or Trace(claim=docket.id)
 
 
 def _warnings(document: str, found: Findings) -> Iterator[str]:

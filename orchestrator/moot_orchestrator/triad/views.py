@@ -5,6 +5,7 @@ All views of one claim start with the same text, so a server's prefix cache read
 
 from collections.abc import Sequence
 
+from moot_graph.deliberation import ToolResult
 from moot_graph.moves import Retrieval
 from moot_graph.quote import Quote
 from moot_graph.state import Debate, Docket
@@ -46,7 +47,7 @@ def other(quote: Quote) -> Part:
 def vocabulary(debate: Debate) -> str:
     """The sentences retrieved so far: the words that these documents use."""
     moves = (turn.move for turn in debate.turns.values())
-    hits = [hit for move in moves if isinstance(move, Retrieval) for hit in move.hits]
+    hits = [hit for move in moves if isinstance(move, Retrieval | ToolResult) for hit in move.hits]
     return " ".join(hit.quote.text for hit in (*hits, *(prior.hit for prior in debate.priors)))
 
 

@@ -1,0 +1,106 @@
+"""`moot debate` and `moot rule`. Heavy imports are inside them, so that `--help` is quick."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from moot.cli.common import Id, Json, MaxAge, Scope, Source, argue, given_rules, one_day
+from moot_graph.errors import BadInput
+
+
+def debate(
+    question: Annotated[str, Argument(help="What to decide.")],
+    docs: Annotated[Path | None, Option(help="A folder or file to argue over.")] = None,
+    collection: Annotated[str | None, Option(help="A collection to argue over.")] = None,
+    stance: Annotated[Literal["for", "against"], Option(help="The Proponent's side.")] = "for",
+    rounds: Annotated[int | None, Option(help="How many at most (in a triad, 6).")] = None,
+    as_of: Annotated[str | None, Option(metavar="DATE", help="Argue as of this day.")] = None,
+    scope: Scope = None,
+    source: Source = None,
+    max_age: MaxAge = None,
+    max_prompt_tokens: Annotated[int | None, Option(help="Uncached prompt token budget.")] = None,
+    max_completion_tokens: Annotated[int | None, Option(help="Completion token budget.")] = None,
+    max_seconds: Annotated[float | None, Option(help="Budget of model time.")] = None,
+    protocol: Annotated[str, Option(help="triad, council, panel or review.")] = "triad",
+    priors: Annotated[bool | None, Option(help="Take in earlier debates' anchors.")] = None,
+    priors_from: Annotated[
+        list[str] | None, Option(metavar="COLLECTION", help="From this collection too.")
+    ] = None,
+    plan: Annotated[list[str] | None, Option(help="Council: a plan. Repeat it for rivals.")] = None,
+    propose: Annotated[int | None, Option(help="Council: further plans to propose.")] = None,
+    red_lines: Annotated[Path | None, Option(help="Council: a file of rules, one a line.")] = None,
+    mode: Annotated[
+        Literal["adversarial", "panel", "socratic", "devils-advocate"] | None,
+        Option(case_sensitive=False, help="Panel: how it is seated."),
+    ] = None,
+    personas: Annotated[str | None, Option(metavar="A,B,C", help="Panel: names or files.")] = None,
+    questioner: Annotated[str | None, Option(help="Panel: who asks, if socratic.")] = None,
+    defender: Annotated[str | None, Option(help="Panel: who answers, if socratic.")] = None,
+    advocate: Annotated[str | None, Option(help="Panel: the devil's advocate.")] = None,
+    colleagues: Annotated[str | None, Option(metavar="A,B", help="Panel: whom to ask.")] = None,
+    taxonomy: Annotated[str | None, Option(metavar="A,B", help="Panel: arguments' tags.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Argue a question over your documents, and print the brief."""
+    from moot import options
+    from moot.checks import check_request
+    from moot.settings import Settings
+
+    rules = given_rules(
+        scope,
+        source,
+        max_age,
+        rounds=rounds,
+        max_prompt_tokens=max_prompt_tokens,
+        max_completion_tokens=max_completion_tokens,
+        max_seconds=max_seconds,
+        priors=priors,
+        priors_from=priors_from or None,
+    )
+    settings = Settings.load()
+    check_request(settings, question, docs, protocol, rules)
+    seats = {"questioner": questioner, "defender": defender, "advocate": advocate}
+    lists = {"personas": personas, "colleagues": colleagues}
+    rules |= {"plans": plan or None, "propose": propose, "red_lines": red_lines, "mode": mode}
+    rules |= {name: _persona(text) for name, text in seats.items() if text}
+    rules |= {name: list(map(_persona, _listed(text))) for name, text in lists.items() if text}
+    rules |= {"taxonomy": _listed(taxonomy)} if taxonomy else {}
+    options.split(settings, protocol, rules)  # refused before any server is started
+    day = one_day(as_of)
+    argue(
+        lambda session, live: session.debate(
+            question,
+            docs=docs,
+            collection=collection,
+            stance=stance,
+            as_of=day,
+            protocol=protocol,
+            watch=live,
+            **rules,
+        ),
+        as_json,
+    )
+
+
+def rule(
+    debate: Id,
+    by: Annotated[str, Option("--by", "--name", help="Who rules.")],
+    reason: Annotated[str, Option(help="Why.")],
+    approve: Annotated[bool | None, Option("--approve/--reject", help="The ruling.")] = None,
+    plan: Annotated[int | None, Option(help="Which plan is approved, of several.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Decide a council that was escalated to a person."""
+    if approve is None and plan is None:
+        raise BadInput("The ruling is missing. Add --approve or --reject.")
+    approved = approve is not False
+    argue(lambda s, _: s.rule(debate, approve=approved, plan=plan, by=by, reason=reason), as_json)
+
+
+def _listed(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",") if part.strip()]
+
+
+def _persona(text: str) -> str | Path:
+    return Path(text).expanduser() if "." in text or "/" in text else text

@@ -1,0 +1,60 @@
+"""A protocol is an agenda: a generator of steps, written as if it ran from start to end.
+
+The first step that the log lacks is the next to take, so the code after a `yield` runs only once
+that step's turn is in the state.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from moot_graph.moves import Check
+from moot_graph.state import Debate
+from moot_orchestrator import briefing, closing
+from moot_orchestrator.brief import Brief
+from moot_orchestrator.steps import Step
+
+INTERRUPTED = "an interruption"
+
+
+@dataclass(frozen=True)
+class Together:
+    """Agendas that go on side by side, none waiting for another, until all have ended."""
+
+    branches: Iterable["Agenda"]
+
+
+Agenda = Iterable[Step | Together]
+
+
+def due(debate: Debate, agenda: Agenda) -> list[Step]:
+    for item in agenda:
+        if isinstance(item, Together):
+            if steps := [step for branch in item.branches for step in due(debate, branch)]:
+                return steps
+        elif item.key not in debate.turns:
+            return [item]
+    return []
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """`report` gives the brief, also of a debate that has not ended."""
+
+    agenda: Callable[[Debate], Agenda]
+    report: Callable[[Debate], Brief] | None = None
+    checks: tuple[Check, ...] = ("source",)  # which an anchor must have been through
+    reusable: bool = True  # whether its anchors may be later debates' priors
+    rules: Mapping[str, Any] = field(default_factory=dict)  # its own defaults
+    options: tuple[str, ...] = ()  # those that a request for it may give
+    collection: str | None = None  # which it argues over unless told
+
+    def next_steps(self, debate: Debate) -> list[Step]:
+        return due(debate, self.agenda(debate)) or [closing.step(debate, self.brief(debate))]
+
+    def brief(self, debate: Debate) -> Brief:
+        if self.report:
+            return self.report(debate)
+        return briefing.write(
+            debate, INTERRUPTED if due(debate, self.agenda(debate)) else "its end"
+        )

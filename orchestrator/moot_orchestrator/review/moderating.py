@@ -1,0 +1,123 @@
+"""The moderator's follow-ups and drafts, and the specialists' word on each draft."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, Literal
+
+from moot_graph.deliberation import Draft, FollowUp, Signoff, Tool, ToolCall
+from moot_graph.state import Debate, Docket, seat
+from moot_orchestrator import phrases
+from moot_orchestrator.asking import schema
+from moot_orchestrator.review import gathering
+from moot_orchestrator.review.gathering import MODERATOR, view
+from moot_orchestrator.steps import Answer, Choose, Part, Refused, Write
+from moot_orchestrator.triad.judging import YES_NO
+
+NONE = "none"
+DRAFTS = 2
+VERBS = ("establish", "require", "revise", "measure", "suspend")
+MODAL = re.compile(r"\b(?:should|must|shall|ought|could|would|might)\b", re.IGNORECASE)
+Aspect = Literal["represents", "follows"]
+ASPECTS: tuple[Aspect, ...] = ("represents", "follows")
+
+
+def findings(debate: Debate) -> list[Docket]:
+    return [docket for docket in debate.dockets if not docket.upheld]
+
+
+def offered(debate: Debate) -> dict[str, tuple[str, Tool]]:
+    """Each with its specialist. A tool is used again only when none is untried, and then once."""
+    used = [call.tool for call in debate.moves(ToolCall)]
+    names = reversed(debate.open.setup.specialists)
+    every = {tool.name: (name, tool) for name in names for tool in gathering.tools(debate, name)}
+    untried = {name: every[name] for name in sorted(every) if name not in used}
+    again = (
+        n for n in sorted(every) if used.count(n) == 1 and every[n][1].parameters.get("required")
+    )
+    return untried or {name: every[name] for name in again}
+
+
+def ask(debate: Debate, n: int) -> Write:
+    tools, known = offered(debate), _known(debate)
+
+    def read(reply: Any) -> FollowUp:
+        if reply.tool == NONE:
+            return FollowUp()
+        name, tool = tools[reply.tool]
+        question = phrases.usable(reply.question, f"{known} {tool.description}")
+        question = question or f"What does {tool.name} show?"
+        return FollowUp(kind=reply.kind, question=question, to=name, tool=tool.name)
+
+    listed = [
+        Part("review_tool", {"name": k, "description": t.description})
+        for k, (_, t) in tools.items()
+    ]
+    # First data may look conclusive and be wrong, so one follow-up is always made.
+    none = NONE if n > 1 else ""
+    shown = view(debate, *_findings(debate), *listed, Part("review_moderate", {"none": none}))
+    shape = schema(tool=[*tools, *[NONE] * bool(none)], question=str, kind=["gap", "contradiction"])
+    return Write(f"follow/{n}", MODERATOR, shown, shape, 140, read)
+
+
+def draft(debate: Debate, n: int) -> Write:
+    found, known, allowed = findings(debate), _known(debate), debate.open.rules.verbs
+    verbs = [verb for verb in VERBS if verb in allowed] or list(allowed)
+
+    def read(reply: Any) -> Draft:
+        docket = found[reply.finding - 1]
+        what = phrases.usable(re.sub(rf"(?i)^{re.escape(reply.verb)}\w* ", "", reply.what), known)
+        if not what or MODAL.search(what):
+            raise Refused("the action needs plain words, no modal verb, and no new figure or name")
+        cause = phrases.usable(reply.cause, known) or docket.claim.statement
+        action = f"{reply.verb.capitalize()} {phrases.clause(what, known)}"
+        return Draft(cause=phrases.sentence(cause), claim=docket.id, action=action)
+
+    objectors = {gathering.role(name) for name, _ in objections(debate, n - 1)}
+    against = " ".join(docket.claim.statement for docket in found if docket.author in objectors)
+    task = Part("review_draft", {"objections": against, "verbs": "|".join(verbs)})
+    shape = schema(finding=list(range(1, len(found) + 1)), cause=str, verb=verbs, what=str)
+    return Write(f"draft/{n}", MODERATOR, view(debate, *_findings(debate), task), shape, 180, read)
+
+
+def signoffs(debate: Debate, n: int, draft: Draft) -> Iterator[Choose]:
+    """A specialist sees the draft and its own data, and is asked nothing else."""
+
+    def read(aspect: Aspect, answer: Answer) -> Signoff:
+        return Signoff(aspect=aspect, agrees=answer.word == "Yes")
+
+    shown = Part("review_shown", {"cause": draft.cause, "action": draft.action})
+    for name in debate.open.setup.specialists:
+        role = gathering.role(name)
+        if data := " ".join(d.quote.text for d in findings(debate) if d.author == role):
+            for aspect in ASPECTS:
+                asked = view(debate, shown, Part(f"review_{aspect}", {"text": data}))
+                yield Choose(
+                    f"sign/{n}/{name}/{aspect}", role, asked, YES_NO, partial(read, aspect)
+                )
+
+
+def objections(debate: Debate, n: int) -> list[tuple[str, Aspect]]:
+    return [
+        (name, aspect)
+        for name in debate.open.setup.specialists
+        for aspect in ASPECTS
+        if (word := debate.move(f"sign/{n}/{name}/{aspect}", Signoff)) and not word.agrees
+    ]
+
+
+def last_draft(debate: Debate) -> tuple[int, Draft] | None:
+    return next(
+        ((n, d) for n in range(DRAFTS, 0, -1) if (d := debate.move(f"draft/{n}", Draft))), None
+    )
+
+
+def _findings(debate: Debate) -> Iterator[Part]:
+    """As the records have them, which no rewording can have bent."""
+    for n, docket in enumerate(findings(debate), 1):
+        who = seat(docket.author)[1] + " (follow-up)" * (docket.claim.round > 1)
+        yield Part("review_finding", {"n": n, "who": who, "text": docket.quote.text})
+
+
+def _known(debate: Debate) -> str:
+    return " ".join([debate.open.question, *(docket.quote.text for docket in debate.dockets)])

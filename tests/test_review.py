@@ -1,0 +1,132 @@
+"""The review, and MCP servers as evidence, on real servers."""
+
+import hashlib
+import re
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+import moot
+from dossier import QUESTION
+from scripted import first_choice
+
+EXAMPLE = Path(__file__).parents[1] / "examples" / "line-stoppage"
+WHY = "Why did line L2 stop on 2026-11-17?"
+CAUSE = "Mill M4 stopped for its planned quarterly calibration."
+
+
+def careful(request):
+    match request.step:
+        case "call":
+            return {"line": "L2", "day": "2026-11-17"}
+        case "find":
+            return {"id": 1, "finding": "It shows 4711 faults."}
+        case "moderate":
+            known = "calibration" in request.prompt
+            tool = first_choice(request.fields["tool"]) if known else "factory.work_orders"
+            tool = "none" if known and request.prompt.count("(follow-up)") > 1 else tool
+            return {"tool": tool, "question": "Was a tool changed?", "kind": "gap"}
+        case "draft":
+            shown = re.search(r"^Finding (\d).*calibration", request.prompt, re.MULTILINE)
+            action = {"verb": "establish", "what": "a reason code for planned calibration"}
+            return {"finding": int(shown[1]) if shown else 1, "cause": CAUSE, **action}
+        case "check":
+            return "True" if "calibration" in request.quote else "Unknown"
+
+
+@pytest.fixture(scope="module")
+def faulty():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    script = Path(__file__).with_name("faulty_server.py")
+    with subprocess.Popen([sys.executable, script, str(port)]) as process:
+        while process.poll() is None:
+            with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                break
+            time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}/mcp"
+        process.kill()
+
+
+async def test_only_a_follow_up_shows_the_cause(home, model, monkeypatch):
+    model.script["*"] = careful
+    monkeypatch.chdir(EXAMPLE)
+    async with moot.connect(moot.Settings.load(home=home, model_url=model.url)) as session:
+        brief = await session.debate(WHY, protocol="review")
+        text, trail = await session.markdown(brief.id), brief.details["trail"]
+        assert (brief.verdict, brief.details["cause"], brief.warnings) == ("supported", CAUSE, [])
+        assert brief.recommendation == "Establish a reason code for planned calibration."
+        assert [call["tool"] for call in trail[5:]] == ["factory.work_orders", "erp.deliveries"]
+        assert brief.anchors[0].id == trail[5]["claim"]
+        assert "Maintenance (follow-up):" in text
+        assert "4711" not in text
+        assert (await session.verify(brief.id)).faults == []
+        [kept] = await session.query(
+            "MATCH (:Claim {id: $id})-->(:Evidence)-->(d:Document) RETURN d.text AS text",
+            {"id": trail[5]["claim"]},
+        )
+        raw = kept["text"].rpartition("\n\n")[2]
+        assert hashlib.sha256(raw.encode()).hexdigest() == trail[5]["sha256"]
+        found = await session.anchors("calibration of the mill", collection="mcp")
+        assert found[0].id == brief.anchors[0].id
+
+    marks = ("reason code: tooling", "made parts", "PO-7731", "face cutter", "surface roughness")
+    first = [r for r in model.asked("find") if "moderator asks" not in r.prompt]
+    seen = [[mark for mark in marks if mark in request.prompt] for request in first]
+    assert sorted(seen) == sorted([mark] for mark in marks)
+    for request in model.asked("sign"):
+        assert sum(mark in request.prompt for mark in marks) == 1
+
+
+async def test_each_failure_of_a_server_is_a_named_gap(home, model, faulty):
+    model.script["*"] = careful
+    servers = {
+        "slow": {"url": faulty, "timeout_seconds": 5},
+        "plant": {"url": faulty, "max_bytes": 1000},
+        "gone": {"command": ["no-such-program"]},
+    }
+    tools = ("slow.hangs", "plant.fails", "plant.floods", "plant.absent", "gone.any")
+    staff = {f"s{n}": {"focus": "Stops.", "tools": [tool]} for n, tool in enumerate(tools)}
+    settings = moot.Settings(home=home, model_url=model.url, mcp=servers, specialists=staff)
+    async with moot.connect(settings) as session:
+        brief = await session.debate(WHY, protocol="review")
+    assert (brief.status, brief.verdict) == ("complete", "undecided")
+    causes = (
+        "within 5 seconds",
+        "database is locked",
+        "over its limit of 1,000",
+        "no tool plant.absent",
+    )
+    for cause in (*causes, "The server gone failed"):
+        assert sum(cause in warning for warning in brief.warnings) == 1
+    assert "plant.search" not in str([request.prompt for request in model.requests])
+
+
+async def test_no_call_is_made_twice_or_to_a_tool_that_is_not_listed(home, model, faulty):
+    asked = {"question": "Is that all of it?", "kind": "gap"}
+    replies = iter([{"tool": "plant.fails"}, {"tool": "plant.search"}])
+    model.script |= {"*": careful, "call": {"words": "levy"}}
+    model.script["moderate"] = lambda _: next(replies) | asked
+    staff = {"buyer": {"focus": "Costs.", "tools": ["plant.search"]}}
+    given = {"mcp": {"plant": {"url": faulty}}, "specialists": staff}
+    async with moot.connect(moot.Settings(home=home, model_url=model.url, **given)) as session:
+        brief = await session.debate(WHY, protocol="review")
+        assert "Not called again" in await session.markdown(brief.id)
+    assert [call["tool"] for call in brief.details["trail"]] == ["plant.search"]
+
+
+async def test_a_search_tool_gives_a_triad_its_evidence(home, model, faulty, tmp_path):
+    (tmp_path / "other.txt").write_text("The library opens at nine on weekdays.")
+    web = {"url": faulty, "search": "search", "search_argument": "words"}
+    async with moot.connect(
+        moot.Settings(home=home, model_url=model.url, mcp={"web": web})
+    ) as session:
+        brief = await session.debate(QUESTION, docs=tmp_path, rounds=2)
+    assert brief.verdict == "contested"
+    assert {a.evidence[0].document for a in brief.anchors} == {f'web.search(words="{QUESTION}")'}
+    assert not any(anchor.evidence[0].superseded for anchor in brief.anchors)
