@@ -88,7 +88,7 @@ async def test_a_higher_authority_settles_a_dispute_and_openings_are_blind(counc
     assert fallen.reason == "a source of higher authority contradicts it"
     [plan] = brief.details["plans"]
     assert (plan["compliance"], plan["borda"]) == ({"R1": "kept", "R2": "kept"}, 1.6)
-    assert (await session.verify(brief.id)).faults == []
+    assert (await session.verify(brief.id)).problems == []
     # Each pleading sees one quote, and no claim or rating.
     assert len(model.asked("plead")) >= 2
     for request in model.asked("plead"):

@@ -15,6 +15,6 @@ async def test_the_docs_protocol_runs_on_the_same_loop(settings, docs, monkeypat
     monkeypatch.setitem(PROTOCOLS, "roll-call", defined["PROTOCOL"])
     async with moot.connect(settings) as session:
         brief = await session.debate("The levy cut litter.", docs=docs, protocol="roll-call")
-        assert (await session.verify(brief.id)).faults == []
+        assert (await session.verify(brief.id)).problems == []
     assert len(source.splitlines()) <= 30
     assert (brief.status, brief.verdict, len(brief.rejected)) == ("complete", "supported", 2)

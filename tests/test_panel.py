@@ -40,7 +40,7 @@ async def test_research_is_private_and_a_later_triad_takes_the_anchors(
     panel, argue, session, model, tmp_path
 ):
     (own := tmp_path / "Shop keeper.md").write_text("---\nResilience: 1\n---\nA shopkeeper.")
-    notes = iter(f"it is the {word} one" for word in ("plainest", "boldest", "newest"))
+    notes = iter(f"its wording is the {word} here" for word in ("plainest", "boldest", "newest"))
     model.script["advise"] = lambda _: {"id": 2, "why": next(notes)}
     options = {"personas": ["Economist", own], "colleagues": ["lawyer"], "taxonomy": ["fiscal"]}
     brief = await panel(**options)
@@ -57,7 +57,7 @@ async def test_research_is_private_and_a_later_triad_takes_the_anchors(
         assert any(note in request.prompt for request in of(model, outlooks[role]))
         for request in of(model, other):
             assert not [text for text in {note, *secrets} - claimed if text in request.prompt]
-    assert (await session.verify(brief.id)).faults == []
+    assert (await session.verify(brief.id)).problems == []
     tags = await session.query(
         "MATCH (:Persona)-[:ASSERTED]->(c {debate: $id}) RETURN DISTINCT c.tag AS tag",
         {"id": brief.id},
@@ -115,6 +115,7 @@ async def test_no_persona_waits_for_another_and_an_outage_loses_no_reply(panel, 
             if time.monotonic() > deadline:
                 return Raw("")
             time.sleep(0.01)
+        return None
 
     def out(request):
         return Raw("no", status=401) if "An economist" in request.prompt else None

@@ -65,7 +65,7 @@ async def test_only_a_follow_up_shows_the_cause(home, model, monkeypatch):
         assert brief.anchors[0].id == trail[5]["claim"]
         assert "Maintenance (follow-up):" in text
         assert "4711" not in text
-        assert (await session.verify(brief.id)).faults == []
+        assert (await session.verify(brief.id)).problems == []
         [kept] = await session.query(
             "MATCH (:Claim {id: $id})-->(:Evidence)-->(d:Document) RETURN d.text AS text",
             {"id": trail[5]["claim"]},

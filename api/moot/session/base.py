@@ -17,6 +17,7 @@ from moot_graph.moves import Turn
 from moot_graph.state import Debate, Status
 from moot_graph.store import Row
 from moot_knowledge.embeddings import Embedder
+from moot_knowledge.tools.options import COLLECTION
 from moot_orchestrator import markdown
 from moot_orchestrator.brief import Brief
 from moot_orchestrator.loop import Engine
@@ -87,7 +88,7 @@ class Base:
         return await readonly.query(self.engine.store, cypher, parameters or {})
 
     async def _marked(self, debate: Debate) -> Brief:
-        collections = [debate.open.corpus.collection, *debate.open.rules.priors_from]
+        collections = [debate.open.corpus.collection, *debate.open.rules.priors_from, COLLECTION]
         return await superseded.marked(self.engine.store, collections, _brief(debate))
 
     async def _read(self, debate: str) -> Debate:
