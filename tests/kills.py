@@ -8,24 +8,27 @@ from collections import Counter
 import moot
 from moot import servers
 from moot.blocking import run
-from moot.reach import Reach
 from moot_graph.managed.server import daemon
-from moot_knowledge.ingest import Ingested
 from processes import FORKS
 
 MOST_TURNS_BETWEEN = 12
 
 
-def ordeal(settings, question, collection, victims, seed, folder):
+def ordeal(settings, question, collection, victims, seed, folder, **options):
     """`victims` are "moot", "neo4j" or "rival": moot while a second process tries to resume too.
 
     Returns how many debates it took, and how many acknowledged turns were checked.
     """
     chance, left, done = random.Random(seed), list(victims), Counter()
-    unharmed = run(lambda session: _open(session, question, collection), settings)
+
+    def opened():
+        given = {"collection": collection, "priors": False, **options}
+        return run(lambda session: session.open(question, **given), settings).id
+
+    unharmed = opened()
     steps = _finish(settings, unharmed, folder / unharmed)
     while left:
-        debate = run(lambda session: _open(session, question, collection), settings)
+        debate = opened()
         noted = folder / debate
         noted.touch()
         while left and len(_lines(noted)) < len(steps) - 2 * MOST_TURNS_BETWEEN:
@@ -33,14 +36,6 @@ def ordeal(settings, question, collection, victims, seed, folder):
         assert _finish(settings, debate, noted) == steps, "a step was lost or doubled"
         done.update(debates=1, acknowledged=len(_lines(noted)))
     return done
-
-
-async def _open(session, question, collection):
-    rules = session.settings.rules.model_copy(update={"priors": False})
-    reach = await Reach.of(
-        session.engine.store, session.embedder, Ingested(collection), rules, None
-    )
-    return (await session.engine.open(reach.opening(question, session.settings, "triad"))).id
 
 
 def _drive(settings, debate, noted):
@@ -87,4 +82,4 @@ def _finish(settings, debate, noted):
     assert set(acknowledged) <= {turn.hash for turn in turns}, "an acknowledged turn was lost"
     assert len(set(acknowledged)) == len(acknowledged), "a turn was acknowledged twice"
     assert report.problems == []
-    return [turn.key for turn in turns]
+    return sorted(turn.key for turn in turns)

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import moot
+from kills import ordeal
 from moot_graph.errors import Conflict
 from scripted import Raw
 
@@ -175,4 +176,11 @@ async def test_rival_plans_are_ranked_and_a_miscitation_costs_its_author(council
     assert brief.details["weights"] == {"proponent": round(weight, 3), "skeptic": 1, "auditor": 1}
     scores = [plan["borda"] for plan in brief.details["plans"]]
     assert scores == [round(2 * 0.48 * weight + 1.6, 3), round(0.48 * weight + 3.2, 3)]
-    assert "987" not in brief.model_dump_json(exclude={"details", "rejected"})
+    assert "987" not in brief.model_dump_json()
+
+
+def test_it_resumes_after_kills(settings, model, name, tmp_path):
+    model.script["*"] = careful
+    moot.ingest(EXAMPLE / "consensus", name, settings=settings)
+    options = {"protocol": "council", "red_lines": EXAMPLE / "red-lines.txt"}
+    assert ordeal(settings, QUESTION, name, ["moot"] * 2, 1, tmp_path, **options)["acknowledged"]

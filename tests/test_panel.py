@@ -9,7 +9,8 @@ import zipfile
 import pytest
 
 import moot
-from dossier import DOSSIER
+from dossier import DOSSIER, QUESTION
+from kills import ordeal
 from scripted import Raw
 
 TOWNS = {
@@ -141,3 +142,9 @@ async def test_no_persona_waits_for_another_and_an_outage_loses_no_reply(panel, 
 async def test_a_bad_seating_is_refused(panel, options, cause):
     with pytest.raises(moot.BadInput, match=cause):
         await panel(**options)
+
+
+def test_it_resumes_after_kills(settings, docs, name, tmp_path):
+    moot.ingest(docs, name, settings=settings)
+    options = {"protocol": "panel", "rounds": 2}
+    assert ordeal(settings, QUESTION, name, ["moot"] * 2, 2, tmp_path, **options)["acknowledged"]

@@ -13,7 +13,8 @@ import pytest
 
 import moot
 from dossier import QUESTION
-from scripted import first_choice
+from kills import ordeal
+from scripted import Raw, first_choice
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "line-stoppage"
 WHY = "Why did line L2 stop on 2026-11-17?"
@@ -130,3 +131,11 @@ async def test_a_search_tool_gives_a_triad_its_evidence(home, model, faulty, tmp
     assert brief.verdict == "contested"
     assert {a.evidence[0].document for a in brief.anchors} == {f'web.search(words="{QUESTION}")'}
     assert not any(anchor.evidence[0].superseded for anchor in brief.anchors)
+
+
+def test_it_resumes_after_a_kill(home, model, faulty, tmp_path):
+    model.script |= {"*": careful, "call": {"words": "levy"}, "moderate": Raw("")}
+    staff = {name: {"focus": "Costs.", "tools": ["plant.search"]} for name in "abc"}
+    given = {"mcp": {"plant": {"url": faulty}}, "specialists": staff}
+    settings = moot.Settings(home=home, model_url=model.url, **given)
+    assert ordeal(settings, WHY, None, ["moot"], 3, tmp_path, protocol="review")["acknowledged"]

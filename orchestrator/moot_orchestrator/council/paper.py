@@ -72,7 +72,7 @@ def dispute_paper(tally: Tally) -> dict[str, Any]:
             "claim": node_id(debate, docket.id),
             "author": docket.author,
             "plan": t.plan_of(docket),
-            "text": docket.claim.statement,
+            "text": None if t.miscited(docket) else docket.claim.statement,
             "confidence": round(t.confidence(docket), 3),
             "stands": docket in tally.standing,
             "evidence": data(docket.quote),
