@@ -102,10 +102,17 @@ async def test_a_veto_names_its_red_line_and_is_final(council, session, model):
     brief = await council("veto")
     assert (brief.outcome, brief.verdict) == ("VETOED_BY_AUDIT", "refuted")
     assert "no ATEX certificate" in brief.anchors[0].evidence[0].quote
+    assert len({anchor.evidence[0].quote for anchor in brief.anchors}) == len(brief.anchors)
     assert "crosses red line R1" in await session.markdown(brief.id)
     assert not model.asked("vote")
     with pytest.raises(Conflict):
         await session.rule(brief.id, approve=True, by="The manager", reason="We need it.")
+
+
+async def test_a_ticket_on_another_matter_vetoes_nothing_that_the_datasheet_keeps(council, model):
+    model.script["audit"] = lambda request: "Broken" if "overheat" in request.quote else "Kept"
+    [plan] = (await council("escalated", rounds=1)).details["plans"]
+    assert plan["compliance"] == {"R1": "kept", "R2": "kept"}
 
 
 async def test_an_escalation_notifies_and_waits_for_a_ruling(council, settings, receiver, cli):

@@ -11,7 +11,7 @@ from moot_graph.fragility import SUPPOSED
 from moot_graph.rules import VERBS
 from moot_orchestrator import briefing, check, layout, summary
 from moot_orchestrator.check import weighing
-from moot_orchestrator.triad import actions, ruling
+from moot_orchestrator.triad import actions, breakers, ruling
 from moot_orchestrator.wording import catalogue
 
 
@@ -35,7 +35,7 @@ def templates():
         yield from table.values()
     yield from (template for _, template in weighing.ADVICE.values())
     yield from (*VERBS, summary.NO_COINCIDENCE, weighing.OVERRULED, weighing.ASTRAY, check.RULED)
-    yield SUPPOSED
+    yield from (SUPPOSED, breakers.REOPENED)
 
 
 @pytest.mark.parametrize("language", ["de", "zh"])

@@ -193,3 +193,37 @@ def test_a_council_is_started_and_ruled_on_and_a_panel_is_plotted(page, api, mod
     page.get_by_label("Reason").fill("Mill B had a blocked fan.")
     page.get_by_role("button", name="Record the ruling").click()
     expect(page.get_by_text("The plant manager has ruled for plan 1.")).to_be_visible()
+
+
+def test_objecting_reviewing_and_the_classroom(page, api, name):
+    api.upload(name, HOSTILE)
+    debate = api.argued(name, rounds=2)
+    page.goto(f"{api.url}/#/debates/{debate}/brief?node=A1")
+    page.get_by_text("Challenge this conclusion").click()
+    page.get_by_label("What is wrong?").fill(MARKUP)
+    page.get_by_label("A document that").set_input_files(
+        {"name": "note.txt", "mimeType": "text/plain", "buffer": b"The bag levy began in May."}
+    )
+    accessible(page)
+    page.get_by_role("button", name="Send the objection").click()
+    expect(page.get_by_role("heading", name="The objection")).to_be_visible()
+    expect(page.locator("article")).to_contain_text(MARKUP)
+
+    page.get_by_role("link", name="Classroom").click()
+    page.get_by_role("checkbox").first.check()
+    expect(page.locator("main")).not_to_contain_text("contested")
+    page.get_by_label("Your recommendation").fill("Adopt it, for a cut of 77%.")
+    page.get_by_role("button", name="Show what I left out").click()
+    expect(page.get_by_text("is in none of the quotes")).to_contain_text("77")
+    accessible(page)
+
+    page.get_by_role("link", name="Review").click()
+    expect(page.get_by_label("Your name")).to_be_focused()
+    page.keyboard.type(f"{name}\n")
+    for key in ("1", "2", "4", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("heading", name="2 of")).to_be_visible()
+    accessible(page)
+    page.get_by_role("link", name="Dashboard").click()
+    expect(page.get_by_role("row", name="missing premise")).to_contain_text("100%")
+    accessible(page)

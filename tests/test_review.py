@@ -1,7 +1,6 @@
 """The review, and MCP servers as evidence, on real servers."""
 
 import hashlib
-import re
 import socket
 import subprocess
 import sys
@@ -18,7 +17,7 @@ from scripted import Raw, first_choice
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "line-stoppage"
 WHY = "Why did line L2 stop on 2026-11-17?"
-CAUSE = "Mill M4 stopped for its planned quarterly calibration."
+CAUSE = "Stopped for its planned quarterly calibration, booked in September."
 
 
 def careful(request):
@@ -33,9 +32,8 @@ def careful(request):
             tool = "none" if known and request.prompt.count("(follow-up)") > 1 else tool
             return {"tool": tool, "question": "Was a tool changed?", "kind": "gap"}
         case "draft":
-            shown = re.search(r"^Finding (\d).*calibration", request.prompt, re.MULTILINE)
             action = {"verb": "establish", "what": "a reason code for planned calibration"}
-            return {"finding": int(shown[1]) if shown else 1, "cause": CAUSE, **action}
+            return {"finding": 1, "cause": "The face cutter was worn.", **action}
         case "check":
             return "True" if "calibration" in request.quote else "Unknown"
 

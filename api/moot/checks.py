@@ -12,19 +12,23 @@ from moot_graph.errors import BadInput
 from moot_graph.rules import Rules
 from moot_knowledge import documents
 from moot_knowledge.search.floors import default_floor
-from moot_orchestrator import check, council, panel, review, triad
+from moot_orchestrator import check, council, panel, reopening, review, triad
 from moot_orchestrator.plain import plain
 from moot_orchestrator.protocol import Protocol
 
-PROTOCOLS: dict[str, Protocol] = {
+_GIVEN: dict[str, Protocol] = {
     module.__name__.rpartition(".")[2]: module.PROTOCOL
     for module in (triad, check, council, panel, review)
 } | {entry.name: entry.load() for entry in entry_points(group="moot.protocols")}
+PROTOCOLS = {name: reopening.reopenable(protocol) for name, protocol in _GIVEN.items()}
 EXAMPLES = {
     "question": 'Ask one, such as "Should we adopt this policy?"',
     "statement": 'Give one, such as "The levy cut litter."',
     "plan": 'Give one, such as "Repair the old motor"',
     "red line": 'Give one, such as "Every motor must be certified."',
+    "objection": "Say what is wrong.",
+    "answer": "Write a sentence or two.",
+    "reviewer's name": "Say who reviews.",
     "name": "Say who rules.",
     "reason": "Say why.",
 }

@@ -1,25 +1,31 @@
 """The documents that a request may cite, and the opening move that records them."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING, Self
 
 from moot.checks import PROTOCOLS
 from moot.settings import Settings
-from moot_graph.errors import BadInput
+from moot_graph.corrections import Precedent
+from moot_graph.errors import BadInput, NotFound
+from moot_graph.log import Log
 from moot_graph.moves import Open, Side
 from moot_graph.rules import Rules
 from moot_graph.setup import Setup
 from moot_graph.store import Store
-from moot_knowledge import collections, duplicates
+from moot_knowledge import collections, duplicates, heads, uploads
 from moot_knowledge.collections import Collection
 from moot_knowledge.embeddings import Embedder
 from moot_knowledge.ingest import Ingested
+from moot_orchestrator.reopening import effects
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
 
 LISTED_SKIPS = 10
+OBJECTED, PRECEDENTS = 200, 10  # the latest debates with objections, and the related ones read
+RELATED = 0.5  # the cosine of two questions
 
 
 @dataclass(frozen=True)
@@ -69,6 +75,29 @@ class Reach:
             prices=settings.prices if settings.prices.model_fields_set else None,
             focus=settings.focus,
         )
+
+
+async def learnt(reach: Reach, opening: Open) -> Open:
+    """With the heads in use, and the objections that were upheld on related questions."""
+    graph, embedder, rules = reach.library.store, reach.library.embedder, opening.rules
+    name, found = opening.corpus.collection, list[Precedent]()
+    if rows := await graph.read("feedback/objected", collection=name, limit=OBJECTED):
+        asked, *others = await reach.library.embed(
+            [opening.question, *(r["question"] for r in rows)]
+        )
+        near = [row for row, other in zip(rows, others, strict=True) if asked @ other >= RELATED]
+        reached = set(reach.library.documents)
+        with suppress(NotFound, BadInput):  # none came with a document, or it awaits re-indexing
+            given = uploads.of_objections(name)
+            reached |= set(
+                (await open_library(graph, embedder, given, rules, opening.as_of)).documents
+            )
+        for row in near[:PRECEDENTS]:
+            upheld = effects.precedents(await Log(graph).read(row["id"]))
+            found += [one for one in upheld if one.quote.document_id in reached]
+    precedents = tuple({(one.against, one.quote): one for one in found}.values())
+    used = tuple(head.name for head in await heads.in_use(graph, embedder))
+    return opening.model_copy(update={"precedents": precedents, "heads": used})
 
 
 async def open_library(

@@ -20,15 +20,28 @@ def neo4j(settings: Settings) -> Address:
 
 def model(settings: Settings, role: str) -> Endpoint:
     url, name, key = settings.server_for(role)
+    adapters = dict(sorted(settings.adapters.items()))
+    scales = () if url else tuple(int(own == role) for own in adapters)
+    if url and role in adapters:
+        raise BadInput(
+            f"Your own server must load the adapter. Name it in MOOT_{role.upper()}_MODEL."
+        )
     if url is None:
         if name:
             raise BadInput(f"Model {name} has no server. Set MOOT_MODEL_URL too, or unset it.")
         file = settings.model_file or weights.obtain(weights.SMOLLM3, settings.cache)
         if not file.is_file():
             raise BadInput(f"{file} is not a file. Set MOOT_MODEL_FILE to a GGUF model.")
-        url, key = model_server.start(settings.home, file, settings.context_tokens)
+        for folder in adapters.values():
+            if not (folder / model_server.ADAPTER).is_file():
+                raise BadInput(f"{folder} holds no adapter. Name one that `moot tune train` wrote.")
+        url, key = model_server.start(
+            settings.home, file, settings.context_tokens, list(adapters.values())
+        )
         name = file.name
-    return Endpoint(url, name, key, settings.context_tokens, slots(settings, role))
+    return Endpoint(
+        url, name, key, settings.context_tokens, slots(settings, role), scales, settings.model
+    )
 
 
 def slots(settings: Settings, role: str) -> int:

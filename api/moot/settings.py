@@ -3,7 +3,7 @@
 import os
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 import platformdirs
 from pydantic import AfterValidator, BaseModel, Field, HttpUrl, SecretStr, ValidationError
@@ -20,7 +20,8 @@ from moot_knowledge.tools.options import Server
 from moot_orchestrator.webhook import Webhook
 
 FILE = "moot.toml"
-ROLES = ("proponent", "skeptic", "referee", "synthesizer", "auditor", "moderator")
+Role = Literal["proponent", "skeptic", "referee", "synthesizer", "auditor", "moderator"]
+ROLES: tuple[Role, ...] = get_args(Role)
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
 
 
@@ -56,6 +57,7 @@ class Settings(BaseSettings):
     context_tokens: int = Field(4096, ge=512)
     model_slots: int | None = Field(None, ge=1, le=1024)
     prompts: Folder | None = None
+    adapters: dict[Role, Folder] = Field(default_factory=dict)
 
     proponent_model_url: HttpUrl | None = None
     proponent_model: str | None = None

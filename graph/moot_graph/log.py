@@ -61,6 +61,11 @@ class Log:
             raise Conflict(f"Another process went on with debate {debate.id}. See `moot status`.")
         return receipt.has_requests
 
+    async def begin(self, debate: Debate) -> None:
+        """Store a new debate that starts with many turns: all of them, or none."""
+        rows = [row_of(turn, turn.body) for turn in debate.turns.values()]
+        await self._store.write("log/append", rows=rows)
+
     async def drain(self) -> None:
         """Wait for the turns that have been handed in so far."""
         if self._unacknowledged:

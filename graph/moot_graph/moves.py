@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
+from moot_graph import corrections
 from moot_graph import deliberation as d
 from moot_graph.payload import Hit as Hit
 from moot_graph.payload import Payload
@@ -116,6 +117,8 @@ class Open(Payload, frozen=True):
     calls: tuple[Call, ...] = ()  # the parent's replies that still hold
     setup: Setup = Setup()
     reusable: bool = False  # its anchors may be priors, though they pass fewer checks
+    precedents: tuple[corrections.Precedent, ...] = ()
+    heads: tuple[str, ...] = ()  # those that were in use
 
 
 class Retrieval(Payload, frozen=True):
@@ -255,6 +258,7 @@ class Challenge(Payload, frozen=True):
     text: str
     quote: Quote | None = None
     preconditions: tuple[int, ...] = ()  # those of the target's that it stresses
+    objection: str | None = None  # the person's words that it takes up
 
 
 class MetaQuestion(Payload, frozen=True):
@@ -361,7 +365,8 @@ Move = Annotated[
     | Judgment
     | Ruling
     | Close
-    | d.Move,
+    | d.Move
+    | corrections.Move,
     Field(discriminator="type"),
 ]
 

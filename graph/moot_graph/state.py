@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import reduce
 from typing import Any, Literal, TypeVar, assert_never
 
-from moot_graph import deliberation
+from moot_graph import corrections, deliberation
 from moot_graph import moves as m
 from moot_graph.payload import Payload
 from moot_graph.quote import Kind, Quote
@@ -116,6 +116,7 @@ class Debate:
     rounds: int = 0
     proposition: str | None = None
     adjourned: bool = False
+    objections: tuple[corrections.Objection, ...] = ()
     conclusion: m.Conclusion | None = None
     close: m.Close | None = None
     usage: m.Usage = field(default_factory=m.Usage)
@@ -144,10 +145,12 @@ class Debate:
 
     @property
     def fetched(self) -> list[str]:
-        """The snapshots that every role may search."""
+        """The snapshots and the objections' documents, which every role may search."""
         moves = (turn.move for turn in self.turns.values())
         results = (move for move in moves if isinstance(move, deliberation.ToolResult))
-        return [result.document for result in results if result.shared and result.document]
+        found = [result.document for result in results if result.shared and result.document]
+        found += [key for objection in self.objections for key in objection.documents]
+        return found + [precedent.quote.document_id for precedent in self.open.precedents]
 
     def side_of(self, role: str) -> m.Side:
         return self.open.stance if role == PROPONENT else opposite(self.open.stance)
@@ -207,8 +210,12 @@ def _apply(debate: Debate, turn: m.Turn) -> Debate:
     match move:
         case m.Open():
             raise BrokenLog("a debate opens once")
-        case m.Retrieval() | m.Trace() | m.Leads() | m.Screening() | m.Halt():
+        case (
+            m.Retrieval() | m.Trace() | m.Leads() | m.Screening() | m.Halt() | corrections.Triage()
+        ):
             return debate  # protocols read these from `turns`
+        case corrections.Objection():
+            return replace(debate, objections=(*debate.objections, move))
         case m.Priors():
             return replace(debate, priors=debate.priors + move.priors)
         case m.Similarity():

@@ -22,6 +22,11 @@ def folder(home: Path, collection: str) -> Path:
     return home / "uploads" / hashlib.sha256(collection.encode()).hexdigest()[:16]
 
 
+def of_objections(collection: str) -> str:
+    """Their documents are kept apart, so that one which fails reaches no other debate."""
+    return f"objections-{hashlib.sha256(collection.encode()).hexdigest()[:8]}"
+
+
 def keep(
     home: Path, collection: str, files: Mapping[str, BinaryIO], encoding: str | None
 ) -> tuple[Path, list[str]]:

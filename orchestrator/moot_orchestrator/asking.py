@@ -127,7 +127,7 @@ def _parse(step: Choose | Write, reply: "Reply") -> Any:
     if re.search(r"</?think>", text):
         raise Refused("the reply held thinking tags")
     if isinstance(step, Choose):
-        return _answer(step.options, text, reply)
+        return choice(step.options, text, reply)
     if reply.finish_reason == "length":
         raise Refused("the reply was too long and was cut off")
     try:
@@ -141,7 +141,7 @@ def _parse(step: Choose | Write, reply: "Reply") -> Any:
         raise Refused(field) from error
 
 
-def _answer(options: Sequence[str], text: str, reply: "Reply") -> Answer:
+def choice(options: Sequence[str], text: str, reply: "Reply") -> Answer:
     mass = dict.fromkeys(options, 0.0)
     for token, probability in reply.first_token.items():
         if option := _option(options, token):

@@ -7,13 +7,15 @@ from datetime import date
 from typing import Any
 
 from moot_graph import fragility
+from moot_graph.corrections import Triage
 from moot_graph.deliberation import Toolkit, ToolResult
+from moot_graph.feedback import WEAK
 from moot_graph.moves import Halt, Prior, Trace
 from moot_graph.projection import node_id, node_parts
 from moot_graph.quote import Kind, Quote
 from moot_graph.standing import Standing, standings
 from moot_graph.state import Debate, Docket
-from moot_graph.verdict import TOP, Outcome, outcome, ranked
+from moot_graph.verdict import TOP, Outcome, outcome, ranked, same_point
 from moot_knowledge import kinds
 from moot_orchestrator import summary
 from moot_orchestrator.brief import (
@@ -31,6 +33,7 @@ from moot_orchestrator.brief import (
 )
 from moot_orchestrator.wording import Wording
 
+FLAGGED = 0.5
 SAID: dict[Kind | None, str] = {
     "result": "{who} reported{when}: {claim}",
     "theory": "{who} reasoned{when}: {claim}",
@@ -93,7 +96,7 @@ def _citing_first(debate: Debate, result: Outcome) -> Outcome:
     cited = [a for a in result.anchors if any(a.docket.id in one.anchors for one in actions)]
     if all(anchor in result.top for anchor in cited):
         return result
-    top = cited + [anchor for anchor in result.top if anchor not in cited]
+    top = cited + [a for a in result.top if not any(same_point(debate, a, one) for one in cited)]
     sides = {a.docket.side: a for a in reversed(top)}.values()
     kept = [a for n, a in enumerate(top) if n < max(TOP, len(cited)) or a in sides]
     return replace(result, top=tuple(kept))
@@ -203,6 +206,10 @@ def _warnings(debate: Debate) -> Iterator[str]:
     traces = (turn.move for turn in debate.turns.values() if isinstance(turn.move, Trace))
     yield from dict.fromkeys(warning for trace in traces for warning in trace.warnings)
     yield from gaps(debate)
+    for triage in debate.moves(Triage):
+        if triage.chances.get(WEAK, 0) >= FLAGGED:
+            quote = debate.claims[triage.claim].quote
+            yield f"Claim {triage.claim} ({quote.document}) is like those that reviews found weak."
     for (role, cause), times in Counter(debate.failures).items():
         who = role.replace(":", " ")
         yield (

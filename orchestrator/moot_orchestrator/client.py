@@ -27,6 +27,10 @@ OPTIONAL = {
 SMOLLM3_FLAGS = " /system_override /no_think"
 
 
+def flags(model: str) -> str:
+    return SMOLLM3_FLAGS if "smollm3" in model.casefold() else ""
+
+
 @dataclass(frozen=True)
 class Reply:
     text: str
@@ -73,7 +77,7 @@ class Client:
     ) -> Reply:
         """Without a `schema`, the first token's probabilities are asked for."""
         model = await self.model()
-        system += SMOLLM3_FLAGS if "smollm3" in model.casefold() else ""
+        system += flags(self.endpoint.base or model)
         messages: Any = [{"role": "system", "content": system}, {"role": "user", "content": user}]
         while True:
             fields = self._fields(max_tokens, schema)
@@ -96,6 +100,8 @@ class Client:
         fields["max_completion_tokens" if "max_tokens" in self._lacks else "max_tokens"] = (
             max_tokens
         )
+        if scales := self.endpoint.scales:
+            fields["lora"] = [{"id": n, "scale": scale} for n, scale in enumerate(scales)]
         if schema:
             shape = {"name": "reply", "strict": True, "schema": schema}
             fields["response_format"] = {"type": "json_schema", "json_schema": shape}

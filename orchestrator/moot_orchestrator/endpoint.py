@@ -17,6 +17,8 @@ class Endpoint:
     key: str | None = field(default=None, repr=False)
     context_tokens: int = 4096
     slots: int = 1  # calls that it is sent at once
+    scales: tuple[int, ...] = ()  # for each adapter that llama.cpp has loaded, whether to apply it
+    base: str | None = None  # the model under an adapter that is served by name
 
     @property
     def shown(self) -> str:

@@ -7,7 +7,7 @@ It knows no protocol by name, and keeps nothing that the log does not: resuming 
 import asyncio
 import secrets
 import uuid
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Literal, assert_never
@@ -64,10 +64,17 @@ class Engine:
 
     async def open(self, opening: Open) -> Debate:
         done = Done("open", "person", "user", opening)
-        # A letter first, so that no spreadsheet or parameter takes an id for a number.
-        name = secrets.choice("abcdef") + uuid.uuid4().hex[:9]
-        debate = state.fold([_turn(name, 0, "", done)])
+        debate = state.fold([_turn(_new_id(), 0, "", done)])
         await self.log.append(debate)
+        self.merger.note(debate)
+        return debate
+
+    async def fork(self, steps: Iterable[Done]) -> Debate:
+        """A new debate that starts with these, of which the first is its opening."""
+        name, turns = _new_id(), list[Turn]()
+        for seq, done in enumerate(steps):
+            turns.append(_turn(name, seq, turns[-1].hash if turns else "", done))
+        await self.log.begin(debate := state.fold(turns))
         self.merger.note(debate)
         return debate
 
@@ -203,6 +210,11 @@ class _Run:
         self.debate = debate
         self.engine.merger.note(debate)
         self.watch(debate)
+
+
+def _new_id() -> str:
+    """A letter first, so that no spreadsheet or parameter takes it for a number."""
+    return secrets.choice("abcdef") + uuid.uuid4().hex[:9]
 
 
 def _halt(role: str, cause: str, status: Literal["incomplete", "suspended"] = "incomplete") -> Done:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from moot_graph.moves import Check
+from moot_graph.moves import Check, Claim
 from moot_graph.state import Debate
 from moot_orchestrator import briefing, closing
 from moot_orchestrator.brief import Brief
@@ -48,6 +48,8 @@ class Protocol:
     rules: Mapping[str, Any] = field(default_factory=dict)  # its own defaults
     options: tuple[str, ...] = ()  # those that a request for it may give
     collection: str | None = None  # which it argues over unless told
+    # How it hears a claim that comes after its close. Without this, none is made.
+    hear: Callable[[Debate, Claim], Agenda] | None = None
 
     def next_steps(self, debate: Debate) -> list[Step]:
         return due(debate, self.agenda(debate)) or [closing.step(debate, self.brief(debate))]

@@ -55,17 +55,27 @@ class Provenance(BaseModel, frozen=True):
 
 async def trace(store: Store, debate: Debate, name: str) -> Provenance:
     graph = network(debate)
-    node = next((n for n in graph.nodes if n.id in (name, node_id(debate, name))), None)
-    if node is None:
-        raise NotFound(f"Debate {debate.id} has no such node. Its graph lists them.")
+    node, keys = behind(debate, graph, name)
     places = [
         {"id": quote.id, "document": quote.document_id, "start": quote.start, "end": quote.end}
         for quote in set(cited(debate))
     ]
     rows = await store.read("documents/around", quotes=places, margin=MARGIN)
     around = {row["id"]: row for row in rows}
-    claims = [_dossier(debate, key, around) for key in _claims(debate, graph, node)]
+    claims = [_dossier(debate, key, around) for key in keys]
     return Provenance(node=node, claims=claims)
+
+
+def behind(debate: Debate, graph: Network, name: str) -> tuple[Node, list[str]]:
+    node = _node(debate, graph, name)
+    return node, _claims(debate, graph, node)
+
+
+def _node(debate: Debate, graph: Network, name: str) -> Node:
+    wanted = (name.casefold(), node_id(debate, name).casefold())
+    if node := next((node for node in graph.nodes if node.id.casefold() in wanted), None):
+        return node
+    raise NotFound(f"Debate {debate.id} has no such node. Name a claim as C1, or an action as A1.")
 
 
 def _claims(debate: Debate, graph: Network, node: Node) -> list[str]:

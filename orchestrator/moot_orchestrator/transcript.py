@@ -5,6 +5,7 @@ from typing import Self, assert_never
 
 from pydantic import BaseModel
 
+from moot_graph import corrections
 from moot_graph import deliberation as d
 from moot_graph import moves as m
 from moot_graph.state import seat
@@ -86,6 +87,11 @@ def _did(move: m.Move) -> str:
             return f"{'upholds' if move.upheld else 'dismisses'} {move.challenge}: {move.reason}"
         case m.Response():
             return f"chooses to {move.position} {move.claim}"
+        case corrections.Objection():
+            return f"{move.by or ''} objects to {move.node}: {move.text}"
+        case corrections.Triage():
+            expected = ", ".join(f"{name} {chance:.0%}" for name, chance in move.chances.items())
+            return f"expects of {move.claim}, from earlier labels: {expected}"
         case m.Adjourn():
             return "asks for the brief now"
         case m.Conclusion():
@@ -136,7 +142,7 @@ def _deliberated(move: d.Move) -> str:
             asks = f"asks {move.to}{about}: {move.question}"
             return asks if move.to else "has no further question"
         case d.Draft():
-            return f"drafts from {move.claim}: {move.cause}. {move.action}"
+            return f"drafts from {move.claim}: {move.cause} {move.action}"
         case d.Signoff():
             point = "draft represents its data" if move.aspect == "represents" else "action follows"
             return f"{'agrees' if move.agrees else 'denies'} that the {point}"

@@ -6,7 +6,19 @@ from typing import Annotated
 import typer
 from typer import Argument
 
-from moot.cli import check, debate, documents, history, keeping, query, search, sharing
+from moot.cli import (
+    check,
+    debate,
+    documents,
+    feedback,
+    history,
+    keeping,
+    query,
+    review,
+    search,
+    sharing,
+    tune,
+)
 from moot.cli.common import Id, Json, argue, run
 from moot.cli.output import print_json, print_rows, progress
 
@@ -77,6 +89,11 @@ app.command()(history.whatif)
 app.command()(history.diff)
 app.command()(history.stale)
 app.command()(history.refresh)
+app.command()(feedback.challenge)
+app.add_typer(review.app, name="review")
+app.command()(feedback.diagnose)
+app.add_typer(tune.app, name="tune")
+app.command()(feedback.classroom)
 app.command()(keeping.verify)
 app.command()(keeping.backup)
 app.command()(keeping.restore)

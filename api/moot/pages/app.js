@@ -1,13 +1,19 @@
 // Signs in, and shows the page that the address names.
 
 import { api, session } from "./api.js";
+import { classroomPage } from "./classroom.js";
 import { cypherPage } from "./cypher.js";
+import { dashboardPage } from "./dashboard.js";
 import { debatePage } from "./debate.js";
 import { alertBox, field, fill, guarded, h } from "./dom.js";
 import { historyPage } from "./history.js";
+import { reviewPage } from "./review.js";
 import { startPage } from "./start.js";
 
-const PAGES = { "": startPage, history: historyPage, cypher: cypherPage, debates: debatePage };
+const PAGES = {
+  "": startPage, history: historyPage, cypher: cypherPage, debates: debatePage,
+  review: reviewPage, dashboard: dashboardPage, classroom: classroomPage,
+};
 const main = document.querySelector("main");
 const signOut = document.getElementById("sign-out");
 let leaving = new AbortController();

@@ -20,7 +20,7 @@ export async function debatePage(page, { parts, search, signal, reload }) {
   const active = ["queued", "running"].includes(debate.status);
   const view = Object.hasOwn(VIEWS, parts[1]) ? parts[1] : active ? "argument" : "brief";
   const brief = await api(`debates/${id}/brief`, { signal });
-  const [box, status, tracer] = [alertBox(), h("span", { role: "status" }), provenance(brief, view)];
+  const [box, status, tracer] = [alertBox(), h("span", { role: "status" }), provenance(brief, view, debate.closed)];
   const shown = await VIEWS[view]({ id, brief, active, tracer, signal, box, page });
 
   const act = (label, verb) => session.role !== "reader" && h("button", {
@@ -48,6 +48,7 @@ export async function debatePage(page, { parts, search, signal, reload }) {
       h("ul", {}, [...new Set(debate.stale.map(staleness))].map((line) => h("li", {}, line))),
       act("Argue what has changed", "refresh")),
     h("nav", { class: "tabs", "aria-label": "This debate" }, Object.keys(VIEWS).map(link),
+      debate.closed && h("a", { href: `#/classroom/${id}` }, "Classroom"),
       h("div", { class: "row" }, format, h("button", { click: save }, "Export"))),
     box, shown.element), tracer.dialog);
 
@@ -78,7 +79,7 @@ async function briefView({ id, brief, tracer, signal }) {
       element.append(h(TAGS[block.style] ?? "p", { class: block.style }, content));
     }
   }
-  return { element: [h("p", { class: "soft" }, "Select any sentence to see its claim, challenges and source."), element] };
+  return { element: [h("p", { class: "soft" }, "Select any sentence to see its claim, challenges and source, or to challenge it."), element] };
 }
 
 function transcriptView() {

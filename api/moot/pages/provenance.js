@@ -2,6 +2,7 @@
 
 import { api } from "./api.js";
 import { alertBox, badge, fill, guarded, h, shortId } from "./dom.js";
+import { objectionForm } from "./objecting.js";
 
 const TITLES = {
   Debate: "Behind the verdict", Conclusion: "Behind this action", Claim: "Behind this claim",
@@ -11,7 +12,7 @@ const TITLES = {
 const MARGIN = 300; // characters that the server gives on either side of a quote
 const KINDS = { result: "reported result" };
 
-export function provenance({ id, anchors }, view) {
+export function provenance({ id, anchors }, view, closed) {
   const [title, body, box] = [h("h2", { id: "traced" }), h("div"), alertBox()];
   const dialog = h("dialog", { "aria-labelledby": "traced", click: ({ target, offsetX }) => target === dialog && offsetX < 0 && dialog.close() },
     h("header", {}, title, h("button", { click: () => dialog.close() }, "Close")), box, body);
@@ -27,6 +28,7 @@ export function provenance({ id, anchors }, view) {
       if (wanted !== node) return;
       fill(title, TITLES[found.node.label] ?? found.node.label);
       fill(body, !["Claim", "Debate"].includes(found.node.label) && h("p", {}, found.node.text),
+        closed && found.claims.length > 0 && objectionForm(id, node, `Challenge this ${["Debate", "Conclusion"].includes(found.node.label) ? "conclusion" : "claim"}`),
         found.claims.length ? found.claims.map((one) => dossier(one, anchors.findIndex((top) => top.id === one.claim.id) + 1)) : h("p", {}, "No claim was made."));
     })();
   }

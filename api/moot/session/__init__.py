@@ -11,7 +11,9 @@ from moot.reach import open_library
 from moot.session.base import Summary
 from moot.session.documents import DEFAULT_COLLECTION
 from moot.session.keeping import Keeping
+from moot.session.objecting import Objecting
 from moot.session.reading import Reading
+from moot.session.reviewing import Reviewing
 from moot.settings import Settings
 from moot_graph import store
 from moot_graph.log import Log
@@ -31,7 +33,7 @@ if TYPE_CHECKING:
 __all__ = ["DEFAULT_COLLECTION", "Session", "Summary", "connect"]
 
 
-class Session(Reading, Keeping):
+class Session(Reading, Keeping, Objecting, Reviewing):
     """A connection to one moot home. Get one from `connect`."""
 
 

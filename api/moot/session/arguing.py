@@ -9,7 +9,7 @@ from typing import Any
 
 from moot import batch, options
 from moot.checks import PROTOCOLS, check_request, check_rules, check_text
-from moot.reach import Reach
+from moot.reach import Reach, learnt
 from moot.session.base import Summary, Watcher, ignore
 from moot.session.documents import DEFAULT_COLLECTION, Documents
 from moot_graph import lease
@@ -75,7 +75,9 @@ class Arguing(Documents):
         others = tuple([await self._collection(name) for name in chosen.priors_from])
         chosen = chosen.model_copy(update={"priors_from": others})
         reach = await Reach.of(self.engine.store, self.embedder, report, chosen, as_of)
-        opening = reach.opening(question, self.settings, protocol, stance, setup)
+        opening = await learnt(
+            reach, reach.opening(question, self.settings, protocol, stance, setup)
+        )
         return await self.engine.open(opening.model_copy(update={"key": key}))
 
     async def check(

@@ -16,6 +16,7 @@ from moot_graph.errors import NotFound
 from moot_graph.moves import Turn
 from moot_graph.state import Debate, Status
 from moot_graph.store import Row
+from moot_knowledge import uploads
 from moot_knowledge.embeddings import Embedder
 from moot_knowledge.tools.options import COLLECTION
 from moot_orchestrator import markdown
@@ -88,7 +89,8 @@ class Base:
         return await readonly.query(self.engine.store, cypher, parameters or {})
 
     async def _marked(self, debate: Debate) -> Brief:
-        collections = [debate.open.corpus.collection, *debate.open.rules.priors_from, COLLECTION]
+        own = debate.open.corpus.collection
+        collections = [own, uploads.of_objections(own), *debate.open.rules.priors_from, COLLECTION]
         return await superseded.marked(self.engine.store, collections, _brief(debate))
 
     async def _read(self, debate: str) -> Debate:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from moot.checks import check_search
-from moot.reach import Reach, open_library
+from moot.reach import Reach, learnt, open_library
 from moot.session.arguing import Arguing
 from moot.session.base import Watcher, ignore
 from moot_graph.errors import BadInput
@@ -126,7 +126,7 @@ class History(Arguing):
         priors, calls = await inheritance.inherit(parent, overturned, reach.library)
         opening = reach.opening(was.question, self.settings, was.protocol, was.stance, was.setup)
         inherited = {"parent": parent.id, "key": key, "priors": priors, "calls": calls}
-        return await self.engine.open(opening.model_copy(update=inherited))
+        return await self.engine.open(await learnt(reach, opening.model_copy(update=inherited)))
 
     async def _follow(self, name: str) -> Ingested:
         """A collection that `docs=` made follows its folder. Any other waits for an ingestion."""

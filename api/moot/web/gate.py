@@ -24,7 +24,7 @@ PAGES = Path(__file__).parents[1] / "pages"
 MAX_BODY_BYTES = 1_000_000
 LOOPBACK = re.compile(r"(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?", re.IGNORECASE)
 PUBLIC = re.compile(r"/|/pages/.*|/openapi\.json|/v1/(health|ready)")
-UPLOAD = re.compile(r"/v1/collections/[^/]+/documents")
+UPLOAD = re.compile(r"/v1/(?:collections/[^/]+/documents|debates/[^/]+/objections|review/sheet)")
 HEADERS = {
     # Cytoscape adds one fixed style element, which this hash names.
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; connect-src 'self'; "

@@ -19,6 +19,9 @@ CALL (lists) {
 CALL () {
   MATCH (turn:Turn {debate: $debate}) DELETE turn
 }
+CALL () {
+  MATCH (said:Feedback {debate: $debate}) DELETE said
+}
 MATCH (log:Log {id: $debate})
 OPTIONAL MATCH (log)-[:INBOX]->(request:Request)
 DETACH DELETE request, log

@@ -22,7 +22,7 @@ from moot_graph.store import Row
 
 LAYOUT = 1
 MANIFEST = "manifest.json"
-MEMBERS = ("debates", "collections", "retractions", "documents", "sentences")
+MEMBERS = ("debates", "collections", "retractions", "documents", "sentences", "feedback")
 VECTORS = ("embedding", "title_embedding")
 MAX_LINE_BYTES = 256 * 2**20
 
@@ -46,6 +46,8 @@ async def write(archive: zipfile.ZipFile, member: str, rows: AsyncIterable[Row])
 
 
 def read(archive: zipfile.ZipFile, member: str) -> Iterator[Row]:
+    if member == "feedback" and "feedback.jsonl" not in archive.namelist():
+        return  # written before there was any; otherwise the manifest's count shows the loss
     with archive.open(f"{member}.jsonl") as file:
         while line := file.readline(MAX_LINE_BYTES):
             yield json.loads(line, object_hook=_decode)

@@ -14,7 +14,7 @@ from moot_graph.log import Log
 from moot_graph.store import Row, Store
 
 ATTEMPTS = 3
-PAGES = {"documents": 50, "sentences": 1000}
+PAGES = {"documents": 50, "sentences": 1000, "feedback": 200}
 
 
 def check_target(path: Path, replace: bool) -> None:

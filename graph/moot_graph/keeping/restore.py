@@ -34,7 +34,7 @@ def examine(path: Path) -> Manifest:
         for member in archive.MEMBERS:
             rows = archive.read(file, member)
             count = sum(1 for _ in (map(_debate, rows) if member == "debates" else rows))
-            if count != manifest.counts[member]:
+            if count != manifest.counts.get(member, 0):
                 raise ValueError(f"it has {count} of its {manifest.counts[member]} {member}")
     return manifest
 
@@ -49,6 +49,7 @@ async def restore(store: Store, path: Path) -> Restored:
             ("retractions", map(_split, archive.read(file, "retractions"))),
             ("documents", documents),
             ("sentences", map(_split, archive.read(file, "sentences"))),
+            ("feedback", map(_split, archive.read(file, "feedback"))),
         ):
             for batch in _batches(_shown(rows, member, manifest)):
                 await store.write(f"keeping/restore_{member}", rows=batch)
@@ -125,5 +126,5 @@ def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
 
 
 def _shown(rows: Iterable[Row], member: str, manifest: Manifest) -> Iterable[Row]:
-    total = manifest.counts[member]
+    total = manifest.counts.get(member)
     return tqdm(rows, f"Restoring {member}", total, disable=None, leave=False, delay=1)

@@ -28,4 +28,4 @@ def agenda(debate: Debate) -> Agenda:
 
 
 # A claim is its quote's own words, so it has no preconditions and draws no inference.
-PROTOCOL = Protocol(agenda, report, ("source", "case"), reusable=False)
+PROTOCOL = Protocol(agenda, report, ("source", "case"), reusable=False, hear=hearing.late)

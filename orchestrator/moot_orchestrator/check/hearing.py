@@ -1,5 +1,6 @@
 """The sides take turns to bring a sentence, and the referee says which side each is on."""
 
+import asyncio
 from collections.abc import Iterator
 from functools import partial
 from itertools import cycle
@@ -28,6 +29,20 @@ def steps(debate: Debate) -> Agenda:
         claim = Claim(id=f"C{n}", round=n, statement=said, evidence=(hit.quote,))
         yield Decide(f"assert/{n}", role, claim)
     yield Together([_judge(debate, f"C{n}", hit)] for n, (_, hit) in enumerate(brought, 1))
+
+
+def late(debate: Debate, claim: Claim) -> Agenda:
+    question, key, quote = debate.open.question, f"late/{claim.id}", claim.evidence[0]
+
+    async def read(library: "Library") -> Retrieval:
+        [odds] = await asyncio.to_thread(library.reader.odds, [quote.text], question)
+        return Retrieval(
+            purpose="late", query=question, hits=(Hit(quote=quote, score=1, odds=odds),)
+        )
+
+    yield Look(key, SKEPTIC, read)
+    yield Decide(f"assert/{claim.id}", SKEPTIC, claim)
+    yield _judge(debate, claim.id, opening.hits(debate, key)[0])
 
 
 async def _research(debate: Debate, role: str, library: "Library") -> Retrieval:

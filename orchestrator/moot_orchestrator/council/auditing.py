@@ -1,6 +1,7 @@
 """The Auditor holds each plan against each red line, and rates its risks."""
 
 from functools import partial
+from math import inf
 from typing import TYPE_CHECKING, Literal
 
 from moot_graph.deliberation import Audit
@@ -62,12 +63,19 @@ def _audit(debate: Debate, n: int, plan: str, line: RedLine) -> Agenda:
         return Audit(plan=n, red_line=line.id, quote=quote, finding=found)
 
     near = (hit.quote for hit in opening.hits(debate, key) if hit.score >= opening.floor(debate))
+    terms, kept = stems(line.text) - stems(plan), inf
     for k, quote in enumerate(sorted(near, key=authority), 1):
+        if authority(quote) > kept:
+            return  # a higher authority has settled it
+        # A veto is final, so a quote with none of the rule's own words can only raise a doubt.
+        direct = bool(terms & stems(quote.text))
         for role, ask, findings in (AUDITOR, "audit", FINDINGS), (ARBITER, "confirm", CONFIRMS):
             view = plans.view(plan, rule, views.sentence(quote), Part(f"council_{ask}", {}))
             step = f"{key}/{k}/{role}"
             yield Choose(step, role, view, list(findings), partial(read, quote, findings))
-            if not (audit := debate.move(step, Audit)) or audit.finding != "breach":
+            finding = (audit := debate.move(step, Audit)) and audit.finding
+            kept = authority(quote) if direct and (role, finding) == (AUDITOR, "kept") else kept
+            if finding != "breach" or not direct:
                 break
         else:
             said, name = " ".join(quote.text.split()), f"V{n}.{place}"

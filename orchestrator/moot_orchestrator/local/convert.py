@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from tqdm import tqdm
 
+from moot_orchestrator.local.server import ADAPTER
+
 # Each model type's llama.cpp architecture and pre-tokenizer.
 FAMILIES = {
     "smollm3": (gguf.MODEL_ARCH.SMOLLM3, "smaug-bpe"),
@@ -49,6 +51,29 @@ def convert(shards: Sequence[Path], target: Path, weights: Quant = Quant.Q4_0) -
         writer.write_tensor_data(_quantize(tensor, kind))
     writer.close()
     draft.replace(target)
+
+
+def adapter(folder: Path, config: dict[str, Any]) -> None:
+    """Write a PEFT LoRA adapter again as GGUF, beside itself. `config` is its base model's."""
+    architecture, _ = FAMILIES[config["model_type"]]
+    writer = gguf.GGUFWriter(folder / ADAPTER, gguf.MODEL_ARCH_NAMES[architecture])
+    writer.add_type(gguf.GGUFType.ADAPTER)
+    writer.add_string(gguf.Keys.Adapter.TYPE, "lora")
+    writer.add_float32(
+        gguf.Keys.Adapter.LORA_ALPHA, _json(folder / "adapter_config.json")["lora_alpha"]
+    )
+    names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
+    with safe_open(folder / "adapter_model.safetensors", framework="numpy") as file:
+        for key in file.keys():  # noqa: SIM118  (not a dict)
+            module, _, half = key.removeprefix("base_model.model.").partition(".lora_")
+            tensor = file.get_tensor(key).astype(np.float32)
+            if half.startswith("B"):  # it has the rows of the weight that it adds to
+                tensor = _interleave(f"{module}.weight", tensor, config)
+            writer.add_tensor(f"{names.get_name(module)}.weight.lora_{half[0].lower()}", tensor)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
 
 
 def _json(path: Path) -> Any:

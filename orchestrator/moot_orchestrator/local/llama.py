@@ -9,7 +9,7 @@ from pathlib import Path
 PROMPT_CACHE_MIB = 256
 
 
-def main(model: str, context: str, port: str, folder: str) -> None:
+def main(model: str, context: str, port: str, folder: str, adapter: list[str]) -> None:
     import psutil
     import xllamacpp
 
@@ -21,6 +21,7 @@ def main(model: str, context: str, port: str, folder: str) -> None:
     params.cors_origins = "localhost"
     params.ui = False
     params.endpoint_slots = False
+    params.lora_adapters = [xllamacpp.CommonAdapterLoraInfo(path, 0) for path in adapter]
     params.use_jinja = True
     params.n_ctx = int(context)
     params.cache_ram_mib = PROMPT_CACHE_MIB
@@ -38,4 +39,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     for option in ("--model", "--context", "--port", "--folder"):
         parser.add_argument(option, required=True)
+    parser.add_argument("--adapter", action="append", default=[])
     main(**vars(parser.parse_args()))

@@ -3,12 +3,16 @@
 import logging
 import sys
 import urllib.request
+from collections.abc import Sequence
 from http.client import HTTPException
 from pathlib import Path
+
+import psutil
 
 from moot_graph.managed.daemon import LOOPBACK, Daemon
 
 log = logging.getLogger("moot")
+ADAPTER = "adapter.gguf"
 
 
 def daemon(home: Path) -> Daemon:
@@ -16,10 +20,13 @@ def daemon(home: Path) -> Daemon:
     return Daemon("The local model server", folder, ("--folder", str(folder)))
 
 
-def start(home: Path, weights: Path, context_tokens: int) -> tuple[str, str]:
+def start(
+    home: Path, weights: Path, context_tokens: int, adapters: Sequence[Path] = ()
+) -> tuple[str, str]:
     """The URL and key of a server for `weights`. One started otherwise is replaced."""
     server = daemon(home)
     wanted = ["--model", str(weights.absolute()), "--context", str(context_tokens)]
+    wanted += [part for folder in adapters for part in ("--adapter", str(folder / ADAPTER))]
 
     def command(port: int) -> list[str]:
         log.info("Loading %s. It stays up until `moot down`.", weights.name)
@@ -40,7 +47,9 @@ def start(home: Path, weights: Path, context_tokens: int) -> tuple[str, str]:
             return False
         return True
 
-    port = server.ensure(
-        command, ready, stale=lambda process: not set(wanted) <= set(process.cmdline())
-    )
+    def stale(process: psutil.Process) -> bool:
+        given = process.cmdline()
+        return given[given.index("--model") : given.index("--port")] != wanted
+
+    port = server.ensure(command, ready, stale=stale)
     return url(port), server.secret()

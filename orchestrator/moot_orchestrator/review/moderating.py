@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from moot_graph.deliberation import Draft, FollowUp, Signoff, Tool, ToolCall
 from moot_graph.state import Debate, Docket, seat
+from moot_knowledge.words import stems
 from moot_orchestrator import phrases
 from moot_orchestrator.asking import schema
 from moot_orchestrator.review import gathering
@@ -18,6 +19,9 @@ NONE = "none"
 DRAFTS = 2
 VERBS = ("establish", "require", "revise", "measure", "suspend")
 MODAL = re.compile(r"\b(?:should|must|shall|ought|could|would|might)\b", re.IGNORECASE)
+GIVES_REASON = re.compile(
+    r"\b([a-z]+) (?:because|due to|owing to|caused by|for(?! (?:\S+ ){1,2}(?:min|hour|day|week)))\b"
+)
 Aspect = Literal["represents", "follows"]
 ASPECTS: tuple[Aspect, ...] = ("represents", "follows")
 
@@ -55,13 +59,18 @@ def ask(debate: Debate, n: int) -> Write:
     ]
     # First data may look conclusive and be wrong, so one follow-up is always made.
     none = NONE if n > 1 else ""
-    shown = view(debate, *_findings(debate), *listed, Part("review_moderate", {"none": none}))
+    shown = view(
+        debate, *_shown(findings(debate)), *listed, Part("review_moderate", {"none": none})
+    )
     shape = schema(tool=[*tools, *[NONE] * bool(none)], question=str, kind=["gap", "contradiction"])
     return Write(f"follow/{n}", MODERATOR, shown, shape, 140, read)
 
 
 def draft(debate: Debate, n: int) -> Write:
-    found, known, allowed = findings(debate), _known(debate), debate.open.rules.verbs
+    known, allowed = _known(debate), debate.open.rules.verbs
+    # A small model takes a warning for the cause, even beside a record that names another.
+    stated = {d.id: words for d in findings(debate) if (words := _reason(debate, d))}
+    found = [docket for docket in findings(debate) if docket.id in stated] or findings(debate)
     verbs = [verb for verb in VERBS if verb in allowed] or list(allowed)
 
     def read(reply: Any) -> Draft:
@@ -69,15 +78,19 @@ def draft(debate: Debate, n: int) -> Write:
         what = phrases.usable(re.sub(rf"(?i)^{re.escape(reply.verb)}\w* ", "", reply.what), known)
         if not what or MODAL.search(what):
             raise Refused("the action needs plain words, no modal verb, and no new figure or name")
-        cause = phrases.usable(reply.cause, known) or docket.claim.statement
+        cause = stated.get(docket.id) or phrases.usable(reply.cause, known)
         action = f"{reply.verb.capitalize()} {phrases.clause(what, known)}"
-        return Draft(cause=phrases.sentence(cause), claim=docket.id, action=action)
+        return Draft(
+            cause=phrases.sentence(cause or docket.claim.statement), claim=docket.id, action=action
+        )
 
     objectors = {gathering.role(name) for name, _ in objections(debate, n - 1)}
-    against = " ".join(docket.claim.statement for docket in found if docket.author in objectors)
+    against = " ".join(
+        docket.claim.statement for docket in findings(debate) if docket.author in objectors
+    )
     task = Part("review_draft", {"objections": against, "verbs": "|".join(verbs)})
     shape = schema(finding=list(range(1, len(found) + 1)), cause=str, verb=verbs, what=str)
-    return Write(f"draft/{n}", MODERATOR, view(debate, *_findings(debate), task), shape, 180, read)
+    return Write(f"draft/{n}", MODERATOR, view(debate, *_shown(found), task), shape, 180, read)
 
 
 def signoffs(debate: Debate, n: int, draft: Draft) -> Iterator[Choose]:
@@ -112,9 +125,19 @@ def last_draft(debate: Debate) -> tuple[int, Draft] | None:
     )
 
 
-def _findings(debate: Debate) -> Iterator[Part]:
+def _reason(debate: Debate, docket: Docket) -> str | None:
+    """The field that names the event and says why, as in "stopped for a calibration"."""
+    asked = stems(debate.open.question)
+    for part in docket.quote.text.split("; "):
+        value = part.partition(": ")[2] or part
+        if any(stems(match[1]) & asked for match in GIVES_REASON.finditer(value)):
+            return value
+    return None
+
+
+def _shown(found: list[Docket]) -> Iterator[Part]:
     """As the records have them, which no rewording can have bent."""
-    for n, docket in enumerate(findings(debate), 1):
+    for n, docket in enumerate(found, 1):
         who = seat(docket.author)[1] + " (follow-up)" * (docket.claim.round > 1)
         yield Part("review_finding", {"n": n, "who": who, "text": docket.quote.text})
 

@@ -1,10 +1,11 @@
 """The triad: a Proponent and a Skeptic argue, a referee rules and a Synthesizer recommends."""
 
-from moot_graph.moves import CHECKS
-from moot_graph.state import Debate
+from moot_graph.moves import CHECKS, Claim, Screening
+from moot_graph.state import SKEPTIC, Debate
 from moot_orchestrator import briefing
 from moot_orchestrator.brief import Brief
 from moot_orchestrator.protocol import INTERRUPTED, Agenda, Protocol
+from moot_orchestrator.steps import Decide
 from moot_orchestrator.triad import arguing, breakers, examining, opening, priors, synthesis
 
 
@@ -23,4 +24,13 @@ def agenda(debate: Debate) -> Agenda:
     yield from synthesis.steps(debate)
 
 
-PROTOCOL = Protocol(agenda, report, CHECKS)
+def hear(debate: Debate, claim: Claim) -> Agenda:
+    for step in arguing.screen(debate, f"late/{claim.id}", SKEPTIC, claim.evidence[0]):
+        yield step
+        if not (read := debate.move(step.key, Screening)) or read.bearing == "beside":
+            return
+    yield Decide(f"assert/{claim.id}", SKEPTIC, claim)
+    yield from examining.steps(debate, debate.claims[claim.id])
+
+
+PROTOCOL = Protocol(agenda, report, CHECKS, hear=hear)

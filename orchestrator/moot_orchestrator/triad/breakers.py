@@ -7,6 +7,7 @@ from moot_orchestrator.triad import opening
 # Held back from the budgets for the last call of a round and for the Synthesizer.
 RESERVED_PROMPT_TOKENS = 450
 RESERVED_COMPLETION_TOKENS = 150
+REOPENED = "the hearing of an objection"
 
 
 def cut_short(debate: Debate, by_default: bool = True) -> str | None:
@@ -15,6 +16,8 @@ def cut_short(debate: Debate, by_default: bool = True) -> str | None:
         return "the relevance floor"
     if opening.unframed(debate):
         return "a question that could not be restated"
+    if debate.objections:
+        return REOPENED
     if debate.adjourned:
         return "a request for the brief"
     rules, usage = debate.open.rules, debate.usage

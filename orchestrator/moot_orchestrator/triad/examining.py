@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import networkx
 
+from moot_graph.corrections import Triage
 from moot_graph.moves import Challenge, Check, Cleared, Failure, Hit, Response, Retrieval
 from moot_graph.quote import STALE_BELOW, Quote
 from moot_graph.state import Debate, Docket
-from moot_knowledge import grounding
+from moot_knowledge import grounding, heads
 from moot_knowledge.tone import objection
 from moot_orchestrator.steps import Answer, Choose, Decide, Look, Part, Step
 from moot_orchestrator.triad import detailing, judging, opening, ruling, tracing, views
@@ -40,11 +41,18 @@ OBJECTION_SHARE = 0.5
 def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
     """As far as the checks that the debate asks of an anchor."""
     checks = debate.open.checks
-    phases: list[Phase] = [judging.steps, _source, tracing.steps]
-    phases += [_case] * ("case" in checks) + [timeliness]
-    phases += [detailing.steps, _preconditions] * ("preconditions" in checks)
-    phases += [_logic] * ("logic" in checks)
-    for phase in phases:
+    later: dict[Check, list[Phase]] = {
+        "case": [_precedents, _case, timeliness],
+        "preconditions": [detailing.steps, _preconditions],
+        "logic": [_logic],
+    }
+    if debate.open.heads:
+        yield Look(f"{docket.id}/triage", docket.examiner, partial(_triage, docket))
+    # The likeliest to tell goes first, since a claim that falls needs no further check.
+    triage = debate.move(f"{docket.id}/triage", Triage)
+    order = sorted(later, key=lambda check: -triage.chances.get(check, 0) if triage else 0)
+    asked = (phase for check in order if check in checks for phase in later[check])
+    for phase in (judging.steps, _source, tracing.steps, *asked):
         for step in phase(debate, docket):
             yield step
             move = debate.turns[step.key].move
@@ -66,6 +74,41 @@ def challenge(
 ) -> Challenge:
     key = f"{docket.id}-{name}"
     return Challenge(id=key, target=docket.id, check=check, ground=ground, text=text, **more)
+
+
+def against(
+    debate: Debate, docket: Docket, name: str, quote: Quote, role: str, said: str | None = None
+) -> Choose:
+    """Whether a passage tells against the claim. `said` is the objection that led to it."""
+
+    def read(answer: Answer) -> Challenge | Cleared:
+        ground = CASE_GROUNDS.get(answer.word)
+        if ground and answer.is_sure(answer.word, OBJECTION_SHARE):
+            text = ruling.OBJECTIONS[ground]
+            return challenge(docket, name, "case", ground, text, quote=quote, objection=said)
+        return Cleared(claim=docket.id, check="case", note=f"no objection in {quote.id}")
+
+    asked = f"case_{objection(docket.quote, quote)}"
+    words = [Part("objection", {"text": said})] if said else []
+    view = views.about(debate, docket, *words, views.other(quote), Part(asked, {}))
+    return Choose(f"{docket.id}/{name}", role, view, CASE_OPTIONS[asked], read)
+
+
+async def _triage(docket: Docket, library: "Library") -> Triage:
+    [vector] = await library.embed([docket.claim.statement])
+    used = await heads.in_use(library.store, library.embedder)
+    return Triage(claim=docket.id, chances={head.name: heads.chance(head, vector) for head in used})
+
+
+def _precedents(debate: Debate, docket: Docket) -> Iterator[Step]:
+    for n, earlier in enumerate(debate.open.precedents, 1):
+        alike = earlier.against.text == docket.quote.text
+        if (
+            alike or grounding.repeats(earlier.against, docket.quote)
+        ) and earlier.quote != docket.quote:
+            yield against(
+                debate, docket, f"earlier{n}", earlier.quote, docket.examiner, earlier.text
+            )
 
 
 def _source(debate: Debate, docket: Docket) -> Iterator[Step]:
@@ -99,19 +142,10 @@ def _case(debate: Debate, docket: Docket) -> Iterator[Step]:
             found = (Hit(quote=known, score=1), *(h for h in found if h.quote.text != known.text))
         return Retrieval(purpose="objections", query=docket.quote.text, hits=found)
 
-    def read(name: str, quote: Quote, answer: Answer) -> Challenge | Cleared:
-        ground = CASE_GROUNDS.get(answer.word)
-        if ground and answer.is_sure(answer.word, OBJECTION_SHARE):
-            return challenge(docket, name, "case", ground, ruling.OBJECTIONS[ground], quote=quote)
-        return Cleared(claim=docket.id, check="case", note=f"no objection in {quote.id}")
-
     yield Look(key, docket.examiner, look)
     hits = opening.hits(debate, key) + tracing.objections(debate, docket)
     for n, hit in enumerate(hits, 1):
-        asked = f"case_{objection(docket.quote, hit.quote)}"
-        view = views.about(debate, docket, views.other(hit.quote), Part(asked, {}))
-        reader = partial(read, f"case{n}", hit.quote)
-        yield Choose(f"{docket.id}/case{n}", docket.examiner, view, CASE_OPTIONS[asked], reader)
+        yield against(debate, docket, f"case{n}", hit.quote, docket.examiner)
     if not hits:
         nothing = Cleared(claim=docket.id, check="case", note="no related sentence was found")
         yield Decide(f"{docket.id}/case", docket.examiner, nothing)

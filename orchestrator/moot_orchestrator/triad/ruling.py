@@ -97,8 +97,15 @@ def _weigh(docket: Docket, challenge: Challenge, quote: Quote, answer: Answer) -
     else:
         # Two results that disagree are a contest for the verdict, not a defeat of either.
         upheld = docket.kind != "result" and _is_result(quote) and not _newer(docket.quote, quote)
+        upheld = upheld or bool(challenge.objection and _corrects(quote, docket.quote))
     reason = challenge.text if upheld else f"kept as a caveat: {challenge.text}"
     return rule(upheld=upheld, reason=reason, caveat=not upheld)
+
+
+def _corrects(one: Quote, other: Quote) -> bool:
+    """The same source's later word, or a higher authority's."""
+    outranks = one.tier and other.tier and one.tier < other.tier
+    return bool(outranks or (one.source == other.source and _newer(one, other)))
 
 
 def _is_result(quote: Quote) -> bool:

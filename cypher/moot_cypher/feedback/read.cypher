@@ -1,0 +1,2 @@
+MATCH (n:Feedback {kind: $kind})
+RETURN n.body AS body ORDER BY n.made, n.id

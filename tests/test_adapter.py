@@ -1,0 +1,38 @@
+"""A real adapter on a tiny model, served by moot's own llama.cpp."""
+
+import json
+from importlib.util import find_spec
+
+import pytest
+
+import moot
+from moot import servers, tuning
+from moot_orchestrator.local import weights
+from moot_orchestrator.tuning import dataset, training
+from test_managed import TINY
+
+
+@pytest.mark.skipif(not find_spec("trl"), reason="needs the extra tune")
+async def test_an_adapter_learns_a_reply_and_serves_only_its_own_role(tmp_path):
+    said = {"system": "Reply in one word.", "user": "Is water wet?", "assistant": "Unknown"}
+    messages = [{"role": role, "content": text} for role, text in said.items()]
+    (tmp_path / "referee").mkdir()
+    for part in ("train", "test"):
+        line = json.dumps({"messages": messages, "options": ["Yes", "Unknown"]})
+        (tmp_path / "referee" / f"chat-{part}.jsonl").write_text(line)
+    cache, adapter = moot.Settings().cache, tmp_path / "adapter"
+    training.train(
+        dataset.read(tmp_path, "referee", "train"), TINY.repository, adapter, cache, 6, 2e-3
+    )
+
+    own = {"model_file": weights.obtain(TINY, cache), "adapters": {"referee": adapter}}
+    settings = moot.Settings(home=tmp_path / "home", **own)
+    try:
+        compared = await tuning.evaluate(settings, tmp_path, "referee", str(adapter))
+        assert (compared.base, compared.tuned) == (0, 1)
+        assert [servers.model(settings, role).scales for role in ("referee", "skeptic")] == [
+            (1,),
+            (0,),
+        ]
+    finally:
+        moot.down(settings)

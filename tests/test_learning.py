@@ -1,0 +1,149 @@
+"""Reviews in batches, heads, diagnosis and training data."""
+
+import csv
+import io
+import json
+import random
+from datetime import UTC, datetime
+
+import pytest
+
+import moot
+from dossier import DOSSIER, QUESTION
+from moot import tuning
+from moot.reviews import sheet
+from moot_graph import feedback
+from moot_graph.feedback import Item, Label
+
+OLD = {"old.md": ("Board", "2026", "The bag levy failed: plastic litter rose by 15%.")}
+ANSWERS = {"claim": "Outdated; missing_premise", "challenge": "Off-target", "brief": "yes"}
+
+
+def filled(items, answers=ANSWERS):
+    """As a German spreadsheet saves it, under a title."""
+    rows = list(csv.reader(io.StringIO(sheet.write(items).decode("utf-8-sig"))))
+    marked = ([*row[:-2], answers[row[1]], ""] for row in rows[1:])
+    csv.writer(text := io.StringIO(), delimiter=";").writerows(
+        [["Review"], [], map(str.title, rows[0]), *marked, [""] * 10]
+    )
+    return text.getvalue().encode("utf-16")
+
+
+def rows(file):
+    return [json.loads(line) for line in file.read_text("utf-8").splitlines()]
+
+
+@pytest.fixture
+async def argued(wipe, argue, model):
+    model.script["case"] = lambda request: "Contradict" if "Contradict" in request.prompt else None
+    return await argue(DOSSIER | OLD, rounds=4)
+
+
+async def test_labels_go_out_blind_come_back_whole_and_correct_the_training_data(
+    argued, session, cli, tmp_path
+):
+    items = await session.sample()
+    assert [item.kind for item in await session.sample(3, seed=1)] == [
+        "claim",
+        "challenge",
+        "brief",
+    ]
+    assert cli("review", "-o", "out.csv").returncode == 0
+    assert (tmp_path / "out.csv").read_bytes() == sheet.write(items)
+    assert not any(
+        word in sheet.write(items) for word in (b"scripted", b"upheld", b"anchor", b"contested")
+    )
+
+    (tmp_path / "bad.csv").write_bytes(filled(items, ANSWERS | {"brief": "splendid"}))
+    refused = cli("review", "import", "bad.csv", "--reviewer", "first")
+    assert (refused.returncode, await session.labels()) == (2, [])
+    assert f"row {len(items) + 3}: a brief takes only" in refused.stderr
+    with pytest.raises(moot.BadInput, match=r"row \d+: The reviewer's name is empty"):
+        await session.import_labels(filled(items))
+
+    for name, brief in (("first", "yes"), ("First", "yes"), ("second", "no")):
+        await session.import_labels(filled(items, ANSWERS | {"brief": brief}), reviewer=name)
+    await session.import_labels(filled(items), reviewer="a model", model_labelled=True)
+    board = await session.dashboard()
+    assert (board.labels, board.model_labelled, board.reviewers) == (3 * len(items), len(items), 2)
+    assert [(week.count, week.of) for week in board.adoption] == [(1, 2)]
+    assert [rate.count / rate.of for rate in board.defects] == [1, 0, 1]
+    assert [(one.same, one.kappa) for one in board.agreement] == [(1, None), (1, None), (0, -1)]
+
+    await tuning.export(session, data := tmp_path / "data", held_back=0)
+    pairs = [row for file in data.glob("*/preference-train.jsonl") for row in rows(file)]
+    corrected = [row for row in pairs if row["rejected"][0]["content"] == "Contradict"]
+    assert corrected
+    assert {(r["origin"]["source"], r["origin"]["model_labelled"]) for r in corrected} == {
+        ("review", False)
+    }
+
+
+async def test_the_export_repeats_the_real_prompts_and_nothing_leaks(
+    argued, argue, session, model, tmp_path
+):
+    await argue(DOSSIER | OLD, question="Should the town adopt a bag levy?", rounds=2, priors=False)
+    await session.challenge(argued.id, "C1", "Litter rose.")
+    for share in (0.3, 0.5, 0.7, 0.9):
+        await tuning.export(session, data := tmp_path / str(share), share)
+        sides = [
+            [row for file in data.glob(f"*/chat-{part}.jsonl") for row in rows(file)]
+            for part in ("train", "test")
+        ]
+        debates = [{row["origin"]["debate"] for row in side} for side in sides]
+        assert not debates[0] & debates[1]
+    sent = [request.body["messages"] for request in model.requests]
+    assert len(every := sides[0] + sides[1]) > 30
+    assert all(row["messages"][:2] in sent and row["origin"]["model_labelled"] for row in every)
+    assert any(row["origin"]["source"] == "objection" for row in every)
+
+    await tuning.export(session, data := tmp_path / "all", 1)
+    model.script["support"] = lambda request: "No" if request.body["model"] == "worse" else None
+    compared = await tuning.evaluate(session.settings, data, "referee", "worse")
+    assert (compared.base, compared.gained, compared.lost > 0) == (1, 0, True)
+
+
+async def test_a_head_is_used_only_if_it_beats_the_default(wipe, argue, session, model):
+    chance, now = random.Random(0), datetime.now(UTC)
+    texts = [
+        f"The bag levy {effect} by {n}%."
+        for effect in ("cut plastic litter", "raised costs for shops")
+        for n in range(40)
+    ]
+
+    async def used(mark):
+        items = (Item(id=str(n), kind="claim", question="", text=t) for n, t in enumerate(texts))
+        labels = [
+            Label(id=i.id, item=i, marks=[mark(i.text)], reviewer="r", closed=now) for i in items
+        ]
+        await feedback.keep(session.engine.store, labels)
+        return {head.name for head in (await session.train_heads()).heads if head.used}
+
+    assert await used(lambda _: chance.choice(["sound", "missing premise"])) == set()
+    assert await used(lambda t: "missing premise" if "shops" in t else "sound") == {
+        "weak",
+        "preconditions",
+    }
+    brief = await argue(rounds=2)
+    assert brief.warnings == ["Claim C2 (shops.md) is like those that reviews found weak."]
+    keys = [turn.key for turn in await session.transcript(brief.id)]
+    assert keys.index("C2/detail") < keys.index("C2/objections")
+    await wipe()
+
+
+async def test_a_topic_whose_claims_keep_falling_gets_a_task_that_runs(
+    wipe, argue, model, cli, tmp_path
+):
+    await argue(question="Should the library open at nine?", rounds=1)
+    model.script["support"] = "No"
+    for question in (QUESTION, QUESTION, "Should the town adopt a bag levy?"):
+        await argue(question=question, rounds=1)
+    [topic] = json.loads(cli("diagnose", "--json").stdout)
+    assert (topic["topic"], topic["fails_most"], len(topic["debates"])) == (QUESTION, "source", 3)
+
+    del model.script["support"]
+    task = json.loads((file := tmp_path / topic["task"]).read_text())
+    file.write_text(json.dumps(task | {"rounds": 1, "questions": task["questions"][:1]}))
+    done = cli("tune", "synthesize", file, "data", "--held-back", 0, "--json")
+    assert "proponent/chat-train.jsonl" in [row["file"] for row in json.loads(done.stdout)]
+    assert [one["task"] for one in json.loads(cli("diagnose", "--json").stdout)] == [None]
