@@ -124,7 +124,7 @@ async def test_a_head_is_used_only_if_it_beats_the_default(wipe, argue, session,
         "weak",
         "preconditions",
     }
-    brief = await argue(rounds=2)
+    brief = await argue({name: DOSSIER[name] for name in ("audit.md", "shops.md")}, rounds=2)
     assert brief.warnings == ["Claim C2 (shops.md) is like those that reviews found weak."]
     keys = [turn.key for turn in await session.transcript(brief.id)]
     assert keys.index("C2/detail") < keys.index("C2/objections")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 from tqdm import tqdm
@@ -68,7 +69,12 @@ async def synthesize(
         for stance in STANCES:
             models = [session.settings.server_for(role)[:2] for role in ("proponent", "skeptic")]
             key = f"task/{sha256(repr((task, asked, stance, models)).encode()).hexdigest()[:32]}"
-            given = {"stance": stance, "rounds": task.rounds, "priors": False, "key": key}
+            given: dict[str, Any] = {
+                "stance": stance,
+                "rounds": task.rounds,
+                "priors": False,
+                "key": key,
+            }
             debate = await session.engine.log.find(key) or await session.open(
                 **dict(asked), **given
             )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from moot_graph.moves import Action, Cleared, Conclusion, Ruling
+from moot_graph.moves import Action, Challenge, Cleared, Conclusion, Ruling
 from moot_graph.state import Debate, Docket
 from moot_graph.verdict import outcome
 from moot_knowledge import grounding
@@ -69,6 +69,8 @@ def _case(docket: Docket, rivals: list[Docket]) -> Iterator[Step]:
     rival, said = max(rivals, key=_sureness), ruling.OBJECTIONS["contradiction"]
     raised = examining.challenge(docket, "case", "case", "contradiction", said, quote=rival.quote)
     yield Decide(key, docket.examiner, raised)
+    if not debate.move(key, Challenge):
+        return  # it was cleared before an objection brought the rival
     falls = _sureness(docket) < min(FIRM, _sureness(rival) - CLEARER)
     reason = OVERRULED if falls else f"kept as a caveat: {said}"
     ruled = Ruling(challenge=raised.id, upheld=falls, reason=reason, caveat=not falls)

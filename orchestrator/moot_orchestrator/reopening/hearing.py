@@ -30,8 +30,8 @@ def steps(debate: Debate, protocol: Protocol) -> Agenda:
         for k, quote in enumerate(quotes, 1):
             name = f"objection{n}.{k}"
             if not docket.upheld and quote.text != docket.quote.text:
-                step = examining.against(debate, docket, name, quote, SKEPTIC, objection.text)
-                yield from ruling.heard(debate, docket, [step])
+                asked = examining.objected(debate, docket, name, quote, SKEPTIC, objection.text)
+                yield from ruling.heard(debate, docket, asked)
     earlier = before(debate) if quotes else debate
     cited = {docket.quote.text for docket in earlier.dockets}
     for quote in quotes:

@@ -76,8 +76,18 @@ def challenge(
     return Challenge(id=key, target=docket.id, check=check, ground=ground, text=text, **more)
 
 
-def against(
-    debate: Debate, docket: Docket, name: str, quote: Quote, role: str, said: str | None = None
+def objected(
+    debate: Debate, docket: Docket, name: str, quote: Quote, role: str, said: str
+) -> Iterator[Step]:
+    """An objection most often denies a claim, so that is asked first, whatever the wording."""
+    for n, kind in enumerate(dict.fromkeys(("contrary", objection(docket.quote, quote)))):
+        yield (step := _against(debate, docket, name + "b" * n, quote, role, kind, said))
+        if not debate.move(step.key, Cleared):
+            return
+
+
+def _against(
+    debate: Debate, docket: Docket, name: str, quote: Quote, role: str, kind: str, said: str | None
 ) -> Choose:
     """Whether a passage tells against the claim. `said` is the objection that led to it."""
 
@@ -88,7 +98,7 @@ def against(
             return challenge(docket, name, "case", ground, text, quote=quote, objection=said)
         return Cleared(claim=docket.id, check="case", note=f"no objection in {quote.id}")
 
-    asked = f"case_{objection(docket.quote, quote)}"
+    asked = f"case_{kind}"
     words = [Part("objection", {"text": said})] if said else []
     view = views.about(debate, docket, *words, views.other(quote), Part(asked, {}))
     return Choose(f"{docket.id}/{name}", role, view, CASE_OPTIONS[asked], read)
@@ -106,7 +116,7 @@ def _precedents(debate: Debate, docket: Docket) -> Iterator[Step]:
         if (
             alike or grounding.repeats(earlier.against, docket.quote)
         ) and earlier.quote != docket.quote:
-            yield against(
+            yield from objected(
                 debate, docket, f"earlier{n}", earlier.quote, docket.examiner, earlier.text
             )
 
@@ -145,7 +155,8 @@ def _case(debate: Debate, docket: Docket) -> Iterator[Step]:
     yield Look(key, docket.examiner, look)
     hits = opening.hits(debate, key) + tracing.objections(debate, docket)
     for n, hit in enumerate(hits, 1):
-        yield against(debate, docket, f"case{n}", hit.quote, docket.examiner)
+        kind = objection(docket.quote, hit.quote)
+        yield _against(debate, docket, f"case{n}", hit.quote, docket.examiner, kind, None)
     if not hits:
         nothing = Cleared(claim=docket.id, check="case", note="no related sentence was found")
         yield Decide(f"{docket.id}/case", docket.examiner, nothing)

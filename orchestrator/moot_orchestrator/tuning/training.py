@@ -63,7 +63,7 @@ def train(
             learning_rate=rate,
             per_device_train_batch_size=BATCH if gpu else 1,
             gradient_accumulation_steps=1 if gpu else BATCH,
-            gradient_checkpointing=gpu,
+            activation_checkpointing=gpu,
             max_length=MAX_TOKENS,
             bf16=half,
             use_cpu=not gpu,
