@@ -41,7 +41,8 @@ async def test_a_document_changes_the_brief_and_reaches_a_related_debate(
     assert await session.brief(old.id) == old
     assert not any("withdrawn" in request.prompt for request in model.asked("rule"))
     [kept] = await session.objections()
-    assert (kept.version, kept.snapshot) == (new.id, await session.graph(old.id))
+    assert kept.version == new.id
+    assert kept.snapshot.model_dump_json() == (await session.graph(old.id)).model_dump_json()
 
     model.requests.clear()
     related = await argue(only, question="Should the town adopt a bag levy?", rounds=2)

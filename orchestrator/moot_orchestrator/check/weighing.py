@@ -35,7 +35,9 @@ def steps(debate: Debate) -> Iterator[Step]:
     # The clearest first, so that nothing falls to a sentence which has itself fallen.
     sound = sorted((d for d in sided if not _rejected(d)), key=_sureness, reverse=True)
     for docket in sound:
-        yield from _case(docket, [d for d in sound if d.side != docket.side and not d.upheld])
+        yield from _case(
+            debate, docket, [d for d in sound if d.side != docket.side and not d.upheld]
+        )
         if not docket.upheld:
             yield from ruling.heard(debate, docket, examining.timeliness(debate, docket))
     yield from _advice(debate)
@@ -60,7 +62,7 @@ def _flaw(statement: str, docket: Docket, allies: list[Docket]) -> grounding.Fla
     return shortfall(docket) or (grounding.Flaw("subject", ASTRAY) if astray else None)
 
 
-def _case(docket: Docket, rivals: list[Docket]) -> Iterator[Step]:
+def _case(debate: Debate, docket: Docket, rivals: list[Docket]) -> Iterator[Step]:
     key = f"{docket.id}/case"
     if not rivals:
         cleared = Cleared(claim=docket.id, check="case", note="the other side has no sentence")
