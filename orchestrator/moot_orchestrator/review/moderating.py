@@ -127,10 +127,10 @@ def last_draft(debate: Debate) -> tuple[int, Draft] | None:
 
 def _reason(debate: Debate, docket: Docket) -> str | None:
     """The field that names the event and says why, as in "stopped for a calibration"."""
-    asked = stems(debate.open.question)
+    asked = tuple(stems(debate.open.question))
     for part in docket.quote.text.split("; "):
         value = part.partition(": ")[2] or part
-        if any(stems(match[1]) & asked for match in GIVES_REASON.finditer(value)):
+        if any(match[1].startswith(asked) for match in GIVES_REASON.finditer(value)):
             return value
     return None
 
