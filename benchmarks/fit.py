@@ -18,7 +18,7 @@ from verdicts import checked
 
 from moot_graph.moves import Judgment, Retrieval, Turn
 from moot_graph.state import fold
-from moot_orchestrator.check import referee
+from moot_orchestrator import referee
 from moot_orchestrator.steps import Answer
 
 SIZES = {"scifact": 54, "climate-fever": 40}

@@ -18,8 +18,8 @@ import moot
 from moot import servers
 from moot_graph.moves import Failure, Pass
 from moot_knowledge.entailment import Reader
+from moot_orchestrator import referee
 from moot_orchestrator.asking import ask
-from moot_orchestrator.check import referee
 from moot_orchestrator.prompting import Prompts
 from moot_orchestrator.steps import Answer, Choose
 

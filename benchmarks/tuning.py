@@ -13,7 +13,7 @@ from pathlib import Path
 from pairs import BEARINGS, pairs
 
 import moot
-from moot_orchestrator.check import referee
+from moot_orchestrator import referee
 from moot_orchestrator.local import weights
 from moot_orchestrator.prompting import Prompts
 

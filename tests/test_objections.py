@@ -39,7 +39,11 @@ async def test_a_document_changes_the_brief_and_reaches_a_related_debate(
     text = await session.markdown(new.id)
     assert all(words in text for words in ("C1 fell.", "A new anchor, against", "was supported"))
     assert await session.brief(old.id) == old
-    assert not any("withdrawn" in request.prompt for request in model.asked("rule"))
+    assert not any(
+        "withdrawn" in request.prompt
+        for request in model.asked("check")
+        if "recount" in request.quote
+    )
     [kept] = await session.objections()
     assert kept.version == new.id
     assert kept.snapshot.model_dump_json() == (await session.graph(old.id)).model_dump_json()

@@ -1,6 +1,5 @@
 """The sides take turns to bring a sentence, and the referee says which side each is on."""
 
-import asyncio
 from collections.abc import Iterator
 from functools import partial
 from itertools import cycle
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from moot_graph.moves import Claim, Hit, Judgment, Retrieval
 from moot_graph.state import PROPONENT, SKEPTIC, Debate
-from moot_orchestrator.check import referee
+from moot_orchestrator import referee
 from moot_orchestrator.protocol import Agenda, Together
 from moot_orchestrator.steps import Answer, Choose, Decide, Look
 from moot_orchestrator.triad import opening
@@ -32,15 +31,8 @@ def steps(debate: Debate) -> Agenda:
 
 
 def late(debate: Debate, claim: Claim) -> Agenda:
-    question, key, quote = debate.open.question, f"late/{claim.id}", claim.evidence[0]
-
-    async def read(library: "Library") -> Retrieval:
-        [odds] = await asyncio.to_thread(library.reader.odds, [quote.text], question)
-        return Retrieval(
-            purpose="late", query=question, hits=(Hit(quote=quote, score=1, odds=odds),)
-        )
-
-    yield Look(key, SKEPTIC, read)
+    key = f"late/{claim.id}"
+    yield referee.reading(key, SKEPTIC, debate.open.question, claim.evidence[0])
     yield Decide(f"assert/{claim.id}", SKEPTIC, claim)
     yield _judge(debate, claim.id, opening.hits(debate, key)[0])
 

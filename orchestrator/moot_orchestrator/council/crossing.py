@@ -8,8 +8,7 @@ from moot_graph.moves import Challenge, Cleared, Hit, Judgment, Retrieval, Rulin
 from moot_graph.state import Debate, Docket
 from moot_knowledge import grounding
 from moot_knowledge.kinds import possible_kinds
-from moot_orchestrator import verifying
-from moot_orchestrator.check import referee
+from moot_orchestrator import referee, verifying
 from moot_orchestrator.council.tally import ARBITER, BACKED, SIDES, authority, open_dispute
 from moot_orchestrator.steps import Answer, Choose, Decide, Look, Step
 from moot_orchestrator.triad import examining, opening, ruling, views

@@ -8,7 +8,7 @@ from moot_graph import state
 from moot_graph.moves import Claim, Hit, Retrieval, Screening
 from moot_graph.quote import Quote
 from moot_graph.state import SKEPTIC, Debate
-from moot_orchestrator.check import referee
+from moot_orchestrator import referee
 from moot_orchestrator.protocol import Agenda, Protocol, Together
 from moot_orchestrator.steps import Answer, Choose, Look
 from moot_orchestrator.triad import examining, opening, ruling

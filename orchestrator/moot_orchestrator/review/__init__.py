@@ -5,8 +5,8 @@ from moot_graph.moves import Action, Conclusion, Framing, Judgment
 from moot_graph.state import Debate, Docket
 from moot_graph.verdict import outcome
 from moot_knowledge.tools.options import COLLECTION
+from moot_orchestrator import referee
 from moot_orchestrator.brief import Brief
-from moot_orchestrator.check import referee
 from moot_orchestrator.protocol import INTERRUPTED, Agenda, Protocol, Together, due
 from moot_orchestrator.review import gathering, moderating, report
 from moot_orchestrator.review.gathering import MODERATOR

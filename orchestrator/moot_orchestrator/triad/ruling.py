@@ -10,8 +10,9 @@ from moot_graph.quote import Quote
 from moot_graph.state import Debate, Docket
 from moot_knowledge.kinds import possible_kinds
 from moot_knowledge.words import names, stems
+from moot_orchestrator import referee
 from moot_orchestrator.steps import Answer, Choose, Decide, Part, Step
-from moot_orchestrator.triad import views
+from moot_orchestrator.triad import opening, views
 from moot_orchestrator.triad.judging import REFEREE, YES_NO
 
 OBJECTIONS = {
@@ -38,9 +39,11 @@ def steps(debate: Debate, docket: Docket, challenge: Challenge) -> Iterator[Step
     elif _is_detail(docket, challenge):
         reason = "the meta-debate found this a detail, not a core premise"
         yield Decide(key, REFEREE, rule(upheld=False, reason=reason))
+    elif challenge.quote and challenge.objection and challenge.ground == "contradiction":
+        yield from _denial(debate, docket, challenge, challenge.quote)
     elif challenge.quote and challenge.ground != "limit":
         ask = (views.other(challenge.quote), Part(f"rule_{challenge.ground}", {}))
-        read = partial(_weigh, docket, challenge, challenge.quote)
+        read = partial(_confirm, docket, challenge, challenge.quote)
         yield Choose(key, REFEREE, views.about(debate, docket, *ask), YES_NO, read)
     else:
         upheld, reason, caveat = _by_code(docket, challenge)
@@ -87,10 +90,28 @@ def _affirms_consequent(docket: Docket) -> bool:
     return len(parts) > 1 and len(start & then) > len(start & given)
 
 
-def _weigh(docket: Docket, challenge: Challenge, quote: Quote, answer: Answer) -> Ruling:
+def _denial(debate: Debate, docket: Docket, challenge: Challenge, quote: Quote) -> Iterator[Step]:
+    """Ruled as in a check. Asked whether both could be true, a small model lets a correction by."""
+    said, key = docket.quote.text, f"{challenge.id}/odds"
+
+    def read(answer: Answer) -> Ruling:
+        bearing, _ = referee.rule(answer, opening.hits(debate, key)[0].odds or (0, 0))
+        return _weigh(docket, challenge, quote, bearing == "against")
+
+    yield referee.reading(key, REFEREE, said, quote)
+    view = referee.view(said, quote.text)
+    yield Choose(f"{challenge.id}/ruling", REFEREE, view, referee.OPTIONS, read)
+
+
+def _confirm(docket: Docket, challenge: Challenge, quote: Quote, answer: Answer) -> Ruling:
+    confirmed = answer.is_sure(CONFIRMS[challenge.ground], CONFIRM_SHARE)
+    return _weigh(docket, challenge, quote, confirmed)
+
+
+def _weigh(docket: Docket, challenge: Challenge, quote: Quote, confirmed: bool) -> Ruling:
     """The referee says whether the passage does what is alleged. Code says what follows."""
     rule = partial(Ruling, challenge=challenge.id)
-    if not answer.is_sure(CONFIRMS[challenge.ground], CONFIRM_SHARE):
+    if not confirmed:
         return rule(upheld=False, reason="the passage does not say that")
     if challenge.ground == "confounder":
         upheld = docket.kind == "result" and _same_case(docket.quote, quote)

@@ -4,11 +4,16 @@ The chat model and the entailment model err differently, so their log-odds are a
 weights are fitted by `benchmarks/fit.py`.
 """
 
+import asyncio
 from math import exp, log
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from moot_graph.moves import Side
-from moot_orchestrator.steps import Answer, Part, View
+from moot_graph.moves import Hit, Retrieval, Side
+from moot_graph.quote import Quote
+from moot_orchestrator.steps import Answer, Look, Part, View
+
+if TYPE_CHECKING:
+    from moot_knowledge.library import Library
 
 Bearing = Side | Literal["beside"]
 Weights = tuple[tuple[float, ...], ...]
@@ -26,6 +31,17 @@ SURE = 0.5
 def view(statement: str, sentence: str) -> View:
     asked = Part("check", {"statement": statement, "quote": sentence})
     return View(Part("check_system", {}), [asked])
+
+
+def reading(key: str, role: str, statement: str, quote: Quote) -> Look:
+    """The entailment model's reading of a sentence that no search for `statement` has found."""
+
+    async def read(library: "Library") -> Retrieval:
+        [both] = await asyncio.to_thread(library.reader.odds, [quote.text], statement)
+        hit = Hit(quote=quote, score=1, odds=both)
+        return Retrieval(purpose="reading", query=statement, hits=(hit,))
+
+    return Look(key, role, read)
 
 
 def features(answer: Answer, odds: tuple[float, float]) -> tuple[float, ...]:
