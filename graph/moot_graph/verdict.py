@@ -48,8 +48,8 @@ def ranked(debate: Debate, claims: Sequence[Standing]) -> list[Standing]:
             claim.confidence / claim.entropy if claim.entropy else inf,
             KIND_WEIGHT.get(docket.kind or "", 0),
             len(sources(debate, claim, claims)),
-            # A challenge that stays as a caveat was not survived.
-            len(docket.disputes) - len(docket.caveats),
+            # A challenge that stays as a caveat was not survived. Nor may failed objections lift it.
+            sum(not d.challenge.objection for d in docket.disputes) - len(docket.caveats),
             docket.quote.freshness(debate.open.as_of) or 0,
             -docket.claim.round,
         )

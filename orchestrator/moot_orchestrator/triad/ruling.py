@@ -25,6 +25,7 @@ OBJECTIONS = {
 # A contradiction is put as "could both be true?", so that a habit of agreeing confirms none.
 CONFIRMS = {"contradiction": "No", "confounder": "Yes"}
 CONFIRM_SHARE = 0.5
+DENIED = 2  # the entailment model's log-odds of a contradiction that need no second opinion
 CONDITIONAL = re.compile(r"\b(?:if|when|whenever)\b(?P<given>[^,]+),(?P<then>.+)", re.IGNORECASE)
 
 
@@ -95,10 +96,12 @@ def _denial(debate: Debate, docket: Docket, challenge: Challenge, quote: Quote) 
     said, key = docket.quote.text, f"{challenge.id}/odds"
 
     def read(answer: Answer) -> Ruling:
-        bearing, _ = referee.rule(answer, opening.hits(debate, key)[0].odds or (0, 0))
-        return _weigh(docket, challenge, quote, bearing == "against")
+        there, back = (opening.hits(debate, k)[0].odds or (0, 0) for k in (key, f"{key}/back"))
+        denied = referee.rule(answer, there)[0] == "against" or max(there[1], back[1]) >= DENIED
+        return _weigh(docket, challenge, quote, denied)
 
     yield referee.reading(key, REFEREE, said, quote)
+    yield referee.reading(f"{key}/back", REFEREE, quote.text, docket.quote)
     view = referee.view(said, quote.text)
     yield Choose(f"{challenge.id}/ruling", REFEREE, view, referee.OPTIONS, read)
 
