@@ -148,9 +148,8 @@ def _same_case(cited: Quote, other: Quote) -> bool:
 def _meta_debate(debate: Debate, docket: Docket, challenge: Challenge) -> Iterator[Step]:
     """Held once for a claim and its revisions, on the challenge that passes the limit."""
     revisions = reversed(debate.lineage(docket.id))
-    raised = [
-        d.challenge for r in revisions for d in r.disputes if d.challenge.check != "timeliness"
-    ]
+    every = (dispute.challenge for revision in revisions for dispute in revision.disputes)
+    raised = [one for one in every if one.check != "timeliness" and not one.objection]
     limit = debate.open.rules.challenge_limit
     if raised[limit : limit + 1] != [challenge]:
         return
