@@ -5,7 +5,6 @@ import io
 import json
 import os
 import re
-import shutil
 import subprocess
 
 import docx
@@ -118,14 +117,28 @@ def test_arguebuf_reads_every_node_and_edge_of_the_aif(case):
     assert schemes.count("Attack") == 2
 
 
-@pytest.mark.skipif(not shutil.which("argdown"), reason="needs @argdown/cli")
-def test_argdown_parses_and_keeps_every_sign_as_text(case, tmp_path):
-    (tmp_path / "f.argdown").write_bytes(exports.write(case, "argdown"))
-    command = ["argdown", "json", "f.argdown", "--stdout"]
-    # It prints a line of its own after the JSON.
-    parsed, _ = json.JSONDecoder().raw_decode(
-        subprocess.check_output(command, cwd=tmp_path, text=True)
-    )
+PARSE_ARGDOWN = """
+import { readFileSync } from "node:fs";
+import { ArgdownApplication, JSONExportPlugin, ModelPlugin, ParserPlugin } from "@argdown/core";
+const app = new ArgdownApplication();
+for (const Plugin of [ParserPlugin, ModelPlugin, JSONExportPlugin])
+  app.addPlugin(new Plugin(), Plugin.name);
+const process = ["ParserPlugin", "ModelPlugin", "JSONExportPlugin"];
+const given = { input: readFileSync(0, "utf8"), process, throwExceptions: true };
+console.log(app.run({ ...given, parser: { throwExceptions: true } }).json);
+"""
+
+
+def read_argdown(data):
+    command, folder = ["node", "--input-type=module", "-e", PARSE_ARGDOWN], os.environ["ARGDOWN"]
+    return json.loads(subprocess.check_output(command, cwd=folder, input=data))
+
+
+@pytest.mark.skipif("ARGDOWN" not in os.environ, reason="needs a folder with @argdown/core")
+def test_argdown_parses_and_keeps_every_sign_as_text(case):
+    with pytest.raises(subprocess.CalledProcessError):
+        read_argdown(b"[A]: a\n\n  + [B]: b\n(1")
+    parsed = read_argdown(exports.write(case, "argdown"))
     [motion] = [member for member in parsed["statements"]["Motion"]["members"] if "text" in member]
     assert motion["text"].strip() == f"{ASKED} #contested"
     towards = {(r["from"], r["relationType"]) for r in parsed["relations"] if r["to"] == "Motion"}
