@@ -48,7 +48,7 @@ def ranked(debate: Debate, claims: Sequence[Standing]) -> list[Standing]:
             claim.confidence / claim.entropy if claim.entropy else inf,
             KIND_WEIGHT.get(docket.kind or "", 0),
             len(sources(debate, claim, claims)),
-            # A challenge that stays as a caveat was not survived. Nor may failed objections lift it.
+            # A caveat was not survived, and a failed objection must change nothing.
             sum(not d.challenge.objection for d in docket.disputes) - len(docket.caveats),
             docket.quote.freshness(debate.open.as_of) or 0,
             -docket.claim.round,
