@@ -33,7 +33,10 @@ POINTERS = {
 PARTICULARS = re.compile(
     r" (?:in (?:\w+ )?[A-Z]|(?:by|in) [$\d]|(?:only )?if |because |\w+ times ).*"
 )
-AMOUNT = re.compile(r"(?<!\S)[$€£]?\d[\d.,]*(?:%| per ?cent| [mb]illion)? (of )?")
+# It stays where no noun follows: "raise 9 million a year".
+AMOUNT = re.compile(
+    r"(?<!\S)[$€£]?\d[\d.,]*(?:%| per ?cent| [mb]illion)?+ (?!(?:an?|per|each|for|to|on) )(of )?"
+)
 LONGEST_EFFECT = 7  # words
 NEEDS = re.compile(r"(?:only if|(?:as|so) long as|provided that) (.+)", re.IGNORECASE)
 # A source on jobs saved says nothing of jobs created.
