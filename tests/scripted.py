@@ -153,6 +153,7 @@ class ScriptedServer:
         self.script = {}
         self.requests = []
         self.cached_tokens = 0
+        self.context = None
         self.models = ["scripted"]
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.owner = self
@@ -184,7 +185,9 @@ class ScriptedServer:
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self._send(200, {"object": "list", "data": [{"id": m} for m in self.server.owner.models]})
+        owner = self.server.owner
+        listed = [{"id": name, "max_model_len": owner.context} for name in owner.models]
+        self._send(200, {"object": "list", "data": listed})
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))

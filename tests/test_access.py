@@ -44,6 +44,9 @@ async def test_each_route_needs_its_role_and_a_revoked_token_ends(session, setti
         assert "revoked" in refusal(clients[1].get("/me"), 401)
         assert clients[2].get("/me", headers={"Host": "moot.example"}).json()["role"] == "analyst"
     assert writes == {
+        "post /debates/id/answers": "reader",
+        "post /debates/id/objections": "analyst",
+        **{f"post /review/{what}": "analyst" for what in ("heads", "labels", "sheet")},
         **dict.fromkeys(("get /health", "get /ready"), "anyone"),
         "post /queries/name": "reader",
         **dict.fromkeys(("post /debates", "post /checks", "post /query"), "analyst"),

@@ -11,6 +11,7 @@ import pytest
 
 from dossier import QUESTION, write_documents
 from moot import servers
+from moot.doctor import examine
 
 
 @pytest.fixture
@@ -143,6 +144,16 @@ def test_doctor_fails_a_server_that_does_not_enforce_schemas(cli, model):
     result = cli("doctor", "--json")
     checks = {row["check"]: row["ok"] for row in json.loads(result.stdout)}
     assert (result.returncode, checks) == (1, {"machine": True, "neo4j": True, "model": False})
+
+
+async def test_doctor_says_what_follows_from_a_servers_answers(settings, model):
+    model.script["*"] = {"word": "moot"}
+    said = (await examine(settings))[-1].detail
+    assert all(words in said for words in ("no log-prob", "no cached prefix", "4,096 tokens are"))
+    model.cached_tokens, model.context = 64, 8192
+    assert "caches prefixes; takes 8,192 tokens" in (await examine(settings))[-1].detail
+    model.context = 2048
+    assert "Set MOOT_CONTEXT_TOKENS" in (await examine(settings))[-1].detail
 
 
 def test_help_imports_no_heavy_library():

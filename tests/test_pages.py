@@ -183,7 +183,7 @@ def test_a_council_is_started_and_ruled_on_and_a_panel_is_plotted(page, api, mod
     page.get_by_label("What to do").select_option("panel")
     accessible(page)
     page.get_by_label("What to do").select_option("council")
-    page.get_by_label("Red lines").fill((EXAMPLE / "red-lines.txt").read_text())
+    page.get_by_role("textbox", name="Red lines").fill((EXAMPLE / "red-lines.txt").read_text())
     page.get_by_role("button", name="Start").click()
     expect(page.get_by_text("Outcome: ESCALATED_TO_HITL (suspended).")).to_be_visible()
     expect(page.get_by_text("R2: kept.")).to_be_visible()

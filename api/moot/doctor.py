@@ -19,6 +19,7 @@ from moot_orchestrator.local import server as model_server
 GB = 10**9
 MEMORY_NEEDED = 4 * GB
 DISK_NEEDED = 1 * GB
+SHARED = "Reply in one word, which is either Yes or No. " * 8
 
 
 @dataclass(frozen=True)
@@ -76,10 +77,27 @@ async def _model(settings: Settings, role: str) -> str:
         # The prompt does not give the word, so only an enforced schema can produce it.
         shape = schema(word=["moot"]).model_json_schema()
         shaped = await client.complete("Reply in JSON.", "Give one word.", 20, shape)
-        bare = await client.complete("Reply in one word.", "Is water wet?", 1)
+        # Twice, and long enough to fill some of the blocks in which a server caches.
+        await client.complete(SHARED, "Is ice cold?", 1)
+        bare = await client.complete(SHARED, "Is water wet?", 1)
         found = f"{await client.model()} at {client.endpoint.shown}"
+        context = await client.context_tokens()
     finally:
         await client.close()
     if '"moot"' not in shaped.text:
         raise MootError(f"{found} does not enforce JSON schemas. Use a server that does.")
-    return f"{found}; enforces schemas; gives {'' if bare.first_token else 'no '}log-probabilities"
+    wanted = settings.context_tokens
+    if context and context < wanted:
+        raise MootError(f"{found} takes {context:,} tokens. Set MOOT_CONTEXT_TOKENS to that.")
+    told = (
+        "gives log-probabilities"
+        if bare.first_token
+        else "gives no log-probabilities, so rulings are coarser",
+        "caches prefixes"
+        if bare.usage.cached_tokens
+        else "reports no cached prefix, so debates may cost three times the prompt tokens",
+        f"takes {context:,} tokens"
+        if context
+        else f"states no context length, so {wanted:,} tokens are assumed",
+    )
+    return "; ".join([found, "enforces schemas", *told])

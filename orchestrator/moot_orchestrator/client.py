@@ -3,6 +3,7 @@
 import asyncio
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
@@ -71,6 +72,17 @@ class Client:
                 )
             self._model = served[0]
         return self._model
+
+    async def context_tokens(self) -> int | None:
+        """vLLM lists its limit with each model. Few other servers do."""
+        name = await self.model()
+        with suppress(openai.APIError, AttributeError, TypeError):
+            async for model in self._api.models.list():
+                if model.id == name and isinstance(
+                    limit := getattr(model, "max_model_len", None), int
+                ):
+                    return limit
+        return None
 
     async def complete(
         self, system: str, user: str, max_tokens: int, schema: Mapping[str, Any] | None = None
