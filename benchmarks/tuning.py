@@ -1,6 +1,6 @@
 """Trains a tiny referee on SciFact's tuning half, serves it, and tests it on the other half.
 
-python benchmarks/tuning.py DATA --work FOLDER [--each 50] [--epochs 2]
+python benchmarks/tuning.py DATA --work FOLDER [--each 70] [--epochs 2]
 """
 
 import argparse
@@ -28,6 +28,8 @@ def write(data: Path, part: str, each: int, file: Path) -> None:
     with file.open("w", encoding="utf-8") as lines:
         for pair in pairs(data, part, each):
             system, user = Prompts().render(referee.view(pair.statement, pair.sentence), 4096)
+            # Without the prompt's examples, which are most of the tokens to train on.
+            system = "\n".join(system.splitlines()[n] for n in (0, -1))
             said = {
                 "system": system,
                 "user": user,
@@ -41,7 +43,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="holds scifact/")
     parser.add_argument("--work", type=Path, required=True, help="keeps the adapter")
-    parser.add_argument("--each", type=int, default=50, help="pairs to train on, for each label")
+    parser.add_argument("--each", type=int, default=70, help="pairs to train on, for each label")
     parser.add_argument("--epochs", default="2")
     options = parser.parse_args()
     cases, adapter = options.work / "cases", options.work / "adapter"
