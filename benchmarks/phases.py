@@ -7,11 +7,13 @@ its own calls, so all that moot adds counts against the ratio.
 """
 
 import random
+import socket
+import subprocess
 import sys
 import time
 from collections import Counter
 from collections.abc import Callable
-from contextlib import chdir
+from contextlib import ExitStack, chdir, suppress
 from pathlib import Path
 
 from scripted_home import scripted_home
@@ -19,6 +21,7 @@ from scripted_home import scripted_home
 import moot
 from moot.blocking import run
 from moot_graph.moves import Turn
+from moot_knowledge.tools.options import Server
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import test_council
@@ -65,6 +68,18 @@ def argue(settings: moot.Settings, question: str, **options: object) -> list[Tur
     return run(lambda session: session.transcript(brief.id), settings)
 
 
+def serve(name: str, running: ExitStack) -> str:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    process = subprocess.Popen([sys.executable, "servers.py", name, str(port)])
+    running.callback(process.kill)
+    while process.poll() is None:
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            break
+        time.sleep(0.1)
+    return f"http://127.0.0.1:{port}/mcp"
+
+
 def slow(script: Callable) -> Callable:
     def reply(request: object) -> object:
         time.sleep(random.Random(request.prompt).uniform(*SECONDS))
@@ -89,6 +104,9 @@ if __name__ == "__main__":
         measure("The panel's research and arguments", turns, research)
 
         model.script["*"] = slow(test_review.careful)
-        with chdir(test_review.EXAMPLE):
-            turns = argue(moot.Settings.load(**given), test_review.WHY, protocol="review")
-        measure("The review's first round", turns, first_data)
+        with chdir(test_review.EXAMPLE), ExitStack() as running:
+            started = moot.Settings.load(**given)
+            urls = {name: Server(url=serve(name, running)) for name in started.mcp}
+            for how, own in ("HTTP", started.model_copy(update={"mcp": urls})), ("stdio", started):
+                turns = argue(own, test_review.WHY, protocol="review")
+                measure(f"The review's first round, over {how}", turns, first_data)

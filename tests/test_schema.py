@@ -13,10 +13,13 @@ def test_no_generated_request_fails_the_server_or_breaks_the_schema(api, name, t
     # Real names, or it would meet little but 404.
     (tmp_path / "schemathesis.toml").write_text(f"""
         [[operations]]
-        include-method = "GET"
+        include-method = ["GET", "POST"]
         parameters = {{ id = "{debate}", name = "{name}" }}
     """)
+    # Or it would make up tokens, and meet little but 401.
+    token = api.post("/tokens", json={"name": name, "role": "admin"}).json()["token"]
     options = {
+        "header": f"Authorization: Bearer {token}",
         "checks": f"{CHECKS},response_headers_conformance,response_schema_conformance",
         "max-examples": os.environ.get("SCHEMA_EXAMPLES", "4"),
         "phases": os.environ.get("SCHEMA_PHASES", "fuzzing"),
@@ -29,3 +32,4 @@ def test_no_generated_request_fails_the_server_or_breaks_the_schema(api, name, t
     print(run.stdout, run.stderr)
     assert run.returncode == 0
     assert " passed" in run.stdout
+    assert "Authentication failed" not in run.stdout

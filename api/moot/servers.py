@@ -26,6 +26,7 @@ def model(settings: Settings, role: str) -> Endpoint:
         raise BadInput(
             f"Your own server must load the adapter. Name it in MOOT_{role.upper()}_MODEL."
         )
+    base = settings.model if url == settings.server_for("")[0] else None
     if url is None:
         if name:
             raise BadInput(f"Model {name} has no server. Set MOOT_MODEL_URL too, or unset it.")
@@ -39,9 +40,7 @@ def model(settings: Settings, role: str) -> Endpoint:
             settings.home, file, settings.context_tokens, list(adapters.values())
         )
         name = file.name
-    return Endpoint(
-        url, name, key, settings.context_tokens, slots(settings, role), scales, settings.model
-    )
+    return Endpoint(url, name, key, settings.context_tokens, slots(settings, role), scales, base)
 
 
 def slots(settings: Settings, role: str) -> int:

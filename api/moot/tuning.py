@@ -89,6 +89,7 @@ async def evaluate(settings: Settings, folder: Path, role: Role, tuned: str) -> 
     chats = dataset.read(folder, role, "test")
     if settings.server_for(role)[0]:
         base = servers.model(settings, role)
+        base = replace(base, model=base.base) if base.model == tuned else base
         return await evaluating.compare(chats, base, replace(base, model=tuned, base=base.model))
     adapters = settings.adapters | {role: Path(tuned).expanduser().resolve()}
     own = await asyncio.to_thread(

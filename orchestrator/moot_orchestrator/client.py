@@ -89,7 +89,7 @@ class Client:
     ) -> Reply:
         """Without a `schema`, the first token's probabilities are asked for."""
         model = await self.model()
-        system += flags(self.endpoint.base or model)
+        system += flags(model) or flags(self.endpoint.base or "")
         messages: Any = [{"role": "system", "content": system}, {"role": "user", "content": user}]
         while True:
             fields = self._fields(max_tokens, schema)
