@@ -43,14 +43,13 @@ class SameModel(EmbeddingModel, arbitrary_types_allowed=True):
 
 
 def preset(server: Endpoint) -> Settings:
-    """Its own `fast` settings, one call at a time."""
+    """Its own `fast` settings. They make five calls at once, so give the server five slots."""
     settings, name = Settings.from_name("fast"), f"openai/{server.model}"
     given = {"model": name, "api_base": server.url, "api_key": server.key or "none"}
     given |= {"temperature": 0, "timeout": 1200, "max_tokens": 300}
     settings.llm = settings.summary_llm = name
     settings.llm_config = {"model_list": [{"model_name": name, "litellm_params": given}]}
     settings.summary_llm_config = dict(settings.llm_config)
-    settings.answer.max_concurrent_requests = 1
     settings.prompts.system += SMOLLM3_FLAGS * ("smollm3" in name.casefold())
     return settings
 
