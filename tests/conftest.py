@@ -11,9 +11,10 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+import database
+import grammars
 import moot
 from dossier import AS_OF, DOSSIER, QUESTION, write_documents
-from moot import servers
 from moot_knowledge.entailment import Reader
 from processes import Command
 from scripted import ScriptedServer
@@ -39,16 +40,25 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 @pytest.fixture(scope="session")
 def home(tmp_path_factory):
-    settings = moot.Settings(home=tmp_path_factory.mktemp("home"))
-    servers.neo4j(settings)
-    yield settings.home
-    moot.down(settings)
+    folder = tmp_path_factory.mktemp("home")
+    with database.neo4j(folder) as variables, pytest.MonkeyPatch.context() as patch:
+        for name, value in variables.items():
+            patch.setenv(name, value)
+        yield folder
+
+
+@pytest.fixture
+def managed(monkeypatch):
+    """For tests that start or kill moot's own Neo4j, which they do even where Docker answers."""
+    monkeypatch.delenv("MOOT_NEO4J_URI", raising=False)
+    monkeypatch.delenv("MOOT_NEO4J_PASSWORD", raising=False)
 
 
 @pytest.fixture
 def model():
     with ScriptedServer() as server:
         yield server
+    grammars.compile_all(server.requests)  # so every schema of every protocol is compiled
 
 
 @pytest.fixture

@@ -2,14 +2,29 @@
 
 import multiprocessing
 import os
+import socket
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 # A fork of a process that has done the imports starts in a fraction of the time.
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(["moot.session", "moot_knowledge.library", "openai.resources"])
+
+
+def until(condition, seconds=300):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.1)
+    return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
 
 
 class Command:

@@ -66,9 +66,13 @@ class Request:
         return re.findall(r'^Quote(?: 1)?: "(.*)"$', self.prompt, re.MULTILINE)[-1]
 
     @property
-    def fields(self):
+    def schema(self):
         shape = self.body.get("response_format")
-        return shape["json_schema"]["schema"]["properties"] if shape else {}
+        return shape and shape["json_schema"]["schema"]
+
+    @property
+    def fields(self):
+        return self.schema["properties"] if self.schema else {}
 
     @property
     def is_retry(self):
@@ -149,13 +153,13 @@ class ScriptedServer:
     A function that returns None leaves the request to `sensible`.
     """
 
-    def __init__(self):
+    def __init__(self, port=0):
         self.script = {}
         self.requests = []
         self.cached_tokens = 0
         self.context = None
         self.models = ["scripted"]
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server = ThreadingHTTPServer(("127.0.0.1", port), _Handler)
         self._server.owner = self
         self._server.handle_error = lambda *_: None  # a killed client breaks its pipe
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"

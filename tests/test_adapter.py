@@ -11,6 +11,8 @@ from moot_orchestrator.local import weights
 from moot_orchestrator.tuning import dataset, training
 from test_managed import TINY
 
+pytestmark = pytest.mark.usefixtures("managed")
+
 
 @pytest.mark.skipif(not find_spec("trl"), reason="needs the extra tune")
 async def test_an_adapter_learns_a_reply_and_serves_only_its_own_role(tmp_path):

@@ -191,3 +191,16 @@ def test_it_resumes_after_kills(settings, model, name, tmp_path):
     moot.ingest(EXAMPLE / "consensus", name, settings=settings)
     options = {"protocol": "council", "red_lines": EXAMPLE / "red-lines.txt"}
     assert ordeal(settings, QUESTION, name, ["moot"] * 2, 1, tmp_path, **options)["acknowledged"]
+
+
+async def test_an_objection_can_turn_a_consensus_into_an_escalation(
+    council, session, model, tmp_path
+):
+    old = await council("consensus")
+    (file := tmp_path / "retest.md").write_text(
+        "---\npublisher: Another institute\ndate: 2026-11-20\ntier: 1\n---\n\n"
+        "The Varn spare motor did not deliver the rated power of 45 kW in our test."
+    )
+    model.script["case"] = "Contradict"
+    new = await session.challenge(old.id, "A1", "Its power was too low.", document=file)
+    assert (new.outcome, new.details["objection"]["upheld"]) == ("ESCALATED_TO_HITL", True)

@@ -9,7 +9,7 @@ import pytest
 import moot_orchestrator
 from moot_graph.fragility import SUPPOSED
 from moot_graph.rules import VERBS
-from moot_orchestrator import briefing, check, layout, summary
+from moot_orchestrator import check, findings, layout, summary
 from moot_orchestrator.check import weighing
 from moot_orchestrator.triad import actions, breakers, ruling
 from moot_orchestrator.wording import catalogue
@@ -26,7 +26,7 @@ def templates():
                 given = [node.value]
             yield from (part.value for part in given if isinstance(part, ast.Constant))
     for table in (
-        briefing.SAID,
+        findings.SAID,
         layout.LABELS,
         actions.POINTERS,
         ruling.OBJECTIONS,

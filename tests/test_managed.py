@@ -21,6 +21,8 @@ from moot_graph.managed import server as neo4j_server
 from moot_orchestrator.local import weights
 from processes import Command
 
+pytestmark = pytest.mark.usefixtures("managed")
+
 TINY = weights.Release(
     "HuggingFaceTB/SmolLM2-135M-Instruct",
     ("model.safetensors",),
@@ -116,7 +118,7 @@ async def test_a_short_debate_on_a_real_tiny_model(home, docs):
 
     async with moot.connect(settings) as session:
         # Wrong weights or a wrong tokenizer would give noise here.
-        client = await session.engine.models.client("referee")
+        [client] = await session.engine.models.clients("referee")
         reply = await client.complete("Be brief.", "What is the capital of France?", 12)
         assert "Paris" in reply.text
 

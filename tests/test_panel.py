@@ -148,3 +148,11 @@ def test_it_resumes_after_kills(settings, docs, name, tmp_path):
     moot.ingest(docs, name, settings=settings)
     options = {"protocol": "panel", "rounds": 2}
     assert ordeal(settings, QUESTION, name, ["moot"] * 2, 2, tmp_path, **options)["acknowledged"]
+
+
+async def test_a_failed_objection_leaves_its_synthesis_as_it_was(panel, session, model):
+    old = await panel()
+    model.script["check"] = "Unknown"
+    new = await session.challenge(old.id, "C1", "The moon was full.")
+    assert str(new.sections[1:]).replace(new.id, old.id) == str(old.sections)
+    assert new.recommendation == old.recommendation

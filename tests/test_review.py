@@ -73,6 +73,8 @@ async def test_only_a_follow_up_shows_the_cause(home, model, monkeypatch):
         assert hashlib.sha256(raw.encode()).hexdigest() == trail[5]["sha256"]
         found = await session.anchors("calibration of the mill", collection="mcp")
         assert found[0].id == brief.anchors[0].id
+        again = await session.challenge(brief.id, "A1", "The moon was full.")
+        assert (again.recommendation, again.status) == (brief.recommendation, "complete")
 
     marks = ("reason code: tooling", "made parts", "PO-7731", "face cutter", "surface roughness")
     first = [r for r in model.asked("find") if "moderator asks" not in r.prompt]

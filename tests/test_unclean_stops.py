@@ -3,9 +3,13 @@
 The file's name puts it last, since a restarted Neo4j must plan every query again.
 """
 
+import pytest
+
 import moot
 from dossier import QUESTION
 from kills import ordeal
+
+pytestmark = pytest.mark.usefixtures("managed")
 
 
 def test_no_acknowledged_turn_is_lost_or_doubled(settings, docs, tmp_path):

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import json
+import logging
 from collections import deque
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import replace
@@ -10,31 +11,36 @@ from typing import TYPE_CHECKING
 
 from moot import servers
 from moot.reach import Reach
-from moot.settings import Settings
+from moot.session.base import Base
 from moot_graph.moves import Open
 from moot_graph.state import Debate
 from moot_knowledge.entailment import Reader
-from moot_orchestrator.loop import Engine
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
 
+logger = logging.getLogger("moot")
+
 
 async def check_all(
-    engine: Engine,
+    session: Base,
     reach: Reach,
-    settings: Settings,
     statements: Sequence[str],
     dated: bool,
     again: bool,
 ) -> AsyncGenerator[Debate, None]:
     """In order. Unless `dated`, the day is no part of a request: a long run may pass midnight."""
+    settings, queue, at_once = session.settings, session.queue, servers.capacity(session.settings)
+    if queue.on_temporal:
+        at_once = max(1, settings.serve.queue // 2)  # the other half is left for the API
+        if not await queue.temporal.workers():
+            logger.warning("No worker is asking Temporal for work. Start `moot worker`.")
 
     async def library(_: Open) -> "Library":
         # A reader of its own, since each keeps what it has read.
         return replace(reach.library, reader=Reader(settings.cache))
 
-    engine = replace(engine, library=library)
+    engine = replace(session.engine, library=library)
     url, model, _ = settings.server_for("referee")
     documents = sorted(reach.library.documents)  # an id holds its document's version
     means = _digest(documents, url, model, settings.model_file, settings.prompts)
@@ -52,16 +58,28 @@ async def check_all(
             debate = None if fresh else await engine.log.find(key)
             if debate is None or (debate.close and debate.status != "complete"):
                 debate = await engine.open(opening.model_copy(update={"key": key}))
-            return debate if debate.close else await engine.advance(debate.id)
+            if debate.close:
+                return debate
+            if not queue.on_temporal:
+                return await engine.advance(debate.id)
+            await queue.add(debate.id)
+            await queue.wake(debate.id)
+            return debate
+
+    async def ended(task: asyncio.Task[Debate]) -> Debate:
+        if (debate := await task).close or not queue.on_temporal:
+            return debate
+        await queue.left(debate.id)
+        return await engine.log.read(debate.id)
 
     running: deque[asyncio.Task[Debate]] = deque()
     try:
         for statement in statements:
             running.append(asyncio.create_task(check(statement)))
-            if len(running) == servers.slots(settings, "referee"):
-                yield await running.popleft()
+            if len(running) == at_once:
+                yield await ended(running.popleft())
         while running:
-            yield await running.popleft()
+            yield await ended(running.popleft())
     finally:
         for task in running:
             task.cancel()

@@ -8,7 +8,7 @@ from functools import partial
 
 import psutil
 
-from moot import servers
+from moot import queue, servers
 from moot.settings import ROLES, Settings
 from moot_graph import store
 from moot_graph.errors import MootError
@@ -36,7 +36,12 @@ async def examine(settings: Settings) -> list[Finding]:
         by_server.setdefault(settings.server_for(role), []).append(role)
     for roles in by_server.values():
         name = "model" if len(by_server) == 1 else f"model ({', '.join(roles)})"
-        checks[name] = partial(_model, role=roles[0])
+        pooled = settings.pool if settings.server_for(roles[0])[0] in settings.pool[:1] else ()
+        checks[name] = partial(_model, role=roles[0], member=0)
+        for member in range(1, len(pooled)):
+            checks[f"{name}, server {member + 1}"] = partial(_model, role=roles[0], member=member)
+    if settings.temporal_address:
+        checks["temporal"] = _temporal
     findings = []
     for name, check in checks.items():
         try:
@@ -52,7 +57,7 @@ async def _machine(settings: Settings) -> str:
     free = shutil.disk_usage(existing).free
     if free < DISK_NEEDED:
         raise MootError(f"Only {free / GB:.1f} GB is free at {settings.home}. Set MOOT_HOME.")
-    if memory < MEMORY_NEEDED and settings.model_url is None:
+    if memory < MEMORY_NEEDED and not settings.pool:
         raise MootError(f"The local model needs {MEMORY_NEEDED // GB} GB. Set MOOT_MODEL_URL.")
     return (
         f"{memory / GB:.0f} GB of memory, {free / GB:.0f} GB free; "
@@ -68,11 +73,23 @@ async def _neo4j(settings: Settings) -> str:
     return f"{row['version']} {row['edition']} at {address.uri}, user {address.user}{password}"
 
 
-async def _model(settings: Settings, role: str) -> str:
+async def _temporal(settings: Settings) -> str:
+    where = f"{settings.temporal_address}, task queue {settings.temporal_queue}"
+    if not (workers := await queue.temporal(settings).workers()):
+        raise MootError(f"No worker is asking Temporal at {where} for work. Start `moot worker`.")
+    return f"{where}; workers seen in the last five minutes: {workers}"
+
+
+async def _model(settings: Settings, role: str, member: int) -> str:
     url, name, _ = settings.server_for(role)
-    if not (url or name or settings.model_file or model_server.daemon(settings.home).process()):
-        return "SmolLM3-3B, not running; the next debate starts it, and downloads it if need be"
-    client = Client(await asyncio.to_thread(servers.model, settings, role))
+    if not (url or model_server.daemon(settings.home).process()):
+        idle = "not running; the next debate starts it, and downloads it if need be"
+        if settings.model_engine == "vllm":
+            model_server.need_vllm()
+            return f"{name or 'SmolLM3-3B'} on vLLM, {idle}"
+        if not (name or settings.model_file):
+            return f"SmolLM3-3B, {idle}"
+    client = Client((await asyncio.to_thread(servers.model, settings, role)).pool[member])
     try:
         # The prompt does not give the word, so only an enforced schema can produce it.
         shape = schema(word=["moot"]).model_json_schema()

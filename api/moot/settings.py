@@ -1,13 +1,29 @@
 """Settings: arguments first, then `MOOT_*` variables, then `moot.toml`, then defaults."""
 
 import os
+import re
+import shlex
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
 import platformdirs
-from pydantic import AfterValidator, BaseModel, Field, HttpUrl, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    HttpUrl,
+    SecretStr,
+    ValidationError,
+)
+from pydantic_settings import (
+    BaseSettings,
+    EnvSettingsSource,
+    NoDecode,
+    SettingsConfigDict,
+    SettingsError,
+)
 
 from moot_graph.errors import BadInput, one_line
 from moot_graph.moves import Prices
@@ -23,6 +39,19 @@ FILE = "moot.toml"
 Role = Literal["proponent", "skeptic", "referee", "synthesizer", "auditor", "moderator"]
 ROLES: tuple[Role, ...] = get_args(Role)
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
+
+
+def _listed(value: Any) -> Any:
+    """A variable's list, as JSON or with commas or spaces."""
+    return re.findall(r"[^\s,\"']+", value.strip("[] ")) if isinstance(value, str) else value
+
+
+def _words(value: Any) -> Any:
+    return shlex.split(value) if isinstance(value, str) else value
+
+
+def _lower(value: Any) -> Any:
+    return value.lower() if isinstance(value, str) else value
 
 
 class Serving(Value, frozen=True):
@@ -50,9 +79,18 @@ class Settings(BaseSettings):
     maven_url: str | None = None
     merge_seconds: float = Field(5, gt=0, le=300)
 
+    temporal_address: str | None = Field(None, pattern=r"^[^/\s]+:\d+$")
+    temporal_namespace: str = "default"
+    temporal_queue: str = "moot"
+    temporal_key: SecretStr | None = None
+    temporal_tls: bool | None = None  # None: on with a key
+
     model_url: HttpUrl | None = None
     model: str | None = None
     model_key: SecretStr | None = None
+    model_pool: Annotated[tuple[HttpUrl, ...], NoDecode, BeforeValidator(_listed)] = ()
+    model_engine: Annotated[Literal["llama.cpp", "vllm"], BeforeValidator(_lower)] = "llama.cpp"
+    vllm_arguments: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_words)] = ()
     model_file: Folder | None = None
     context_tokens: int = Field(4096, ge=512)
     model_slots: int | None = Field(None, ge=1, le=1024)
@@ -99,6 +137,11 @@ class Settings(BaseSettings):
         return self.personas or self.home / "personas"
 
     @property
+    def pool(self) -> tuple[str, ...]:
+        """The servers of every role that has none of its own."""
+        return tuple(dict.fromkeys(str(url) for url in (self.model_url, *self.model_pool) if url))
+
+    @property
     def searches(self) -> tuple[str, ...]:
         return tuple(name for name, server in self.mcp.items() if server.search)
 
@@ -121,7 +164,8 @@ class Settings(BaseSettings):
         """A role's URL, model and key. A role with its own URL never gets another server's key."""
         url, model, key = (getattr(self, f"{role}_model{s}", None) for s in ("_url", "", "_key"))
         if url is None:
-            url, model, key = self.model_url, model or self.model, key or self.model_key
+            url = next(iter(self.pool), None)
+            model, key = model or self.model, key or self.model_key
         return str(url) if url else None, model, key and key.get_secret_value()
 
 
@@ -130,6 +174,8 @@ def invalid(error: ValidationError) -> BadInput:
     name = ".".join(map(str, problem["loc"]))
     unknown = problem["type"] == "extra_forbidden"
     cause = "there is no such setting" if unknown else one_line(problem["msg"]).lower()
+    if name == "temporal_address":
+        cause = "it must be a host and a port, like localhost:7233"
     return BadInput(f"Setting {name}: {cause}. Correct the option, MOOT_ variable or {FILE}.")
 
 

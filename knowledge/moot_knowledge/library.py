@@ -14,7 +14,7 @@ from moot_graph.moves import Corpus, Hit, Retrieval, Side
 from moot_graph.quote import Quote
 from moot_graph.rules import Rules
 from moot_graph.store import Row, Store
-from moot_knowledge import ranking
+from moot_knowledge import countering, ranking
 from moot_knowledge.embeddings import Embedder, Vectors
 from moot_knowledge.entailment import Reader
 from moot_knowledge.ingest import check_model
@@ -23,7 +23,7 @@ from moot_knowledge.search.pipeline import Aim, Search
 from moot_knowledge.search.retrievers import SentenceRetriever
 from moot_knowledge.search.settling import Settling
 from moot_knowledge.tone import CONCEDES
-from moot_knowledge.topic import in_general, on_topic
+from moot_knowledge.topic import OnTopic, in_general, on_topic
 
 POOL = 400
 READ_FOR_A_SIDE = 40
@@ -130,26 +130,28 @@ class Library:
         self, case: ranking.Case, floor: float, k: int, among: Container[str], general: bool
     ) -> dict[Side, Hits]:
         """Each side's best `k` from `among`. With `general`, one on the subject's kind will do."""
-        nodes = await self._retrieve(case.question, POOL, floor)
-        quotes = [ranking.quote_of(node) for node in nodes]
-        topic = await asyncio.to_thread(on_topic, case.topic, quotes, self.embedder)
-        nodes = [
-            node
-            for node, quote, kept in zip(nodes, quotes, topic.kept, strict=True)
-            if quote.id in among and case.admits(quote)
-            if kept or (general and in_general(case.subject, quote.text))
-        ]
+        nodes, _ = await self._pool(case, floor, general)
+        nodes = [node for node in nodes if ranking.quote_of(node).id in among]
         return {side: await self._for_side(nodes, case, side, k) for side in SIDES if nodes}
 
     async def arguments(self, case: ranking.Case, side: Side, floor: float, k: int) -> Retrieval:
         """The `k` sentences likeliest to argue for `side`. Both sides draw on one pool."""
+        nodes, topic = await self._pool(case, floor)
+        hits = await self._for_side(nodes, case, side, k) if nodes else ()
+        return Retrieval(purpose=side, query=case.statement, hits=hits, unmet=topic.unmet)
+
+    async def _pool(
+        self, case: ranking.Case, floor: float, general: bool = False
+    ) -> tuple[list[NodeWithScore], OnTopic]:
         nodes = await self._retrieve(case.question, POOL, floor)
         quotes = [ranking.quote_of(node) for node in nodes]
         topic = await asyncio.to_thread(on_topic, case.topic, quotes, self.embedder)
-        pool = zip(nodes, quotes, topic.kept, strict=True)
-        nodes = [node for node, quote, kept in pool if kept and case.admits(quote)]
-        hits = await self._for_side(nodes, case, side, k) if nodes else ()
-        return Retrieval(purpose=side, query=case.statement, hits=hits, unmet=topic.unmet)
+        admitted = [
+            node
+            for node, quote, kept in zip(nodes, quotes, topic.kept, strict=True)
+            if (kept or (general and in_general(case.subject, quote.text))) and case.admits(quote)
+        ]
+        return admitted, topic
 
     async def _for_side(
         self, nodes: list[NodeWithScore], case: ranking.Case, side: Side, k: int
@@ -183,9 +185,11 @@ class Library:
             for node in await self._retrieve(cited.text, COUNTER_POOL, floor)
             if not after or node.node_id != after[0].node_id
         ]
-        against = ranking.AgainstOneQuote(cited=cited, subject=subject, as_of=self.as_of)
+        against = countering.AgainstOneQuote(cited=cited, subject=subject, as_of=self.as_of)
         best = ranking.Variety(k=READ_AGAINST_A_CLAIM * k)(against(others))
-        scored = await asyncio.to_thread(ranking.Disagreeing(reader=self.reader, cited=cited), best)
+        scored = await asyncio.to_thread(
+            countering.Disagreeing(reader=self.reader, cited=cited), best
+        )
         return _hits(after + ranking.Variety(k=k)(scored))
 
     async def _retrieve(self, text: str, k: int, floor: float = -1) -> list[NodeWithScore]:

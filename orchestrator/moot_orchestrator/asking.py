@@ -1,18 +1,16 @@
 """Asks a role's model for one step, checks the reply, and asks again with the reason."""
 
-import asyncio
 import hashlib
 import json
 import re
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from moot_graph.moves import Call, Failure, Move, Usage
 from moot_knowledge.words import FUNCTION_WORDS
-from moot_orchestrator.endpoint import Endpoint
 from moot_orchestrator.prompting import Prompts
 from moot_orchestrator.recall import signature
 from moot_orchestrator.steps import Answer, Choose, Part, Refused, View, Write
@@ -36,41 +34,6 @@ def schema(**fields: Any) -> type[BaseModel]:
         for name, kind in fields.items()
     }
     return create_model("Reply", __config__=ConfigDict(extra="forbid"), **types)
-
-
-class Models:
-    """Each role's model. None is connected, or started, before a step needs it."""
-
-    def __init__(self, locate: Callable[[str], Awaitable[Endpoint]], prompts: Prompts) -> None:
-        self._locate = locate
-        self._prompts = prompts
-        self._by_role: dict[str, Client] = {}
-        self._clients: dict[Endpoint, Client] = {}
-        self._connecting = asyncio.Lock()
-
-    async def client(self, role: str) -> "Client":
-        from moot_orchestrator.client import Client  # openai takes a second or two to import
-
-        async with self._connecting:
-            if role not in self._by_role:
-                endpoint = await self._locate(role)
-                if endpoint not in self._clients:
-                    self._clients[endpoint] = Client(endpoint)
-                self._by_role[role] = self._clients[endpoint]
-            return self._by_role[role]
-
-    def forget(self) -> None:
-        """The next step locates its server afresh. Other debates' calls go on meanwhile."""
-        self._by_role = {}
-
-    async def close(self) -> None:
-        for client in self._clients.values():
-            await client.close()
-
-    async def ask(self, step: Choose | Write) -> tuple[Move, Call]:
-        client = await self.client(step.role)
-        async with client.slots:
-            return await ask(client, self._prompts, step)
 
 
 async def ask(client: "Client", prompts: Prompts, step: Choose | Write) -> tuple[Move, Call]:

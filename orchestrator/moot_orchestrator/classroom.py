@@ -11,7 +11,7 @@ from moot_graph.standing import standing
 from moot_graph.state import Debate, Docket
 from moot_knowledge import grounding, numbers
 from moot_knowledge.words import stems
-from moot_orchestrator import briefing
+from moot_orchestrator import findings
 from moot_orchestrator.brief import Evidence
 
 MENTIONED = 1 / 2  # of a condition's own words
@@ -46,10 +46,10 @@ def exercise(debate: Debate, seat: Seat) -> Exercise:
             id=docket.id,
             side=docket.side,
             text=docket.claim.statement,
-            evidence=briefing.evidence(docket.quote, docket.kind, day),
+            evidence=findings.evidence(docket.quote, docket.kind, day),
             conditions=[p.text for p in docket.preconditions],
             challenges=[
-                Attack(text=c.text, evidence=c.quote and briefing.evidence(c.quote, None, day))
+                Attack(text=c.text, evidence=c.quote and findings.evidence(c.quote, None, day))
                 for c in (dispute.challenge for dispute in docket.disputes)
                 if seat == "synthesizer" and c.ground != "condition"
             ],
@@ -81,7 +81,7 @@ def omissions(debate: Debate, seat: Seat, chosen: list[Docket], text: str) -> It
 
 def _as_synthesizer(debate: Debate, chosen: list[Docket], text: str) -> Iterator[Omission]:
     for docket in chosen:
-        claim = briefing.finding(debate, standing(debate, docket.id))
+        claim = findings.finding(debate, standing(debate, docket.id))
         if claim.reason:
             said = f"You rely on {docket.id}, which is no anchor: {claim.reason}."
             yield Omission(kind="rejected", text=said, node=claim.id)

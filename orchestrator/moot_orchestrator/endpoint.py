@@ -1,6 +1,6 @@
 """Where a role's model is."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
 from moot_graph.errors import MootError
@@ -19,6 +19,11 @@ class Endpoint:
     slots: int = 1  # calls that it is sent at once
     scales: tuple[int, ...] = ()  # for each adapter that llama.cpp has loaded, whether to apply it
     base: str | None = None  # the model under an adapter that is served by name
+    others: tuple[str, ...] = ()  # the URLs of further servers with the same model and key
+
+    @property
+    def pool(self) -> list["Endpoint"]:
+        return [replace(self, url=url, others=()) for url in (self.url, *self.others)]
 
     @property
     def shown(self) -> str:

@@ -5,7 +5,8 @@ It knows no protocol by name, and keeps nothing that the log does not: resuming 
 """
 
 import asyncio
-import secrets
+import hashlib
+import os
 import uuid
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -21,8 +22,8 @@ from moot_graph.moves import Actor, Adjourn, Call, Halt, Move, Open, Turn
 from moot_graph.state import Debate
 from moot_graph.store import Store
 from moot_orchestrator import recall
-from moot_orchestrator.asking import Models
 from moot_orchestrator.endpoint import Outage
+from moot_orchestrator.models import Models
 from moot_orchestrator.steps import (
     Beyond,
     Choose,
@@ -39,6 +40,8 @@ if TYPE_CHECKING:
     from moot_knowledge.library import Library
 
 Watcher = Callable[[Debate], None]
+# A key that starts so decides the id: of two processes that open it, the log lets one through.
+ONCE = "once/"
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class Engine:
 
     async def open(self, opening: Open) -> Debate:
         done = Done("open", "person", "user", opening)
-        debate = state.fold([_turn(_new_id(), 0, "", done)])
+        debate = state.fold([_turn(_new_id(opening.key), 0, "", done)])
         await self.log.append(debate)
         self.merger.note(debate)
         return debate
@@ -86,6 +89,7 @@ class Engine:
                 await run.drive()
             finally:
                 await self.log.drain()
+            self.merger.note(run.debate)  # its last holder may have died before merging
             await self.merger.flush(debate_id)
             return run.debate
 
@@ -191,7 +195,8 @@ class _Run:
                 if known := recall.answered(self.debate, step):
                     return Done(step.key, "model", step.role, *known)
                 try:
-                    return Done(step.key, "model", step.role, *await self.engine.models.ask(step))
+                    answer = await self.engine.models.ask(step, self.debate.id)
+                    return Done(step.key, "model", step.role, *answer)
                 except Outage as outage:
                     return _halt(step.role, str(outage))
             case _:
@@ -212,9 +217,10 @@ class _Run:
         self.watch(debate)
 
 
-def _new_id() -> str:
+def _new_id(key: str | None = None) -> str:
     """A letter first, so that no spreadsheet or parameter takes it for a number."""
-    return secrets.choice("abcdef") + uuid.uuid4().hex[:9]
+    digest = hashlib.sha256(key.encode() if key and key.startswith(ONCE) else os.urandom(16))
+    return "abcdef"[digest.digest()[-1] % 6] + digest.hexdigest()[:9]
 
 
 def _halt(role: str, cause: str, status: Literal["incomplete", "suspended"] = "incomplete") -> Done:

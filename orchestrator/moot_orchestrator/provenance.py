@@ -13,7 +13,7 @@ from moot_graph.standing import standing
 from moot_graph.state import Debate, Dispute
 from moot_graph.store import Row, Store
 from moot_graph.verdict import outcome
-from moot_orchestrator import briefing
+from moot_orchestrator import findings
 from moot_orchestrator.brief import Evidence, Finding
 from moot_orchestrator.transcript import Line
 
@@ -99,7 +99,7 @@ def _dossier(debate: Debate, key: str, around: Mapping[str, Row]) -> Dossier:
 
     def passage(quote: Quote) -> Passage:
         kind = docket.kind if quote in docket.claim.evidence else None
-        given = dict(briefing.evidence(quote, kind, debate.open.as_of))
+        given = dict(findings.evidence(quote, kind, debate.open.as_of))
         row = around.get(quote.id)
         if row is None or row["quote"] != quote.text:
             return Passage(**given | {"superseded": True})
@@ -124,7 +124,7 @@ def _dossier(debate: Debate, key: str, around: Mapping[str, Row]) -> Dossier:
     quotes = (*docket.claim.evidence, limit, *(p.quote for p in docket.preconditions))
     made = [turn for turn in debate.turns.values() if turn.move is docket.claim]
     return Dossier(
-        claim=briefing.finding(debate, standing(debate, key)),
+        claim=findings.finding(debate, standing(debate, key)),
         statement=docket.claim.statement,
         author=docket.author,
         revises=docket.claim.revises and node_id(debate, docket.claim.revises),

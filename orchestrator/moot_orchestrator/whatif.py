@@ -13,7 +13,7 @@ from moot_graph.standing import standings
 from moot_graph.state import Debate
 from moot_graph.verdict import Verdict, outcome, verdict
 from moot_orchestrator.brief import Finding
-from moot_orchestrator.briefing import finding
+from moot_orchestrator.findings import finding
 
 
 class WhatIf(BaseModel, frozen=True):

@@ -65,12 +65,14 @@ def check(
 
 async def _all(session: "Session", rows: list["Statement"], as_json: bool, **options: Any) -> str:
     """Prints each brief as it comes. Returns what went wrong, if anything."""
+    from moot_orchestrator.protocol import INTERRUPTED
+
     counts: Counter[str] = Counter()
     left, start, waiting = len(rows), monotonic(), iter(rows)
     async with aclosing(session.check_all([row.text for row in rows], **options)) as briefs:
         async for brief in briefs:
             row, left = next(waiting), left - 1
-            if brief.status != "complete" and brief.ended_by == "an interruption":
+            if brief.status != "complete" and brief.ended_by == INTERRUPTED:
                 cause = brief.warnings[-1].rpartition(" Go on with")[0]
                 return f"{cause} {left + 1} of {len(rows)} statements are left."
             outcome = brief.verdict if brief.status == "complete" else brief.status

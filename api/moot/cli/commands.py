@@ -1,6 +1,7 @@
 """The commands. Heavy imports are inside them, so that `--help` answers at once."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -78,6 +79,7 @@ app.command()(debate.rule)
 app.command()(sharing.export)
 app.command()(sharing.serve)
 app.add_typer(sharing.tokens, name="tokens")
+app.command()(sharing.worker)
 app.command()(sharing.mcp)
 app.command()(search.search)
 app.command()(documents.ingest)
@@ -101,8 +103,22 @@ app.command()(keeping.delete)
 
 
 @app.command()
+def examples(
+    folder: Annotated[Path, Argument(metavar="[FOLDER]")] = Path("examples"), as_json: Json = False
+) -> None:
+    """Copy the fictional example documents into a folder."""
+    from moot.examples import copy
+
+    names = copy(folder)
+    if as_json:
+        print_json({"folder": str(folder), "examples": names})
+    else:
+        progress.print(f"Wrote {folder}: {', '.join(names)}.")
+
+
+@app.command()
 def doctor(as_json: Json = False) -> None:
-    """Check the machine, Neo4j and the model servers."""
+    """Check the machine, Neo4j, the model servers and Temporal."""
     import asyncio
 
     from moot.doctor import examine

@@ -1,4 +1,4 @@
-"""`moot serve`, `mcp`, `tokens` and `export`."""
+"""`moot serve`, `worker`, `mcp`, `tokens` and `export`."""
 
 import io
 import sys
@@ -30,6 +30,20 @@ def serve(
     from moot.web import serving
 
     serving.serve(Settings.load(), host, port, needs_token)
+
+
+def worker(
+    port: Annotated[int | None, Option(min=1, max=65535, help="Serve metrics here.")] = None,
+    host: Annotated[str, Option(help="The address of the metrics.")] = "127.0.0.1",
+) -> None:
+    """Drive the debates that Temporal hands out, beside any number of other workers."""
+    from moot import queue
+    from moot.settings import Settings
+
+    queue.temporal(Settings.load())  # before Neo4j is started for nothing
+    from moot.cluster.worker import work
+
+    run(lambda session: work(session, host, port))
 
 
 def mcp() -> None:

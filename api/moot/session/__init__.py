@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from moot import servers
 from moot.checks import PROTOCOLS
+from moot.queue import Queue
 from moot.reach import open_library
 from moot.session.base import Summary
 from moot.session.documents import DEFAULT_COLLECTION
@@ -22,8 +23,8 @@ from moot_graph.moves import Open
 from moot_knowledge.embeddings import Embedder
 from moot_knowledge.outside.tracer import Tracer
 from moot_knowledge.tools.toolbox import Toolbox
-from moot_orchestrator.asking import Models
 from moot_orchestrator.loop import Engine
+from moot_orchestrator.models import Models
 from moot_orchestrator.prompting import Prompts
 from moot_orchestrator.steps import Beyond
 
@@ -60,7 +61,7 @@ async def connect(settings: Settings | None = None) -> AsyncIterator[Session]:
         engine = Engine(graph, log, merger, models, protocols, library, beyond)
         merging = asyncio.create_task(merger.every(chosen.merge_seconds))
         try:
-            yield Session(chosen, engine, embedder)
+            yield Session(chosen, engine, embedder, Queue(graph, chosen))
         finally:
             merging.cancel()
             await models.close()

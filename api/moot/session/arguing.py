@@ -117,7 +117,7 @@ class Arguing(Documents):
         report = await self._prepare(docs, collection)
         reach = await Reach.of(self.engine.store, self.embedder, report, chosen, as_of)
         self.engine.models.forget()
-        briefs = batch.check_all(self.engine, reach, self.settings, texts, bool(as_of), again)
+        briefs = batch.check_all(self, reach, texts, bool(as_of), again)
         async with aclosing(briefs):
             async for debate in briefs:
                 yield await self._marked(debate)
@@ -131,16 +131,18 @@ class Arguing(Documents):
     async def stop(self, debate: str) -> Summary:
         """Pause a queued or running debate after its current step, and wait for that."""
         [found] = await self.status(debate)
-        if found.status in ("queued", "running"):
-            await lease.request(self.engine.store, found.id, "stop")
-            await self.engine.store.write("log/dequeue", debate=found.id, mark=None)
-        if found.status == "queued":
-            with suppress(Conflict):  # it has just started, and its driver has the request
-                await self.engine.advance(found.id)
-            [found] = await self.status(found.id)
-        while found.status == "running":
+        if found.status not in ("queued", "running"):
+            return found
+        await lease.request(self.engine.store, found.id, "stop")
+        await self.queue.remove(found.id)
+        # Where nobody drives it, or its driver ends first, the request would stop the next resume.
+        while await self.engine.store.read("log/requests", debate=found.id):
+            with suppress(Conflict):
+                if (await self.engine.advance(found.id)).close:
+                    break
             await asyncio.sleep(0.3)
-            [found] = await self.status(found.id)
+        while (found := (await self.status(found.id))[0]).status == "running":
+            await asyncio.sleep(0.3)
         return found
 
     async def rule(
@@ -163,7 +165,9 @@ class Arguing(Documents):
             await asyncio.sleep(0.2)
             [found] = await self.status(found.id)
         await self.engine.enter(found.id, "decision", lambda d: deciding.decision(d, *given))
-        return await self.resume(found.id)
+        brief = await self.resume(found.id)
+        await self.queue.wake(found.id)  # its workflow is waiting for this
+        return brief
 
     async def _holds(self, collection: str) -> bool:
         return bool(await self.engine.store.read("documents/collection", collection=collection))

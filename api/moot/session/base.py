@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from moot import superseded
 from moot.checks import PROTOCOLS
+from moot.queue import Queue
 from moot.settings import Settings
 from moot_graph import lease, readonly
 from moot_graph.errors import NotFound
@@ -52,6 +53,7 @@ class Base:
     settings: Settings
     engine: Engine
     embedder: Embedder
+    queue: Queue
     uploading: dict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
 
     async def brief(self, debate: str) -> Brief:

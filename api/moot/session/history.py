@@ -19,7 +19,7 @@ from moot_graph.state import Debate
 from moot_graph.verdict import Verdict
 from moot_knowledge.ingest import Ingested
 from moot_knowledge.search.floors import default_focus
-from moot_orchestrator import briefing, difference, inheritance, whatif
+from moot_orchestrator import difference, findings, inheritance, whatif
 from moot_orchestrator.brief import Brief, Finding
 from moot_orchestrator.difference import Difference
 from moot_orchestrator.whatif import WhatIf
@@ -69,7 +69,7 @@ class History(Arguing):
         found = []
         for score, row in sorted(best.values(), key=lambda pair: -pair[0])[:top]:
             debate = await self.engine.log.read(row["debate"])
-            claim = briefing.finding(debate, standing(debate, node_parts(row["claim"])[1]))
+            claim = findings.finding(debate, standing(debate, node_parts(row["claim"])[1]))
             where = {"question": debate.open.question, "collection": debate.open.corpus.collection}
             found.append(Anchor(**dict(claim), **where, debate=debate.id, score=score))
         return found

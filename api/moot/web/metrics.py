@@ -4,20 +4,11 @@ from collections.abc import Iterator
 from http import HTTPMethod
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, Metric, generate_latest
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
+from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 from starlette.types import Scope
 
 from moot.background import Background
-
-SPENT = {
-    "turns": ("moot_turns", "Turns stored."),
-    "calls": ("moot_model_calls", "Calls to a chat model."),
-    "prompt_tokens": ("moot_prompt_tokens", "Prompt tokens, cached ones included."),
-    "cached_tokens": ("moot_cached_tokens", "Prompt tokens that the server had cached."),
-    "completion_tokens": ("moot_completion_tokens", "Completion tokens."),
-    "seconds": ("moot_model_seconds", "Time in a chat model."),
-}
 
 
 class Metrics:
@@ -45,7 +36,5 @@ class _Work(Collector):
     def collect(self) -> Iterator[Metric]:
         runner = self._runner
         yield GaugeMetricFamily("moot_queue_length", "Debates waiting or running.", self._queued)
-        yield GaugeMetricFamily("moot_debates_running", "In this process.", len(runner.running))
         yield GaugeMetricFamily("moot_event_streams", "Open streams.", runner.followers)
-        for part, (name, text) in SPENT.items():
-            yield CounterMetricFamily(name, text, runner.spent[part])
+        yield from runner.driver.collect()

@@ -45,7 +45,7 @@ async def ready(home: Home) -> Well:
 
 @router.get("/metrics", response_class=PlainTextResponse, dependencies=READER)
 async def metrics(request: Request, runner: Runner) -> Response:
-    text = request.state.metrics.text(runner, len(await runner.queue()))
+    text = request.state.metrics.text(runner, await runner.session.queue.length())
     return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 

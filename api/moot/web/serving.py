@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import uvicorn
 
-from moot import blocking
+from moot import blocking, queue
 from moot.settings import Settings
 from moot.web import create_app
 from moot_graph.errors import BadInput
@@ -19,6 +19,8 @@ GRACE_SECONDS = 5
 
 def serve(settings: Settings, host: str, port: int, needs_token: bool = False) -> None:
     """Until Ctrl-C or SIGTERM. Any address but loopback needs tokens."""
+    if settings.temporal_address:
+        queue.temporal(settings)  # without its extra, no debate would ever start
     with _listener(host, port) as listener:
         address, port = listener.getsockname()[:2]
         needs_token = needs_token or not ipaddress.ip_address(address).is_loopback

@@ -1,6 +1,8 @@
-// Oldest first, with the holder of each lease that is in force.
-MATCH (log:Log) WHERE log.queued IS NOT NULL
-WITH log ORDER BY log.queued
-RETURN collect([
-  log.id, log.queued, CASE WHEN log.until > timestamp() THEN log.holder END
-]) AS queue
+// All whose lease is in force, since the holder may have died, and the `$most` oldest of the rest.
+RETURN COLLECT {
+  MATCH (log:Log) WHERE log.queued IS NOT NULL AND log.until > timestamp()
+  RETURN [log.id, log.queued, log.holder]
+} + COLLECT {
+  MATCH (log:Log) WHERE log.queued IS NOT NULL AND coalesce(log.until, 0) <= timestamp()
+  RETURN [log.id, log.queued, null] ORDER BY log.queued LIMIT $most
+} AS queue

@@ -19,6 +19,7 @@ LOOPBACK = "127.0.0.1"
 START_SECONDS = 240
 STOP_SECONDS = 60
 START_ATTEMPTS = 3
+PORT_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Daemon:
     name: str
     folder: Path
     marker: tuple[str, ...]
+    patience: int = START_SECONDS
 
     @property
     def log(self) -> Path:
@@ -95,7 +97,11 @@ class Daemon:
 
     def _spawn(self, command: Callable[[int], Sequence[str]]) -> Callable[[], bool]:
         """Returns whether it still runs. Its arguments may not show for its first moments."""
-        port = _bind(self.port) or _bind(0)
+        # A server that was just killed holds its port for a moment, and clients know no other.
+        deadline = time.monotonic() + PORT_SECONDS
+        while not (port := _bind(self.port)) and time.monotonic() < deadline:
+            time.sleep(0.1)
+        port = port or _bind(0)
         (self.folder / "port").write_text(str(port))
         arguments = [*command(port), *self.marker]
         with self.log.open("wb") as log:
@@ -111,13 +117,13 @@ class Daemon:
         return lambda: child.poll() is None
 
     def _wait(self, ready: Callable[[int], bool], alive: Callable[[], bool]) -> bool:
-        deadline = time.monotonic() + START_SECONDS
+        deadline = time.monotonic() + self.patience
         while not ready(self.port):
             if not alive():
                 return False
             if time.monotonic() > deadline:
                 raise MootError(
-                    f"{self.name} did not answer within {START_SECONDS} s. "
+                    f"{self.name} did not answer within {self.patience} s. "
                     f"Run `moot down` and try again; its log is {self.log}."
                 )
             time.sleep(0.3)
@@ -136,7 +142,9 @@ def _bind(port: int) -> int:
 
 
 def _end(process: psutil.Process) -> None:
+    children = []
     with suppress(psutil.NoSuchProcess):
+        children = process.children(recursive=True)
         process.terminate()
         deadline = time.monotonic() + STOP_SECONDS
         # Not `wait()`: an orphan stays a zombie where no init process reaps it.
@@ -144,3 +152,6 @@ def _end(process: psutil.Process) -> None:
             if time.monotonic() > deadline:
                 process.kill()
             time.sleep(0.1)
+    for child in children:  # one that is left behind would keep the GPU's memory
+        with suppress(psutil.NoSuchProcess):
+            child.kill()

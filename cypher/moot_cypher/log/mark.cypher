@@ -1,0 +1,1 @@
+MATCH (log:Log {id: $debate}) RETURN log.queued AS mark
