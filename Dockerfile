@@ -3,6 +3,9 @@ COPY . /source
 RUN python -m venv /opt/moot && /opt/moot/bin/pip install --no-cache-dir "/source[temporal]"
 
 FROM python:3.11.13-slim-bookworm
+# llama.cpp needs OpenMP.
+RUN apt-get update && apt-get install --yes --no-install-recommends libgomp1 \
+  && rm -rf /var/lib/apt/lists/*
 # A new volume takes its owner from the folder that it covers.
 RUN useradd --uid 10001 --create-home moot && install -d -o moot -g moot /data /cache
 COPY --from=build /opt/moot /opt/moot

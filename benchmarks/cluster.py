@@ -63,7 +63,7 @@ def main() -> None:
             print(f"All finished in {monotonic() - began:.0f} s. Turns at each kill: {stored}")
             return
         slow.script["*"] = lambda _: sleep(LATENCY)
-        settings, rates = settings.model_copy(update={"model_url": slow.url}), {}
+        settings, rates = moot.Settings(**dict(settings) | {"model_url": slow.url}), {}
         servers = daemon(settings.home).process(), psutil.Process(temporal.process.pid)
         for count in (1, 3):
             before, done = spent(*servers), len(run(lambda s: s.status(), settings))

@@ -38,6 +38,7 @@ def temporal(tmp_path_factory):
 @pytest.fixture
 def settings(settings, temporal, name, docs):
     moot.ingest(docs, name, settings=settings)
+    shutil.rmtree(docs)  # a worker has no files of the user's
     blocking.run(_empty_queue, settings)
     own = {"temporal_address": temporal.address, "temporal_queue": name}
     return settings.model_copy(update=own)
