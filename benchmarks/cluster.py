@@ -1,7 +1,7 @@
 """Workers on Temporal, with scripted debates: kills, and throughput. Needs `temporal`.
 
 python benchmarks/cluster.py kills [--debates 100]
-python benchmarks/cluster.py throughput [--debates 24]
+python benchmarks/cluster.py throughput [--debates 24] [--latency 1.5]
 """
 
 import argparse
@@ -20,7 +20,6 @@ from scripted import ScriptedServer
 from serving import served
 from workers import TemporalServer, ordeal, workers
 
-LATENCY = 0.5  # seconds for each call
 SLOTS = 4  # for each worker
 
 
@@ -49,6 +48,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=("kills", "throughput"))
     parser.add_argument("--debates", type=int)
+    parser.add_argument("--latency", type=float, default=1.5, help="seconds for each call")
     options = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as name,
@@ -62,7 +62,7 @@ def main() -> None:
             stored = ordeal(settings, temporal, COLLECTION, options.debates or 100, folder)
             print(f"All finished in {monotonic() - began:.0f} s. Turns at each kill: {stored}")
             return
-        slow.script["*"] = lambda _: sleep(LATENCY)
+        slow.script["*"] = lambda _: sleep(options.latency)
         settings, rates = moot.Settings(**dict(settings) | {"model_url": slow.url}), {}
         servers = daemon(settings.home).process(), psutil.Process(temporal.process.pid)
         for count in (1, 3):
