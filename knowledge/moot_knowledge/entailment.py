@@ -3,6 +3,7 @@
 It reads many sentences in the time that a 3B chat model reads one, and errs differently.
 """
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -19,6 +20,7 @@ ENGLISH = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 BATCH = 8
 LEAST_CHANCE = 1e-5
+_LOADING = threading.Lock()  # or debates that start together would each load a copy
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,8 @@ class Reader:
         chances = np.zeros((len(pairs), 2))
         order = sorted(range(len(pairs)), key=lambda n: sum(map(len, pairs[n])))
         for batch in (order[n : n + BATCH] for n in range(0, len(order), BATCH)):
-            tokenizer, model = _load(ENGLISH if english else MULTILINGUAL, self.cache)
+            with _LOADING:
+                tokenizer, model = _load(ENGLISH if english else MULTILINGUAL, self.cache)
             rows = tokenizer.encode_batch([pairs[n] for n in batch])
             ids, mask = np.array([(row.ids, row.attention_mask) for row in rows]).swapaxes(0, 1)
             labels = [model.config["label2id"][name] for name in ("entailment", "contradiction")]
