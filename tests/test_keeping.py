@@ -10,7 +10,9 @@ import pytest
 import moot
 from dossier import QUESTION, write_documents
 from moot import servers
+from moot_graph import feedback
 from moot_graph.errors import Conflict
+from moot_graph.keeping import archive
 from test_cli import held_at
 
 BACKUPS = sorted(Path(__file__).with_name("backups").glob("*.zip"))
@@ -169,9 +171,15 @@ async def test_the_backup_of_every_release_opens_whole(wipe, session, path):
     assert (await session.restore(path)).debates == len(briefs)
     report = await session.verify()
     assert (report.problems, report.unverifiable) == ([], 0)
+    with archive.opened(path) as (file, _):
+        stored = {row["id"] for row in archive.read(file, "feedback")}
+    store = session.engine.store
+    kinds = (feedback.Label, feedback.Objected, feedback.Answer)
+    assert {one.id for kind in kinds for one in await feedback.read(store, kind)} == stored
     for key, kept in briefs.items():
         if kept:
             assert (await session.brief(key)).model_dump(mode="json", include=set(kept)) == kept
+            assert kept["question"] in await session.markdown(key)
         else:
             assert (await session.resume(key)).status == "complete"
     assert (await session.debate(QUESTION, collection="dossier")).anchors[0].prior

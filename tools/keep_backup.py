@@ -1,20 +1,26 @@
 """Writes a backup for every later release to open, from fictional documents and a scripted model.
 
-python tools/keep_backup.py tests/backups/NAME.zip DOCS
+python tools/keep_backup.py tests/backups/NAME.zip FOLDER
 
-DOCS is a folder to create. Its path is stored in the backup.
+FOLDER is created, for the documents and a home. Its path is stored in the backup.
 """
 
+import io
 import json
+import os
+import shutil
 import sys
-import tempfile
+from datetime import date
 from pathlib import Path
 
 import moot
 from moot.blocking import run
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from dossier import DOSSIER, QUESTION, write_documents
+import test_council as council
+import test_objections as objections
+import test_review as review
+from dossier import DOSSIER, QUESTION, document, write_documents
 from scripted import Raw, ScriptedServer
 
 KEPT = {"question", "status", "verdict", "recommendation", "evidence_base", "unknown"}
@@ -22,15 +28,45 @@ OLD = {"old.md": ("Board", "2012", "The bag levy failed: plastic litter rose by 
 EDITED = {"shops.md": ("Retail Federation", "2026", "The bag levy is a burden of 3% on shops.")}
 
 
-async def fill(session: moot.Session, model: ScriptedServer, backup: Path, docs: Path) -> None:
+async def triads(session: moot.Session, model: ScriptedServer, docs: Path) -> list[moot.Brief]:
     await session.ingest(write_documents(docs, DOSSIER | OLD), "dossier")
     model.script["case"] = lambda request: "Contradict" if "Contradict" in request.prompt else None
     briefs = [await session.debate(QUESTION, collection="dossier")]
     briefs.append(await session.check("The bag levy cut plastic litter.", collection="dossier"))
     await session.ingest(write_documents(docs, EDITED), "dossier")
     await session.retract("old.md", reason="Withdrawn by its authors.")
-    briefs.append(await session.refresh(briefs[0].id))
-    model.script["bearing"] = Raw(status=401)
+    return [*briefs, await session.refresh(briefs[0].id)]
+
+
+async def corrected(session: moot.Session, model: ScriptedServer, docs: Path) -> list[moot.Brief]:
+    model.script = {"*": objections.recount}
+    await session.ingest(write_documents(docs, {"audit.md": DOSSIER["audit.md"]}), "audit")
+    old = await session.debate(QUESTION, collection="audit", rounds=2)
+    await session.label(old.id, ["usable"], "first")
+    await session.answer(old.id, [old.anchors[0].id], "Adopt it.")
+    attached = "recount.md", io.BytesIO(document("Audit Office", "2026-05", objections.CORRECTION))
+    opened = await session.open_challenge(old.id, "a1", "Withdrawn.", attached=attached, by=None)
+    return [old, await session.resume(opened.id)]
+
+
+async def protocols(session: moot.Session, model: ScriptedServer, docs: Path) -> list[moot.Brief]:
+    model.script = {}
+    panel = await session.debate(QUESTION, collection="dossier", protocol="panel", rounds=1)
+    model.script = {"*": review.careful}
+    reviewed = await session.debate(review.WHY, protocol="review")
+    model.script = {"*": council.careful}
+    await session.ingest(shutil.copytree(council.EXAMPLE / "escalated", docs), "motor")
+    given = {"collection": "motor", "protocol": "council", "as_of": date(2026, 12, 1)}
+    waiting = await session.debate(council.QUESTION, **given)
+    ruled = await session.rule(waiting.id, approve=False, by="Duty engineer", reason="Retest it.")
+    return [panel, reviewed, ruled]
+
+
+async def fill(session: moot.Session, model: ScriptedServer, backup: Path, docs: Path) -> None:
+    briefs = []
+    for part in (triads, corrected, protocols):
+        briefs += await part(session, model, docs / part.__name__)
+    model.script = {"bearing": Raw(status=401)}
     halted = await session.debate("Should the city repeal its bag levy?", collection="dossier")
     await session.backup(backup)
     kept = {brief.id: brief.model_dump(mode="json", include=KEPT) for brief in briefs}
@@ -38,9 +74,11 @@ async def fill(session: moot.Session, model: ScriptedServer, backup: Path, docs:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home, ScriptedServer() as server:
-        settings = moot.Settings(home=home, model_url=server.url, model="scripted")
+    target, folder = (Path(given).resolve() for given in sys.argv[1:])
+    os.chdir(review.EXAMPLE)  # for its moot.toml, which names the review's servers
+    with ScriptedServer() as server:
+        settings = moot.Settings.load(home=folder / "home", model_url=server.url, model="scripted")
         try:
-            run(lambda session: fill(session, server, *map(Path, sys.argv[1:])), settings)
+            run(lambda session: fill(session, server, target, folder), settings)
         finally:
             moot.down(settings)
