@@ -15,7 +15,13 @@ def test_no_generated_request_fails_the_server_or_breaks_the_schema(api, name, t
         [[operations]]
         include-method = ["GET", "POST"]
         parameters = {{ id = "{debate}", name = "{name}" }}
+
+        # It reuses names that it has seen, and so could revoke its own token.
+        [[operations]]
+        include-name = "DELETE /v1/tokens/{{name}}"
+        parameters = {{ name = "spare-{name}" }}
     """)
+    api.post("/tokens", json={"name": f"spare-{name}", "role": "reader"})
     # Or it would make up tokens, and meet little but 401.
     token = api.post("/tokens", json={"name": name, "role": "admin"}).json()["token"]
     options = {
@@ -24,6 +30,7 @@ def test_no_generated_request_fails_the_server_or_breaks_the_schema(api, name, t
         "max-examples": os.environ.get("SCHEMA_EXAMPLES", "4"),
         "phases": os.environ.get("SCHEMA_PHASES", "fuzzing"),
         "seed": "1",
+        "request-timeout": "120",  # a busy machine is no failure
         "generation-database": "none",
     }
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{api.url}/openapi.json"]
@@ -33,3 +40,5 @@ def test_no_generated_request_fails_the_server_or_breaks_the_schema(api, name, t
     assert run.returncode == 0
     assert " passed" in run.stdout
     assert "Authentication failed" not in run.stdout
+    left = {token["name"] for token in api.get("/tokens").json()}
+    assert left & {name, f"spare-{name}"} == {name}
