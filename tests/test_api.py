@@ -1,5 +1,6 @@
 """The HTTP API, on a real port."""
 
+import asyncio
 import re
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +9,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from dossier import DOSSIER, HOSTILE, QUESTION
+from moot.web import create_app
 from scripted import Raw
 from serving import Api, held, refusal, served
 
@@ -53,6 +55,27 @@ def test_uploaded_documents_are_argued_and_each_node_leads_to_its_source(api, na
     samples = {sample.name: sample.value for family in metrics for sample in family.samples}
     assert samples["moot_model_calls_total"] == brief["usage"]["calls"]
     assert samples["moot_queue_length"] == 0
+
+
+async def test_a_slow_client_that_leaves_an_event_stream_is_no_error(settings, argue):
+    path, app = f"/v1/debates/{(await argue(rounds=1)).id}/events", create_app(settings, False)
+    sent, stalled = [], asyncio.Event()
+
+    async def send(message):
+        sent.append(message)
+        if message.get("body"):
+            stalled.set()
+            await asyncio.Future()
+
+    async def receive():
+        await stalled.wait()
+        await asyncio.sleep(0.1)  # for the next events to pile up
+        return {"type": "http.disconnect"}
+
+    scope = {"type": "http", "method": "GET", "path": path, "query_string": b""}
+    async with app.router.lifespan_context(app) as state:
+        await app(scope | {"headers": [(b"host", b"localhost")], "state": state}, receive, send)
+    assert (sent[0]["status"], sent[-1]["body"][:11]) == (200, b"event: turn")
 
 
 def test_a_rebutted_claim_shows_in_the_entropy_and_its_provenance(api, model, name):

@@ -5,6 +5,7 @@ import re
 import time
 from pathlib import Path
 
+from anyio import BrokenResourceError
 from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
@@ -63,7 +64,12 @@ class Gate:
             limited = self._limited(request, receive)
         except (HTTPException, MootError) as refusal:
             return await problems.of(refusal)(scope, receive, sending)
-        return await self._app(scope, limited, sending)
+        try:
+            await self._app(scope, limited, sending)
+        except* BrokenResourceError:
+            # FastAPI raises this when a client leaves an event stream with events still unsent.
+            if not scope["path"].endswith("/events"):
+                raise
 
     def _check_origin(self, request: Request) -> None:
         host, origin = request.headers.get("host", ""), request.headers.get("origin")
