@@ -9,6 +9,7 @@ import pytest
 import moot
 from dossier import DOSSIER, QUESTION, write_documents
 from moot_graph import moves as m
+from moot_orchestrator import triad
 
 FOR_ONLY = {name: DOSSIER[name] for name in ("audit.md", "bank.md")}
 AUDIT = {"audit.md": DOSSIER["audit.md"]}
@@ -446,3 +447,8 @@ async def test_an_opponents_argument_is_not_credited_to_who_recounts_it(argue, m
     model.script["assert"] = {"id": 1, "claim": "The bag levy is a heavy burden on shops."}
     [anchor] = (await argue({"a.md": ("Mayor", "2026", said)})).anchors
     assert anchor.text == f"Mayor passed on another's words in 2026: {said}"
+
+
+async def test_a_verdict_from_one_round_warns_that_one_side_was_heard(argue):
+    brief = await argue(rounds=1, priors=False)
+    assert (brief.verdict, brief.warnings) == ("supported", [triad.ONE_SIDED])

@@ -8,9 +8,14 @@ from moot_orchestrator.protocol import INTERRUPTED, Agenda, Protocol
 from moot_orchestrator.steps import Decide
 from moot_orchestrator.triad import arguing, breakers, examining, opening, priors, synthesis
 
+ONE_SIDED = "With one round, only one side could make a claim. Give it two rounds or more."
+
 
 def report(debate: Debate) -> Brief:
-    return briefing.write(debate, breakers.ended_by(debate) or INTERRUPTED)
+    brief = briefing.write(debate, breakers.ended_by(debate) or INTERRUPTED)
+    if debate.open.rules.rounds == 1 and brief.verdict in ("supported", "refuted"):
+        return brief.model_copy(update={"warnings": [*brief.warnings, ONE_SIDED]})
+    return brief
 
 
 def agenda(debate: Debate) -> Agenda:
