@@ -35,7 +35,7 @@ def test_uploaded_documents_are_argued_and_each_node_leads_to_its_source(api, na
         assert len(claims) == 1 or node["label"] in ("Debate", "Conclusion"), node
     [audit] = [a for a in brief["anchors"] if a["evidence"][0]["document"] == "audit.md"]
     [traced] = api.get(f"/debates/{debate}/nodes/{audit['id']}").json()["claims"]
-    assert traced["passages"][0]["before"].endswith("bags 👜 for a year. ")
+    assert traced["passages"][0]["before"] == "Wardens counted bags 👜 for a year. "
     assert traced["passages"][0]["quote"] == "The bag levy cut plastic litter in Orsund by 40%."
 
     blocks = api.get(f"/debates/{debate}/layout").json()

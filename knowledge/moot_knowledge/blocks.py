@@ -9,10 +9,12 @@ from moot_knowledge.language import UNSPACED
 Shape = Literal["heading", "item", "quote", "paragraph", "passage", "sentence", "row"]
 
 MAX_SENTENCE = 1000
+FRONT_MATTER = re.compile(
+    r"\A\s*(---|\+\+\+) *\n(?=\W?\w[^\n]*[:=]).*?\n\1 *$", re.DOTALL | re.MULTILINE
+)
 # Front matter, fenced code, comments, table rows and lines of bare tags: none is prose.
 NOT_PROSE = re.compile(
-    r"\A\s*(---|\+\+\+) *\n(?=\W?\w[^\n]*[:=]).*?\n\1 *$"
-    r"|^ *(```|~~~).*?(?:^ *\2|\Z)|<!--.*?(?:-->|\Z)|^ *\|[^\n]*"
+    FRONT_MATTER.pattern + r"|^ *(```|~~~).*?(?:^ *\2|\Z)|<!--.*?(?:-->|\Z)|^ *\|[^\n]*"
     r"|^ *(?:</?[a-zA-Z][^<>\n]*> *)+$",
     re.DOTALL | re.MULTILINE,
 )

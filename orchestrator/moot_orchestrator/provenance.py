@@ -13,11 +13,13 @@ from moot_graph.standing import standing
 from moot_graph.state import Debate, Dispute
 from moot_graph.store import Row, Store
 from moot_graph.verdict import outcome
+from moot_knowledge.blocks import FRONT_MATTER
 from moot_orchestrator import findings
 from moot_orchestrator.brief import Evidence, Finding
 from moot_orchestrator.transcript import Line
 
 MARGIN = 300
+HEAD = 5000  # a quote this near the start may have front matter in its margin
 
 
 class Passage(Evidence, frozen=True):
@@ -60,7 +62,7 @@ async def trace(store: Store, debate: Debate, name: str) -> Provenance:
         {"id": quote.id, "document": quote.document_id, "start": quote.start, "end": quote.end}
         for quote in set(cited(debate))
     ]
-    rows = await store.read("documents/around", quotes=places, margin=MARGIN)
+    rows = await store.read("documents/around", quotes=places, margin=MARGIN, head=HEAD)
     around = {row["id"]: row for row in rows}
     claims = [_dossier(debate, key, around) for key in keys]
     return Provenance(node=node, claims=claims)
@@ -103,9 +105,11 @@ def _dossier(debate: Debate, key: str, around: Mapping[str, Row]) -> Dossier:
         row = around.get(quote.id)
         if row is None or row["quote"] != quote.text:
             return Passage(**given | {"superseded": True})
-        return Passage(
-            **given | {"superseded": not row["current"]}, before=row["before"], after=row["after"]
-        )
+        before = row["before"]
+        if front := FRONT_MATTER.match(row["head"]):
+            before = row["head"][front.end() :].lstrip()[-MARGIN:]
+        given["superseded"] = not row["current"]
+        return Passage(**given, before=before, after=row["after"])
 
     def raised(dispute: Dispute) -> Raised:
         challenge = dispute.challenge

@@ -81,7 +81,7 @@ function passage(source) {
   const around = source.before !== null;
   return h("figure", {},
     h("blockquote", {},
-      around && flowing(source.start > MARGIN ? `…${source.before.replace(/^\S{0,30}\s/, "")}` : source.before),
+      around && flowing(source.before.length >= MARGIN ? `…${source.before.replace(/^\S{0,30}\s/, "")}` : source.before),
       h("mark", {}, flowing(source.quote)),
       around && flowing(source.after.length >= MARGIN ? `${source.after.replace(/\s\S{0,30}$/, "")}…` : source.after)),
     h("figcaption", { class: "soft" }, where.filter(Boolean).join(", "),
