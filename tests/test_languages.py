@@ -20,7 +20,9 @@ def templates():
     for path in Path(moot_orchestrator.__file__).parent.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             given = []
-            if isinstance(node, ast.Call) and re.search(r"\bsay$|^_count$", ast.unparse(node.func)):
+            if isinstance(node, ast.Call) and re.search(
+                r"\bsay(\.count)?$", ast.unparse(node.func)
+            ):
                 given = node.args
             elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "template":
                 given = [node.value]
@@ -55,7 +57,11 @@ def test_every_template_is_translated_with_the_same_slots(language):
             "Die Abgabe auf Tüten senkte den Müll in der Stadt um 40,5 Prozent.",
             "Abgabe auf Tüten",
             "weniger Müll",
-            ["**Urteil: gestützt.**", "**Einführen**: Abgabe auf Tüten. Ziel: weniger Müll [1]."],
+            [
+                "**Urteil: gestützt.**",
+                "1 Runde,",
+                "**Einführen**: Abgabe auf Tüten. Ziel: weniger Müll [1].",
+            ],
         ),
         (
             "这座城市是否应该征收塑料袋税？",

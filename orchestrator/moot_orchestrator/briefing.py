@@ -24,6 +24,7 @@ from moot_orchestrator.brief import (
     Section,
 )
 from moot_orchestrator.findings import finding
+from moot_orchestrator.plain import counted
 from moot_orchestrator.wording import Wording
 
 FLAGGED = 0.5
@@ -113,7 +114,7 @@ def _warnings(debate: Debate) -> Iterator[str]:
     for (role, cause), times in Counter(debate.failures).items():
         who = role.replace(":", " ")
         yield (
-            f"The {who} failed to answer {times} time{'s' * (times > 1)} ({cause}). "
+            f"The {who} failed to answer {counted(times, 'time')} ({cause}). "
             "Nothing counts as having passed what it missed."
         )
     halt = debate.last.move

@@ -196,12 +196,13 @@ def _footer(brief: Brief, say: Wording) -> str:
         currency=plain(brief.cost.currency),
     )
     return say(
-        "Debate {id}: {rounds} rounds, ended by {end}. {calls} model calls, {prompt_tokens:,} "
+        "Debate {id}: {rounds}, ended by {end}. {calls}, {prompt_tokens:,} "
         "prompt tokens ({cached_tokens:,} cached), {completion_tokens:,} completion tokens.",
         id=brief.id,
-        rounds=brief.rounds,
+        rounds=say.count(brief.rounds, "1 round", "{n} rounds"),
         end=say.logged(brief.ended_by),
-        **brief.usage.model_dump(),
+        calls=say.count(brief.usage.calls, "1 model call", "{n} model calls"),
+        **brief.usage.model_dump(exclude={"calls"}),
     ) + (cost or "")
 
 

@@ -12,6 +12,10 @@ def plain(text: str) -> str:
     return CONTROL.sub("", " ".join(text.split()))
 
 
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'s' * (n != 1)}"
+
+
 def escaped(text: str) -> str:
     """Makes Markdown show `plain` text as it is."""
     return MARKUP.sub(r"\\\g<0>", text)

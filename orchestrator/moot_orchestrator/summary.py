@@ -49,10 +49,10 @@ def conditions(anchors: Sequence[Finding], say: Wording) -> str:
 
 def evidence_base(debate: Debate, result: Outcome, say: Wording) -> str:
     corpus = debate.open.corpus
-    line = _count(corpus.documents, "1 document", "{n} documents", say)
+    line = say.count(corpus.documents, "1 document", "{n} documents")
     if corpus.publishers:
         name, most = Counter(corpus.publishers).most_common(1)[0]
-        line += _count(len(corpus.publishers), " from 1 publisher", " from {n} publishers", say)
+        line += say.count(len(corpus.publishers), " from 1 publisher", " from {n} publishers")
         line += say(" ({n} from {name})", n=most, name=name) if most > 1 else ""
     if corpus.earliest and corpus.latest:
         years = dict.fromkeys((corpus.earliest[:4], corpus.latest[:4]))
@@ -65,14 +65,10 @@ def evidence_base(debate: Debate, result: Outcome, say: Wording) -> str:
     results = sum(docket.kind == "result" for docket in dockets)
     return line + say(
         " {claims} survived, from {sources}; {resting} on a reported result.",
-        claims=_count(len(dockets), "1 claim", "{n} claims", say),
-        sources=_count(independent, "1 independent source", "{n} independent sources", say),
-        resting=_count(results, "1 rests", "{n} rest", say) if results else say("none rests"),
+        claims=say.count(len(dockets), "1 claim", "{n} claims"),
+        sources=say.count(independent, "1 independent source", "{n} independent sources"),
+        resting=say.count(results, "1 rests", "{n} rest") if results else say("none rests"),
     )
-
-
-def _count(n: int, one: str, many: str, say: Wording) -> str:
-    return say(one if n == 1 else many, n=n)
 
 
 def unknown(debate: Debate, result: Outcome, top: Sequence[Finding], say: Wording) -> Iterator[str]:

@@ -25,6 +25,9 @@ class Wording:
     def __call__(self, template: str, **slots: object) -> str:
         return catalogue(self.language).get(template, template).format(**slots)
 
+    def count(self, n: int, one: str, many: str) -> str:
+        return self(one if n == 1 else many, n=n)
+
     def logged(self, text: str) -> str:
         """A name or a reason from the log, which is in English. One with no entry stays so."""
         year = re.search(r"\d{4}", text)

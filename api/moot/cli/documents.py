@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from moot.cli.common import Json, Yes, confirm, run
 from moot.cli.output import fail, print_json, print_rows
-from moot_orchestrator.plain import plain
+from moot_orchestrator.plain import counted, plain
 
 if TYPE_CHECKING:
     from moot.session import Session
@@ -53,7 +53,7 @@ def _lines(path: Path, report: "Ingested") -> Iterator[str]:
     yield (
         f"{path} into {report.collection}: {report.added:,} new or edited, "
         f"{report.unchanged:,} unchanged, {report.removed:,} removed, "
-        f"{len(report.skipped):,} skipped; {report.sentences:,} sentences embedded."
+        f"{len(report.skipped):,} skipped; {counted(report.sentences, 'sentence')} embedded."
     )
     yield from (f"Skipped {name}: {cause}." for name, cause in report.skipped.items())
     for copy, original in list(report.duplicates.items())[:LISTED_DUPLICATES]:
@@ -112,7 +112,7 @@ def remove(context: typer.Context, name: Name, yes: Yes = False, as_json: Json =
     if as_json or context.obj:
         _print([removed], as_json=True)
     else:
-        print(plain(f"Removed {removed.name}, with {removed.documents:,} documents."))
+        print(plain(f"Removed {removed.name}, with {counted(removed.documents, 'document')}."))
 
 
 def _print(found: Sequence["Collection"], as_json: bool) -> None:

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from moot.cli.common import Id, Json, Yes, confirm, run
 from moot.cli.output import fail, print_json
-from moot_orchestrator.plain import plain
+from moot_orchestrator.plain import counted, plain
 
 if TYPE_CHECKING:
     from moot.session import Session, Summary
@@ -33,12 +33,14 @@ def verify(
             where = f" of debate {problem.debate}" if problem.debate else ""
             print(plain(f"{problem.part.capitalize()}{where}: {problem.text}."))
         print(
-            f"Checked {report.debates:,} debates, {report.turns:,} turns and {report.quotes:,} "
-            f"quotes (format {report.format}, schema {report.migrations[-1]}): "
+            f"Checked {counted(report.debates, 'debate')}, {counted(report.turns, 'turn')} and "
+            f"{counted(report.quotes, 'quote')} "
+            f"(format {report.format}, schema {report.migrations[-1]}): "
             f"{len(report.problems) or 'no'} problem{'s' * (len(report.problems) != 1)}."
         )
         if report.unverifiable:
-            print(f"{report.unverifiable:,} quotes of removed collections could not be checked.")
+            quotes = counted(report.unverifiable, "quote")
+            print(f"{quotes} of removed collections could not be checked.")
     if any(problem.part != "graph" for problem in report.problems):
         fail("Stored records were changed or lost. Restore a backup into an empty home.", 1)
     if report.problems:
@@ -78,8 +80,10 @@ def restore(file: File, as_json: Json = False) -> None:
         print_json(asdict(report))
     else:
         print(
-            f"Restored {report.debates:,} debates ({report.debates_present:,} were here already) "
-            f"and {report.documents:,} documents in {len(report.collections):,} collections."
+            f"Restored {counted(report.debates, 'debate')} "
+            f"({report.debates_present:,} already here) and "
+            f"{counted(report.documents, 'document')} in "
+            f"{counted(len(report.collections), 'collection')}."
         )
     if report.warnings:
         fail(" ".join(report.warnings), 1)

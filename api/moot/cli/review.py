@@ -9,6 +9,7 @@ from typer import Argument, Option
 from moot.cli.common import Json, run
 from moot.cli.output import print_json, print_rows, progress
 from moot_graph.errors import BadInput
+from moot_orchestrator.plain import counted
 
 if TYPE_CHECKING:
     from moot.reviews.dashboard import Dashboard
@@ -40,7 +41,8 @@ def draw(
         print_json([item.model_dump() for item in items])
     elif output:
         progress.print(
-            f"Wrote {len(items)} items. Fill in label, then `moot review import {output}`."
+            f"Wrote {counted(len(items), 'item')}. "
+            f"Fill in label, then `moot review import {output}`."
         )
     else:
         print_rows([item.model_dump(include={"id", "kind", "text"}) for item in items], False)
@@ -84,7 +86,8 @@ def _print(board: "Dashboard", as_json: bool) -> None:
     if as_json:
         print_json(board.model_dump(mode="json"))
         return
-    print(f"{board.labels} labels, {board.model_labelled} by models; {board.reviewers} reviewers.")
+    labels, reviewers = counted(board.labels, "label"), counted(board.reviewers, "reviewer")
+    print(f"{labels}, {board.model_labelled} by models; {reviewers}.")
     for name, rows in board.model_dump().items():
         if isinstance(rows, list) and rows:
             print(f"\n{name.capitalize()}")
