@@ -19,13 +19,16 @@ from moot.blocking import run
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import test_council as council
 import test_objections as objections
+import test_outside_debate as outside
 import test_review as review
 from dossier import DOSSIER, QUESTION, document, write_documents
+from outside_servers import Clock, OpenAlex, Paper
 from scripted import Raw, ScriptedServer
 
 KEPT = {"question", "status", "verdict", "recommendation", "evidence_base", "unknown"}
 OLD = {"old.md": ("Board", "2012", "The bag levy failed: plastic litter rose by 15%.")}
 EDITED = {"shops.md": ("Retail Federation", "2026", "The bag levy is a burden of 3% on shops.")}
+PAPERS = [Paper(outside.DOI), Paper("10.5555/recount", abstract=outside.DENIAL, cites=outside.DOI)]
 
 
 async def triads(session: moot.Session, model: ScriptedServer, docs: Path) -> list[moot.Brief]:
@@ -49,6 +52,12 @@ async def corrected(session: moot.Session, model: ScriptedServer, docs: Path) ->
     return [old, await session.resume(opened.id)]
 
 
+async def traced(session: moot.Session, model: ScriptedServer, docs: Path) -> list[moot.Brief]:
+    model.script = {"case": "Contradict"}
+    await session.ingest(write_documents(docs, outside.AUDIT), "traced")
+    return [await session.debate(QUESTION, collection="traced", rounds=2)]
+
+
 async def protocols(session: moot.Session, model: ScriptedServer, docs: Path) -> list[moot.Brief]:
     model.script = {}
     panel = await session.debate(QUESTION, collection="dossier", protocol="panel", rounds=1)
@@ -64,7 +73,7 @@ async def protocols(session: moot.Session, model: ScriptedServer, docs: Path) ->
 
 async def fill(session: moot.Session, model: ScriptedServer, backup: Path, docs: Path) -> None:
     briefs = []
-    for part in (triads, corrected, protocols):
+    for part in (triads, corrected, traced, protocols):
         briefs += await part(session, model, docs / part.__name__)
     model.script = {"bearing": Raw(status=401)}
     halted = await session.debate("Should the city repeal its bag levy?", collection="dossier")
@@ -76,8 +85,13 @@ async def fill(session: moot.Session, model: ScriptedServer, backup: Path, docs:
 if __name__ == "__main__":
     target, folder = (Path(given).resolve() for given in sys.argv[1:])
     os.chdir(review.EXAMPLE)  # for its moot.toml, which names the review's servers
-    with ScriptedServer() as server:
-        settings = moot.Settings.load(home=folder / "home", model_url=server.url, model="scripted")
+    with ScriptedServer() as server, OpenAlex(Clock(), PAPERS).running() as index:
+        settings = moot.Settings.load(
+            home=folder / "home",
+            model_url=server.url,
+            model="scripted",
+            outside={"openalex": True, "openalex_url": index.url},
+        )
         try:
             run(lambda session: fill(session, server, target, folder), settings)
         finally:
