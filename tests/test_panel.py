@@ -101,6 +101,13 @@ async def test_a_socratic_questioner_only_asks_and_an_advocate_opposes(panel, se
     [argued] = model.asked("argue")
     assert "You are asked: Who bears the cost?" in argued.prompt
     assert [persona["name"] for persona in brief.details["personas"]][1] == "lawyer"
+    assert (brief.verdict, "“against” side had 0 of 1 turn" in brief.warnings[0]) == (
+        "supported",
+        True,
+    )
+    longer = await panel(questioner="lawyer", rounds=2, priors=False)
+    assert (longer.verdict, longer.warnings) == ("contested", [])
+    model.requests.clear()
 
     model.script["reflect"] = {"answer": "No", "sure": 90, "would_change_my_mind": "a fair trial"}
     await panel(advocate="engineer", personas=["citizen"], rounds=2, priors=False)

@@ -57,8 +57,8 @@ class Seat:
             last = [c for seat in heard if (c := seat.confidence(round_ - 1)) is not None]
             held = stance if not last else "for" if fmean(last) >= 0.5 else "against"
             return opposite(held) if self.place == 0 else held
-        # A free persona looks at both sides in turn, or a majority would hear only itself.
-        turn = self.place + (round_ - 1) * (mode == "panel")
+        # Both sides in turn, or a majority or a lone defender would hear only itself.
+        turn = self.place + (round_ - 1) * (mode != "adversarial")
         return opposite(stance) if turn % 2 else stance
 
     def opponent(self, round_: int) -> "Seat":

@@ -1,15 +1,17 @@
 """A panel's brief: who took part, what they agree on, and where they still differ."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from moot_graph.deliberation import FollowUp, Rebuttal, Reflection
 from moot_graph.projection import node_id
-from moot_graph.state import Debate
+from moot_graph.state import Debate, opposite
 from moot_graph.state import seat as seat_of
 from moot_orchestrator import briefing, phrases
 from moot_orchestrator.brief import Brief, Entry
 from moot_orchestrator.panel import scoring
 from moot_orchestrator.panel.seats import Seat, seats
+from moot_orchestrator.plain import counted
 from moot_orchestrator.protocol import INTERRUPTED
 from moot_orchestrator.triad import breakers
 
@@ -32,7 +34,21 @@ def report(debate: Debate) -> Brief:
         "scores": {seat.name: [scoring.scores(seat, n) for n in rounds] for seat in every},
     }
     brief = briefing.write(debate, ended or INTERRUPTED)
-    return briefing.with_sections(brief, sections, details=details)
+    warnings = [*_outnumbered(debate, last, brief.verdict), *brief.warnings]
+    return briefing.with_sections(brief, sections, details=details, warnings=warnings)
+
+
+def _outnumbered(debate: Debate, last: int, verdict: str) -> Iterator[str]:
+    """A verdict may only reflect who had the floor."""
+    arguing = [seat for seat in seats(debate) if not seat.only_asks]
+    turns = Counter(seat.side(n) for seat in arguing for n in range(1, last + 1))
+    for won, own in (("for", "supported"), ("against", "refuted")):
+        lost = opposite(won)
+        if last and verdict == own and turns[won] >= 2 * turns[lost]:
+            yield (
+                f"The “{lost}” side had {turns[lost]} of {counted(turns.total(), 'turn')} to make "
+                "a claim, so evidence for it may be unheard. A triad gives both sides as many."
+            )
 
 
 def _participant(seat: Seat, last: int) -> Entry:
@@ -93,8 +109,8 @@ def _questions(debate: Debate, last: int) -> Iterator[Entry]:
     for seat in seats(debate):
         for n in range(1, last + 1):
             if asked := debate.move(seat.key(n, "ask"), FollowUp):
-                state = "met with a claim that stands" if n in answered else "unanswered"
-                yield Entry(lead=f"Asked in round {n}, {state}:", text=asked.question)
+                state = "" if n in answered else ", unanswered"
+                yield Entry(lead=f"Asked in round {n}{state}:", text=asked.question)
         reflected = debate.move(seat.key(last, "reflect"), Reflection)
         if reflected and reflected.would_change:
             lead = f"What would move the {seat.name}:"
