@@ -14,7 +14,7 @@ ONE_SIDED = "With one round, only one side could make a claim. Give it two round
 def report(debate: Debate) -> Brief:
     brief = briefing.write(debate, breakers.ended_by(debate) or INTERRUPTED)
     if debate.open.rules.rounds == 1 and brief.verdict in ("supported", "refuted"):
-        return brief.model_copy(update={"warnings": [*brief.warnings, ONE_SIDED]})
+        return brief.model_copy(update={"warnings": [ONE_SIDED, *brief.warnings]})
     return brief
 
 
