@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from moot_graph.deliberation import FollowUp, Rebuttal, Reflection
+from moot_graph.moves import Side
 from moot_graph.projection import node_id
 from moot_graph.state import Debate, opposite
 from moot_graph.state import seat as seat_of
@@ -42,13 +43,12 @@ def _outnumbered(debate: Debate, last: int, verdict: str) -> Iterator[str]:
     """A verdict may only reflect who had the floor."""
     arguing = [seat for seat in seats(debate) if not seat.only_asks]
     turns = Counter(seat.side(n) for seat in arguing for n in range(1, last + 1))
-    for won, own in (("for", "supported"), ("against", "refuted")):
-        lost = opposite(won)
-        if last and verdict == own and turns[won] >= 2 * turns[lost]:
-            yield (
-                f"The “{lost}” side had {turns[lost]} of {counted(turns.total(), 'turn')} to make "
-                "a claim, so evidence for it may be unheard. A triad gives both sides as many."
-            )
+    lost: Side = "against" if verdict == "supported" else "for"
+    if last and verdict in ("supported", "refuted") and turns[opposite(lost)] >= 2 * turns[lost]:
+        yield (
+            f"The “{lost}” side had {turns[lost]} of {counted(turns.total(), 'turn')} to make "
+            "a claim, so evidence for it may be unheard. In a triad, the sides take turns."
+        )
 
 
 def _participant(seat: Seat, last: int) -> Entry:
