@@ -11,6 +11,7 @@ from moot_graph.state import Debate, natural, opposite
 
 Verdict = Literal["supported", "refuted", "contested", "undecided"]
 
+LOSER: dict[Verdict, Side] = {"supported": "against", "refuted": "for"}
 TOP = 3
 KIND_WEIGHT = {"result": 3, "theory": 2, "forecast": 1}
 # A side with no reported result stops contesting at this many times its weight.

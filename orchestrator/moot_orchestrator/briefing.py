@@ -77,6 +77,11 @@ def with_sections(brief: Brief, sections: Mapping[str, Iterable[Entry]], **chang
     return brief.model_copy(update={"sections": [p for p in parts if p.entries], **changes})
 
 
+def warned(brief: Brief, warnings: Iterable[str]) -> Brief:
+    """A protocol's own go first, since callers take the last one as the cause of a halt."""
+    return brief.model_copy(update={"warnings": [*warnings, *brief.warnings]})
+
+
 def _citing_first(debate: Debate, result: Outcome) -> Outcome:
     """An action may rest on anchors other than the strongest. A reader must find those."""
     actions = debate.conclusion.actions if debate.conclusion else ()

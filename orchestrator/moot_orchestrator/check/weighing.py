@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from moot_graph.moves import Action, Challenge, Cleared, Conclusion, Ruling
 from moot_graph.state import Debate, Docket
-from moot_graph.verdict import outcome
+from moot_graph.verdict import LOSER, outcome
 from moot_knowledge import grounding
 from moot_knowledge.kinds import possible_kinds
 from moot_knowledge.words import stems
@@ -88,7 +88,7 @@ def _advice(debate: Debate) -> Iterator[Step]:
     if result.verdict in ADVICE:
         verb, template = ADVICE[result.verdict]
         text = say(template, verb=say.logged(verb).capitalize())
-        wrong = {"supported": "against", "refuted": "for"}.get(result.verdict)
+        wrong = LOSER.get(result.verdict)
         anchors = tuple(top.docket.id for top in result.top if top.docket.side != wrong)
         advice = Conclusion(actions=(Action(verb=verb, text=text, anchors=anchors),))
         yield Decide("synthesis", "synthesizer", advice)

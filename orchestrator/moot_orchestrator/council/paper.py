@@ -36,14 +36,13 @@ def report(debate: Debate) -> Brief:
     failed = [n for n in debate.moves(Notice)[-1:] if n.fault and not decision]
     unsent = [f"The webhook was not delivered: {n.fault}. Resuming tries again." for n in failed]
     return briefing.with_sections(
-        brief,
+        briefing.warned(brief, unsent),
         sections,
         outcome=tally.outcome,
         verdict=_verdict(tally),
         conditions=_headline(tally, decision),
         linchpins=[],
         unknown=[],
-        warnings=unsent + brief.warnings,
         details=dispute_paper(tally)
         | {"ruling": decision and decision.model_dump(exclude={"type"})},
     )

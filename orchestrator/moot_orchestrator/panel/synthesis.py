@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from moot_graph.deliberation import FollowUp, Rebuttal, Reflection
-from moot_graph.moves import Side
 from moot_graph.projection import node_id
 from moot_graph.state import Debate, opposite
 from moot_graph.state import seat as seat_of
+from moot_graph.verdict import LOSER, Verdict
 from moot_orchestrator import briefing, phrases
 from moot_orchestrator.brief import Brief, Entry
 from moot_orchestrator.panel import scoring
@@ -35,16 +35,15 @@ def report(debate: Debate) -> Brief:
         "scores": {seat.name: [scoring.scores(seat, n) for n in rounds] for seat in every},
     }
     brief = briefing.write(debate, ended or INTERRUPTED)
-    warnings = [*_outnumbered(debate, last, brief.verdict), *brief.warnings]
-    return briefing.with_sections(brief, sections, details=details, warnings=warnings)
+    brief = briefing.warned(brief, _outnumbered(debate, last, brief.verdict))
+    return briefing.with_sections(brief, sections, details=details)
 
 
-def _outnumbered(debate: Debate, last: int, verdict: str) -> Iterator[str]:
+def _outnumbered(debate: Debate, last: int, verdict: Verdict) -> Iterator[str]:
     """A verdict may only reflect who had the floor."""
     arguing = [seat for seat in seats(debate) if not seat.only_asks]
     turns = Counter(seat.side(n) for seat in arguing for n in range(1, last + 1))
-    lost: Side = "against" if verdict == "supported" else "for"
-    if last and verdict in ("supported", "refuted") and turns[opposite(lost)] >= 2 * turns[lost]:
+    if last and (lost := LOSER.get(verdict)) and turns[opposite(lost)] >= 2 * turns[lost]:
         yield (
             f"The “{lost}” side had {turns[lost]} of {counted(turns.total(), 'turn')} to make "
             "a claim, so evidence for it may be unheard. In a triad, the sides take turns."

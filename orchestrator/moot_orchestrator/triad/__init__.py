@@ -2,6 +2,7 @@
 
 from moot_graph.moves import CHECKS, Claim, Screening
 from moot_graph.state import SKEPTIC, Debate
+from moot_graph.verdict import LOSER
 from moot_orchestrator import briefing
 from moot_orchestrator.brief import Brief
 from moot_orchestrator.protocol import INTERRUPTED, Agenda, Protocol
@@ -13,8 +14,8 @@ ONE_SIDED = "With one round, only one side could make a claim. Give it two round
 
 def report(debate: Debate) -> Brief:
     brief = briefing.write(debate, breakers.ended_by(debate) or INTERRUPTED)
-    if debate.open.rules.rounds == 1 and brief.verdict in ("supported", "refuted"):
-        return brief.model_copy(update={"warnings": [ONE_SIDED, *brief.warnings]})
+    if debate.open.rules.rounds == 1 and brief.verdict in LOSER:
+        return briefing.warned(brief, [ONE_SIDED])
     return brief
 
 
