@@ -101,18 +101,18 @@ async def test_a_socratic_questioner_only_asks_and_an_advocate_opposes(panel, se
     [argued] = model.asked("argue")
     assert "You are asked: Who bears the cost?" in argued.prompt
     assert [persona["name"] for persona in brief.details["personas"]][1] == "lawyer"
-    assert (brief.verdict, "“against” side had 0 of 1 turn" in brief.warnings[0]) == (
-        "supported",
-        True,
-    )
-    longer = await panel(questioner="lawyer", rounds=2, priors=False)
-    assert (longer.verdict, longer.warnings) == ("contested", [])
-    model.requests.clear()
+    assert brief.verdict == "supported"
+    assert "“against” side had 0 of 1 turn" in brief.warnings[0]
 
     model.script["reflect"] = {"answer": "No", "sure": 90, "would_change_my_mind": "a fair trial"}
     await panel(advocate="engineer", personas=["citizen"], rounds=2, priors=False)
     own = [request for request in of(model, "An engineer") if request.step == "argue"]
     assert [re.search(r"Make the case (\w+)", r.prompt)[1] for r in own] == ["against", "for"]
+
+
+async def test_a_socratic_defender_meets_the_other_side_in_round_two(panel):
+    brief = await panel(questioner="lawyer", rounds=2, priors=False)
+    assert (brief.verdict, brief.warnings) == ("contested", [])
 
 
 async def test_no_persona_waits_for_another_and_an_outage_loses_no_reply(panel, session, model):
