@@ -8,7 +8,7 @@ from llama_index.core.schema import TextNode
 from llama_index.retrievers.bm25 import BM25Retriever
 
 import moot
-from moot_knowledge.embeddings import Embedder
+from moot_knowledge.models.embeddings import Embedder
 
 STORED = """MATCH (d:Document {collection: $collection, current: true})-[:HAS_SENTENCE]->(s)
 RETURN d.path AS record, d.title AS title, s.text AS text, s.embedding AS vector"""

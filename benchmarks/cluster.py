@@ -14,7 +14,7 @@ from scripted_home import COLLECTION, scripted_home  # first: it puts the tests 
 
 import moot
 from moot.blocking import run
-from moot_graph.managed.server import daemon
+from moot_graph.managed.neo4j_server import daemon
 from processes import until
 from scripted import ScriptedServer
 from serving import served

@@ -10,7 +10,7 @@ import numpy as np
 from claims import claims
 
 import moot
-from moot_knowledge.embeddings import MINILM, Embedder
+from moot_knowledge.models.embeddings import MINILM, Embedder
 
 
 def main() -> None:

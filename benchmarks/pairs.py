@@ -6,7 +6,7 @@ from pathlib import Path
 
 from claims import SEED, claims, records
 
-from moot_knowledge.words import stems
+from moot_knowledge.language.words import stems
 
 BEARINGS = ("for", "against", "beside")
 

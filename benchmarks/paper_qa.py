@@ -27,9 +27,9 @@ from verdicts import checked
 import moot
 from moot import servers
 from moot_graph.moves import Usage
-from moot_knowledge.embeddings import Embedder
-from moot_orchestrator.client import SMOLLM3_FLAGS
-from moot_orchestrator.endpoint import Endpoint
+from moot_knowledge.models.embeddings import Embedder
+from moot_orchestrator.llm.client import SMOLLM3_FLAGS
+from moot_orchestrator.llm.endpoint import Endpoint
 
 NAME = "climate-fever"
 ASK = "Is this claim True, False or Disputed? Begin the answer with that word. Claim: {}"

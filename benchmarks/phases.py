@@ -21,7 +21,7 @@ from scripted_home import scripted_home
 import moot
 from moot.blocking import run
 from moot_graph.moves import Turn
-from moot_knowledge.tools.options import Server
+from moot_knowledge.mcp_tools.options import Server
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import test_council

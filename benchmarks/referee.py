@@ -17,10 +17,10 @@ from tqdm import tqdm
 import moot
 from moot import servers
 from moot_graph.moves import Failure, Pass
-from moot_knowledge.entailment import Reader
+from moot_knowledge.models.entailment import Reader
 from moot_orchestrator import referee
-from moot_orchestrator.asking import ask
-from moot_orchestrator.prompting import Prompts
+from moot_orchestrator.llm.replies import ask
+from moot_orchestrator.llm.templates import Prompts
 from moot_orchestrator.steps import Answer, Choose
 
 Reading = tuple[Answer, tuple[float, float]]

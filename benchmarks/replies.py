@@ -9,8 +9,8 @@ from time import monotonic
 from typing import Any
 
 from moot_graph.moves import Usage
-from moot_orchestrator.client import Client, Reply
-from moot_orchestrator.endpoint import Endpoint
+from moot_orchestrator.llm.client import Client, Reply
+from moot_orchestrator.llm.endpoint import Endpoint
 
 
 class Stored(Client):

@@ -19,8 +19,8 @@ from replies import Stored
 import moot
 from moot import servers
 from moot_graph.moves import Usage
-from moot_knowledge.embeddings import Embedder
-from moot_knowledge.entailment import Reader
+from moot_knowledge.models.embeddings import Embedder
+from moot_knowledge.models.entailment import Reader
 
 SHOWN = 3  # sentences for each claim of the chat loop
 

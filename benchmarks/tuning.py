@@ -14,8 +14,8 @@ from pairs import BEARINGS, pairs
 
 import moot
 from moot_orchestrator import referee
-from moot_orchestrator.local import weights
-from moot_orchestrator.prompting import Prompts
+from moot_orchestrator.llm.local import weights
+from moot_orchestrator.llm.templates import Prompts
 
 TINY = weights.Release(
     "HuggingFaceTB/SmolLM2-135M-Instruct", ("model.safetensors",), "tokenizer_config.json", "Q8_0"

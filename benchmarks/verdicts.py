@@ -23,7 +23,7 @@ from tqdm import tqdm
 import moot
 from moot import servers
 from moot_graph.moves import Turn
-from moot_graph.rules import DEFAULT_ROUNDS
+from moot_graph.moves.rules import DEFAULT_ROUNDS
 
 SIZES = {"scifact": 60, "climate-fever": 40}
 SHOWN = DEFAULT_ROUNDS  # as many sentences as a check hears

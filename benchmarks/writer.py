@@ -16,13 +16,13 @@ from tqdm import trange
 
 import moot
 from moot.blocking import run
-from moot_graph.log import Log
-from moot_graph.merger import Merger
+from moot_graph.analysts.merger import Merger
 from moot_graph.state import Debate, fold
-from moot_graph.store import Store
+from moot_graph.storage.log import Log
+from moot_graph.storage.store import Store
+from moot_orchestrator.history import priors
 from moot_orchestrator.loop import Engine
 from moot_orchestrator.steps import Decide
-from moot_orchestrator.triad import priors
 
 AT_ONCE = 100
 SIZES = (1_000, 10_000)

@@ -15,7 +15,7 @@ import database
 import grammars
 import moot
 from dossier import AS_OF, DOSSIER, QUESTION, write_documents
-from moot_knowledge.entailment import Reader
+from moot_knowledge.models.entailment import Reader
 from processes import Command
 from scripted import ScriptedServer
 from serving import served

@@ -8,7 +8,7 @@ from collections import Counter
 import moot
 from moot import servers
 from moot.blocking import run
-from moot_graph.managed.server import daemon
+from moot_graph.managed.neo4j_server import daemon
 from processes import FORKS
 
 MOST_TURNS_BETWEEN = 12

@@ -6,9 +6,10 @@ from importlib.util import find_spec
 import pytest
 
 import moot
-from moot import servers, tuning
-from moot_orchestrator.local import weights
-from moot_orchestrator.tuning import dataset, training
+from moot import servers
+from moot.feedback import training_data
+from moot_orchestrator.feedback.tuning import dataset, trainer
+from moot_orchestrator.llm.local import weights
 from test_managed import TINY
 
 pytestmark = pytest.mark.usefixtures("managed")
@@ -23,14 +24,14 @@ async def test_an_adapter_learns_a_reply_and_serves_only_its_own_role(tmp_path):
         line = json.dumps({"messages": messages, "options": ["Yes", "Unknown"]})
         (tmp_path / "referee" / f"chat-{part}.jsonl").write_text(line)
     cache, adapter = moot.Settings().cache, tmp_path / "adapter"
-    training.train(
+    trainer.train(
         dataset.read(tmp_path, "referee", "train"), TINY.repository, adapter, cache, 6, 2e-3
     )
 
     own = {"model_file": weights.obtain(TINY, cache), "adapters": {"referee": adapter}}
     settings = moot.Settings(home=tmp_path / "home", **own)
     try:
-        compared = await tuning.evaluate(settings, tmp_path, "referee", str(adapter))
+        compared = await training_data.evaluate(settings, tmp_path, "referee", str(adapter))
         assert (compared.base, compared.tuned) == (0, 1)
         assert [servers.model(settings, role).scales for role in ("referee", "skeptic")] == [
             (1,),

@@ -10,6 +10,8 @@ from contextlib import contextmanager
 import httpx2
 import pytest
 
+from moot.queue import marks
+
 pytest.importorskip("temporalio")
 if not shutil.which("temporal"):
     pytest.skip("needs Temporal's command", allow_module_level=True)
@@ -18,10 +20,10 @@ from temporalio.client import WorkflowExecutionStatus
 
 import moot
 from dossier import AS_OF
-from moot import blocking, queue
+from moot import blocking
 from moot.cluster import workflow
 from moot.cluster.worker import working
-from moot.driver import Driver
+from moot.queue.driver import Driver
 from processes import free_port, until
 from scripted import Raw
 from serving import held, served
@@ -136,7 +138,7 @@ def test_an_outage_is_waited_out_a_few_times(
 
 
 def test_what_temporal_never_heard_of_is_swept_up(settings, name, monkeypatch):
-    monkeypatch.setattr(queue, "SWEEP_SECONDS", 0.5)
+    monkeypatch.setattr(marks, "SWEEP_SECONDS", 0.5)
     astray = settings.model_copy(update={"temporal_address": f"127.0.0.1:{free_port()}"})
     with served(astray) as api, worker(settings):
         assert api.ended(api.start(name, rounds=1).json()["id"]) == "complete"

@@ -11,10 +11,11 @@ import pytest
 import moot
 from dossier import AS_OF, DOSSIER, QUESTION, write_documents
 from files import PICTURE, column, pdf
-from moot_graph.rules import Rules
-from moot_knowledge import batches, collections, duplicates
-from moot_knowledge.embeddings import MULTILINGUAL, Embedder
+from moot_graph.moves.rules import Rules
+from moot_knowledge.collections import catalogue
+from moot_knowledge.ingestion import batches, duplicates
 from moot_knowledge.library import Library
+from moot_knowledge.models.embeddings import MULTILINGUAL, Embedder
 
 SAID = "The bag levy cut litter by a third."
 
@@ -55,8 +56,8 @@ def name(request):
 @pytest.fixture
 def small_batches(monkeypatch):
     monkeypatch.setattr(batches, "SENTENCES_AT_ONCE", 4)
-    monkeypatch.setattr(collections, "SENTENCES_AT_ONCE", 4)
-    monkeypatch.setattr(collections, "DELETED_AT_ONCE", 3)
+    monkeypatch.setattr(catalogue, "SENTENCES_AT_ONCE", 4)
+    monkeypatch.setattr(catalogue, "DELETED_AT_ONCE", 3)
 
 
 async def quotes(session, name):

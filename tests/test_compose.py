@@ -9,8 +9,8 @@ import pytest
 
 from database import ROOT, SERVICES
 from moot_graph.managed import jars
-from moot_graph.managed.server import CONFIGURATION
-from moot_orchestrator.local.vllm_server import FLAGS
+from moot_graph.managed.neo4j_server import CONFIGURATION
+from moot_orchestrator.llm.local.vllm_server import FLAGS
 
 
 def test_its_servers_are_set_up_as_moots_own():

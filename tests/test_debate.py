@@ -9,7 +9,7 @@ import pytest
 import moot
 from dossier import DOSSIER, QUESTION, write_documents
 from moot_graph import moves as m
-from moot_orchestrator import triad
+from moot_orchestrator.protocols import triad
 
 FOR_ONLY = {name: DOSSIER[name] for name in ("audit.md", "bank.md")}
 AUDIT = {"audit.md": DOSSIER["audit.md"]}

@@ -11,8 +11,8 @@ import moot
 from database import ROOT
 from dossier import DOSSIER, QUESTION, write_documents
 from files import column, pdf
-from moot.checks import PROTOCOLS
 from moot.cli import app
+from moot.requests.validation import PROTOCOLS
 from scripted import sensible
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import moot
-from moot_knowledge import documents, metadata
-from moot_knowledge.documents import Document
-from moot_knowledge.language import language_of
-from moot_knowledge.sentences import sentences
-from moot_knowledge.sources import Sources
-from moot_knowledge.text import decode
+from moot_knowledge.ingestion import folders, metadata
+from moot_knowledge.ingestion.folders import Document
+from moot_knowledge.ingestion.sentences import sentences
+from moot_knowledge.ingestion.sources_csv import Sources
+from moot_knowledge.language.detection import language_of
+from moot_knowledge.readers.file_text import decode
 
 ROW = {"publisher": "Büro für Größe, Köln", "date": "2024-03-15"}
 
@@ -98,7 +98,7 @@ def test_front_matter_is_read_and_is_not_evidence(tmp_path, encoding, newline):
         "Die Größe der Tüten fiel stark.",
     ]
     (tmp_path / "a.md").write_bytes(newline.join(lines).encode(encoding))
-    [document] = documents.read("a.md", (tmp_path / "a.md").read_bytes(), {})
+    [document] = folders.read("a.md", (tmp_path / "a.md").read_bytes(), {})
     assert (document.publisher, document.date, document.scope) == (*ROW.values(), ("eu", "no"))
     assert [sentence.text for sentence in sentences(document)] == [lines[-1]]
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import moot
-from moot_knowledge.embeddings import Embedder
+from moot_knowledge.models.embeddings import Embedder
 
 TEXTS = [
     "A levy cut litter.",

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import moot
-from moot_knowledge.entailment import ENGLISH, Reader
+from moot_knowledge.models.entailment import ENGLISH, Reader
 
 STATEMENT = "The bag levy reduced litter."
 SENTENCES = [

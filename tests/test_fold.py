@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from logs import anchored, challenged, claimed, opened, then
 from moot_graph import moves as m
-from moot_graph import projection
+from moot_graph.analysts import projection
 from moot_graph.entropy import band, entropy
 from moot_graph.moves import CHECKS
 from moot_graph.standing import standing, standings

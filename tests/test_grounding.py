@@ -3,9 +3,9 @@
 import pytest
 
 from logs import quote
-from moot_knowledge.grounding import flaws
-from moot_knowledge.kinds import possible_kinds
-from moot_knowledge.numbers import ungrounded
+from moot_knowledge.language.kinds import possible_kinds
+from moot_knowledge.proof.numbers import ungrounded
+from moot_knowledge.proof.wording import flaws
 
 
 @pytest.mark.parametrize(

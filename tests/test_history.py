@@ -10,7 +10,7 @@ from logs import anchored, opened, then
 from moot_graph import fragility
 from moot_graph import moves as m
 from moot_graph.errors import BadInput
-from moot_knowledge.topic import in_general
+from moot_knowledge.search.topic import in_general
 
 RELATED = "Should the county adopt a bag levy?"
 AUDIT = {"audit.md": DOSSIER["audit.md"]}

@@ -10,9 +10,9 @@ import pytest
 import moot
 from dossier import QUESTION, write_documents
 from moot import servers
-from moot_graph import feedback
 from moot_graph.errors import Conflict
 from moot_graph.keeping import archive
+from moot_graph.storage import feedback
 from test_cli import held_at
 
 BACKUPS = sorted(Path(__file__).with_name("backups").glob("*.zip"))

@@ -8,11 +8,12 @@ import pytest
 
 import moot_orchestrator
 from moot_graph.fragility import SUPPOSED
-from moot_graph.rules import VERBS
-from moot_orchestrator import check, findings, layout, summary
-from moot_orchestrator.check import weighing
-from moot_orchestrator.triad import actions, breakers, ruling
-from moot_orchestrator.wording import catalogue
+from moot_graph.moves.rules import VERBS
+from moot_orchestrator.hearing import actions, end_conditions, rulings
+from moot_orchestrator.protocols import check
+from moot_orchestrator.protocols.check import objections
+from moot_orchestrator.report import claim_entries, layout, summary
+from moot_orchestrator.report.translations import catalogue
 
 
 def templates():
@@ -28,16 +29,22 @@ def templates():
                 given = [node.value]
             yield from (part.value for part in given if isinstance(part, ast.Constant))
     for table in (
-        findings.SAID,
+        claim_entries.SAID,
         layout.LABELS,
         actions.POINTERS,
-        ruling.OBJECTIONS,
+        rulings.OBJECTIONS,
         summary.HOLDS,
     ):
         yield from table.values()
-    yield from (template for _, template in weighing.ADVICE.values())
-    yield from (*VERBS, summary.NO_COINCIDENCE, weighing.OVERRULED, weighing.ASTRAY, check.RULED)
-    yield from (SUPPOSED, breakers.REOPENED)
+    yield from (template for _, template in objections.ADVICE.values())
+    yield from (
+        *VERBS,
+        summary.NO_COINCIDENCE,
+        objections.OVERRULED,
+        objections.ASTRAY,
+        check.RULED,
+    )
+    yield from (SUPPOSED, end_conditions.REOPENED)
 
 
 @pytest.mark.parametrize("language", ["de", "zh"])

@@ -10,10 +10,9 @@ import pytest
 
 import moot
 from dossier import DOSSIER, QUESTION
-from moot import tuning
-from moot.reviews import sheet
-from moot_graph import feedback
-from moot_graph.feedback import Item, Label
+from moot.feedback import sheet, training_data
+from moot_graph.storage import feedback
+from moot_graph.storage.feedback import Item, Label
 
 OLD = {"old.md": ("Board", "2026", "The bag levy failed: plastic litter rose by 15%.")}
 ANSWERS = {"claim": "Outdated; missing_premise", "challenge": "Off-target", "brief": "yes"}
@@ -70,7 +69,7 @@ async def test_labels_go_out_blind_come_back_whole_and_correct_the_training_data
     assert [rate.count / rate.of for rate in board.defects] == [1, 0, 1]
     assert [(one.same, one.kappa) for one in board.agreement] == [(1, None), (1, None), (0, -1)]
 
-    await tuning.export(session, data := tmp_path / "data", held_back=0)
+    await training_data.export(session, data := tmp_path / "data", held_back=0)
     pairs = [row for file in data.glob("*/preference-train.jsonl") for row in rows(file)]
     corrected = [row for row in pairs if row["rejected"][0]["content"] == "Contradict"]
     assert corrected
@@ -85,7 +84,7 @@ async def test_the_export_repeats_the_real_prompts_and_nothing_leaks(
     await argue(DOSSIER | OLD, question="Should the town adopt a bag levy?", rounds=2, priors=False)
     await session.challenge(argued.id, "C1", "Litter rose.")
     for share in (0.3, 0.5, 0.7, 0.9):
-        await tuning.export(session, data := tmp_path / str(share), share)
+        await training_data.export(session, data := tmp_path / str(share), share)
         sides = [
             [row for file in data.glob(f"*/chat-{part}.jsonl") for row in rows(file)]
             for part in ("train", "test")
@@ -97,9 +96,9 @@ async def test_the_export_repeats_the_real_prompts_and_nothing_leaks(
     assert all(row["messages"][:2] in sent and row["origin"]["model_labelled"] for row in every)
     assert any(row["origin"]["source"] == "objection" for row in every)
 
-    await tuning.export(session, data := tmp_path / "all", 1)
+    await training_data.export(session, data := tmp_path / "all", 1)
     model.script["support"] = lambda request: "No" if request.body["model"] == "worse" else None
-    compared = await tuning.evaluate(session.settings, data, "referee", "worse")
+    compared = await training_data.evaluate(session.settings, data, "referee", "worse")
     assert (compared.base, compared.gained, compared.lost > 0) == (1, 0, True)
 
 

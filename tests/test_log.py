@@ -8,8 +8,8 @@ import pytest
 from logs import anchored, claimed, opened, then
 from moot_graph import moves as m
 from moot_graph.errors import Conflict, MootError
-from moot_graph.lease import lease
 from moot_graph.state import fold
+from moot_graph.storage.lease import lease
 
 
 async def stored(session, debate):

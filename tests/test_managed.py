@@ -17,8 +17,8 @@ import moot
 from dossier import QUESTION
 from moot import servers
 from moot_graph.managed import jars
-from moot_graph.managed import server as neo4j_server
-from moot_orchestrator.local import weights
+from moot_graph.managed import neo4j_server as neo4j_server
+from moot_orchestrator.llm.local import weights
 from processes import Command
 
 pytestmark = pytest.mark.usefixtures("managed")

@@ -5,7 +5,7 @@ import sys
 from mcp import Client, StdioServerParameters
 
 from dossier import QUESTION
-from moot.tools import create_server
+from moot.mcp_server import create_server
 from serving import held
 
 

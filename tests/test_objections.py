@@ -29,7 +29,7 @@ async def test_a_document_changes_the_brief_and_reaches_a_related_debate(
     only = {"audit.md": DOSSIER["audit.md"]}
     old = await argue(only, rounds=2)
     (file := tmp_path / "recount.md").write_bytes(document("Audit Office", "2026-05", CORRECTION))
-    done = cli("challenge", old.id, "a1", "That count was withdrawn.", "--doc", file, "--json")
+    done = cli("challenge", old.id, "a1", "That count was withdrawn.", "--document", file, "--json")
     new = await session.brief(json.loads(done.stdout)["id"])
 
     assert (old.verdict, new.verdict, new.parent) == ("supported", "refuted", old.id)

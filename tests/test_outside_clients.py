@@ -9,11 +9,11 @@ import pytest
 from moot_knowledge.outside.arxiv import Arxiv, query_for
 from moot_knowledge.outside.citations import Citation
 from moot_knowledge.outside.crossref import Crossref
-from moot_knowledge.outside.identify import Gaps, identify
 from moot_knowledge.outside.openalex import OpenAlex
 from moot_knowledge.outside.options import Outside
 from moot_knowledge.outside.pages import Pages
 from moot_knowledge.outside.service import REST_SECONDS, Unavailable
+from moot_knowledge.outside.work_lookup import Gaps, identify
 from outside_servers import Answer, Paper, feed, redirect, world_fixture  # noqa: F401
 
 DOI = "10.5555/levy"

@@ -6,8 +6,8 @@ import moot
 from dossier import AS_OF, QUESTION
 from moot_graph import moves as m
 from moot_graph.state import fold
-from moot_orchestrator import triad
-from moot_orchestrator.transcript import describe
+from moot_orchestrator.protocols import triad
+from moot_orchestrator.report.transcript import describe
 from outside_servers import Answer, Paper, world_fixture  # noqa: F401
 from scripted import Raw
 

@@ -4,8 +4,8 @@ import pytest
 
 from dossier import AS_OF, QUESTION, write_documents
 from moot import BadInput, Settings
+from moot_graph.moves.rules import Rules
 from moot_graph.quote import Quote
-from moot_graph.rules import Rules
 from moot_knowledge.outside.citations import citations, dois
 from moot_knowledge.outside.tracer import Tracer
 from outside_servers import Answer, Paper, world_fixture  # noqa: F401

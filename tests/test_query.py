@@ -11,7 +11,7 @@ from dossier import DOSSIER
 from logs import anchored, challenged, claimed, opened, then
 from moot_cypher import load, names
 from moot_graph import moves as m
-from moot_graph import readonly
+from moot_graph.analysts import readonly
 from moot_graph.errors import BadInput
 from test_log import stored
 

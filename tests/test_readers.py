@@ -12,18 +12,18 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 
 from files import PICTURE, column, epub, pdf, saved, zipped
-from moot_knowledge import documents, text
-from moot_knowledge.readers import archives
+from moot_knowledge.ingestion import folders
+from moot_knowledge.ingestion.sentences import sentences
+from moot_knowledge.readers import archives, file_text
 from moot_knowledge.readers import pdf as pdf_reader
 from moot_knowledge.readers.content import BadRecord
-from moot_knowledge.sentences import sentences
-from moot_knowledge.text import Unreadable
+from moot_knowledge.readers.file_text import Unreadable
 
 SAID = "The bag levy cut litter by a third."
 
 
 def read(name, data):
-    [document] = documents.read(name, data.encode() if isinstance(data, str) else data, {})
+    [document] = folders.read(name, data.encode() if isinstance(data, str) else data, {})
     found = list(sentences(document))
     assert all(document.text[s.start : s.end] == s.text for s in found)
     return document, found
@@ -285,7 +285,7 @@ def test_a_markdown_row_is_citable_and_prose_keeps_its_offsets_in_the_file(edge)
 
 def records(*lines):
     data = "\n".join(line if isinstance(line, str) else json.dumps(line) for line in lines)
-    return list(documents.read("c.jsonl", data.encode(), {"publisher": "Archive"}))
+    return list(folders.read("c.jsonl", data.encode(), {"publisher": "Archive"}))
 
 
 def test_a_record_is_named_by_its_id_and_keeps_given_sentences():
@@ -341,12 +341,12 @@ def test_a_file_that_cannot_be_read_gives_its_cause(name):
 
 
 def test_size_unpacked_size_and_pages_are_limited(monkeypatch, tmp_path):
-    monkeypatch.setattr(text, "MAX_FILE_BYTES", 10)
+    monkeypatch.setattr(file_text, "MAX_FILE_BYTES", 10)
     monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 10_000)
     monkeypatch.setattr(pdf_reader, "MAX_PAGES", 1)
     (tmp_path / "a.txt").write_text(SAID)
     with pytest.raises(Unreadable, match="too large"):
-        documents.load(tmp_path / "a.txt")
+        folders.load(tmp_path / "a.txt")
     with pytest.raises(Unreadable, match=r"too large.*unpacked"):
         read("a.epub", epub([" " * 10_000]))
     with pytest.raises(Unreadable, match=r"too large.*pages"):

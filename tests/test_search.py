@@ -11,11 +11,11 @@ import pytest
 import moot
 from dossier import DOSSIER, write_documents
 from moot_graph.quote import Quote
-from moot_knowledge.embeddings import MINILM, Embedder
-from moot_knowledge.ingest import ingest
-from moot_knowledge.search import reranking, retrievers
-from moot_knowledge.search.counter import opposite
+from moot_knowledge.ingestion.ingest import ingest
+from moot_knowledge.models.embeddings import MINILM, Embedder
+from moot_knowledge.search import reranker, retrievers
 from moot_knowledge.search.floors import default_floor, default_focus
+from moot_knowledge.search.negation import opposite
 
 LITTER = "The bag levy cut plastic litter."
 
@@ -227,7 +227,7 @@ async def test_the_reranker_adds_most_to_the_sentence_that_answers(find):
 
 
 async def test_reranking_without_the_extra_says_what_to_install(find, monkeypatch):
-    reranking.model.cache_clear()
+    reranker.model.cache_clear()
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     with pytest.raises(moot.BadInput, match="pip install"):
         await find(DOSSIER, LITTER, rerank=True)

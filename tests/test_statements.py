@@ -3,7 +3,7 @@
 import pytest
 
 import moot
-from moot_knowledge import statements
+from moot_knowledge.readers import statement_files
 
 TEXTS = ["The levy cut litter, by 40%.", "Größere Läden zahlen mehr; kleine nicht."]
 A, B = TEXTS
@@ -11,7 +11,7 @@ A, B = TEXTS
 
 def read(tmp_path, name, text, encoding="utf-8"):
     (tmp_path / name).write_bytes(text.encode(encoding))
-    return statements.read(tmp_path / name)
+    return statement_files.read(tmp_path / name)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -52,7 +52,7 @@ def test_an_id_goes_with_its_statement(tmp_path):
         ("a.jsonl", '{"claim": "Litter fell."}\n{"claim": \n', "line 2: it is not JSON"),
         ("a.jsonl", '{"claim": 7}', "line 1: it has no statement"),
         ("a.pdf", "Litter fell.", "its type is not one of"),
-        ("a.txt", "x\n" * (statements.MAX_STATEMENTS + 1), "over 100,000"),
+        ("a.txt", "x\n" * (statement_files.MAX_STATEMENTS + 1), "over 100,000"),
     ],
     ids=lambda value: value[:20],
 )

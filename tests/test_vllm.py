@@ -12,8 +12,8 @@ import grammars
 import moot
 from dossier import QUESTION
 from moot import servers
-from moot_graph.lease import alive
-from moot_orchestrator.local.server import daemon
+from moot_graph.storage.lease import alive
+from moot_orchestrator.llm.local.server import daemon
 from processes import until
 from scripted import sensible
 

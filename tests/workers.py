@@ -14,7 +14,7 @@ from temporalio.client import Client
 from database import SERVICES
 from moot import servers
 from moot.blocking import run
-from moot_graph.managed.server import daemon
+from moot_graph.managed.neo4j_server import daemon
 from processes import FORKS, free_port, until
 from serving import served
 

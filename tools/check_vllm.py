@@ -15,7 +15,7 @@ from pathlib import Path
 import httpx2
 
 import moot
-from moot_orchestrator.local import vllm_server, weights
+from moot_orchestrator.llm.local import vllm_server, weights
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from dossier import DOSSIER, QUESTION, write_documents

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import moot
 from moot.blocking import run
+from moot.session.objections import open_challenge
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import test_council as council
@@ -48,7 +49,7 @@ async def corrected(session: moot.Session, model: ScriptedServer, docs: Path) ->
     await session.label(old.id, ["usable"], "first")
     await session.answer(old.id, [old.anchors[0].id], "Adopt it.")
     attached = "recount.md", io.BytesIO(document("Audit Office", "2026-05", objections.CORRECTION))
-    opened = await session.open_challenge(old.id, "a1", "Withdrawn.", attached=attached, by=None)
+    opened = await open_challenge(session, old.id, "a1", "Withdrawn.", attached=attached, by=None)
     return [old, await session.resume(opened.id)]
 
 

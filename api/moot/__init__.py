@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from moot.session import Session, Summary, connect
     from moot.settings import Settings
     from moot_graph.errors import BadInput, MootError
-    from moot_knowledge.ingest import Ingested
+    from moot_knowledge.ingestion.changes import Ingested
     from moot_knowledge.search.found import Found
-    from moot_orchestrator.brief import Brief
+    from moot_orchestrator.report.brief import Brief
 
 __all__ = [
     "BadInput",
@@ -40,13 +40,13 @@ __all__ = [
 # Imported on first use, so that `moot --help` does not wait for them.
 _HOMES = {
     "moot.blocking": ("check", "debate", "ingest", "query", "resume", "search"),
-    "moot_knowledge.ingest": ("Ingested",),
+    "moot_knowledge.ingestion.changes": ("Ingested",),
     "moot_knowledge.search.found": ("Found",),
     "moot.session": ("Session", "Summary", "connect"),
     "moot.servers": ("down",),
     "moot.settings": ("Settings",),
     "moot_graph.errors": ("BadInput", "MootError"),
-    "moot_orchestrator.brief": ("Brief",),
+    "moot_orchestrator.report.brief": ("Brief",),
 }
 
 if not TYPE_CHECKING:

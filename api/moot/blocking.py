@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 
 from moot.session import DEFAULT_COLLECTION, Session, connect
 from moot.settings import Settings
-from moot_graph.moves import Side
-from moot_knowledge.ingest import Ingested
+from moot_graph.moves.payload import Side
+from moot_knowledge.ingestion.changes import Ingested
 from moot_knowledge.search.found import Found
-from moot_orchestrator.brief import Brief
+from moot_orchestrator.report.brief import Brief
 
 T = TypeVar("T")
 

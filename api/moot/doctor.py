@@ -8,13 +8,14 @@ from functools import partial
 
 import psutil
 
-from moot import queue, servers
+from moot import servers
+from moot.queue import marks
 from moot.settings import ROLES, Settings
-from moot_graph import store
 from moot_graph.errors import MootError
-from moot_orchestrator.asking import schema
-from moot_orchestrator.client import Client
-from moot_orchestrator.local import server as model_server
+from moot_graph.storage import store
+from moot_orchestrator.llm.client import Client
+from moot_orchestrator.llm.local import server as model_server
+from moot_orchestrator.llm.replies import schema
 
 GB = 10**9
 MEMORY_NEEDED = 4 * GB
@@ -75,7 +76,7 @@ async def _neo4j(settings: Settings) -> str:
 
 async def _temporal(settings: Settings) -> str:
     where = f"{settings.temporal_address}, task queue {settings.temporal_queue}"
-    if not (workers := await queue.temporal(settings).workers()):
+    if not (workers := await marks.temporal(settings).workers()):
         raise MootError(f"No worker is asking Temporal at {where} for work. Start `moot worker`.")
     return f"{where}; workers seen in the last five minutes: {workers}"
 

@@ -2,11 +2,11 @@
 
 from moot.settings import Settings
 from moot_graph.errors import BadInput
-from moot_graph.managed import server as neo4j_server
-from moot_graph.managed.server import Address
-from moot_orchestrator.endpoint import Endpoint
-from moot_orchestrator.local import server as model_server
-from moot_orchestrator.local import vllm_server, weights
+from moot_graph.managed import neo4j_server as neo4j_server
+from moot_graph.managed.neo4j_server import Address
+from moot_orchestrator.llm.endpoint import Endpoint
+from moot_orchestrator.llm.local import server as model_server
+from moot_orchestrator.llm.local import vllm_server, weights
 
 SLOTS = 4
 

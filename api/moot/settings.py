@@ -27,12 +27,12 @@ from pydantic_settings import (
 
 from moot_graph.errors import BadInput, one_line
 from moot_graph.moves import Prices
+from moot_graph.moves.rules import Rules
+from moot_graph.moves.setup import Name, Specialist
 from moot_graph.quote import Value
-from moot_graph.rules import Rules
-from moot_graph.setup import Name, Specialist
+from moot_knowledge.mcp_tools.options import Server
 from moot_knowledge.outside.options import Outside
-from moot_knowledge.text import Unreadable, read_text
-from moot_knowledge.tools.options import Server
+from moot_knowledge.readers.file_text import Unreadable, read_text
 from moot_orchestrator.webhook import Webhook
 
 FILE = "moot.toml"

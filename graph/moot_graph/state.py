@@ -7,9 +7,9 @@ from datetime import datetime
 from functools import reduce
 from typing import Any, Literal, TypeVar, assert_never
 
-from moot_graph import corrections, deliberation
 from moot_graph import moves as m
-from moot_graph.payload import Payload
+from moot_graph.moves import corrections, deliberation
+from moot_graph.moves.payload import Payload, Side
 from moot_graph.quote import Kind, Quote
 
 Status = Literal["queued", "running", "suspended", "stopped", "complete", "incomplete"]
@@ -86,7 +86,7 @@ class Docket:
         return judgment.answer if judgment else None
 
     @property
-    def side(self) -> m.Side | None:
+    def side(self) -> Side | None:
         """Set by the referee, whoever made the claim."""
         match self.answer("bearing"):
             case "for" | "against" as side:
@@ -152,7 +152,7 @@ class Debate:
         found += [key for objection in self.objections for key in objection.documents]
         return found + [precedent.quote.document_id for precedent in self.open.precedents]
 
-    def side_of(self, role: str) -> m.Side:
+    def side_of(self, role: str) -> Side:
         return self.open.stance if role == PROPONENT else opposite(self.open.stance)
 
     def examination(self, claim: str) -> list[m.Turn]:
@@ -182,7 +182,7 @@ def status_after(move: m.Move) -> Status:
     return move.status if isinstance(move, m.Close | m.Halt) else "running"
 
 
-def opposite(side: m.Side) -> m.Side:
+def opposite(side: Side) -> Side:
     return "against" if side == "for" else "for"
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import Literal
 
-from moot_graph.moves import Side
+from moot_graph.moves.payload import Side
 from moot_graph.standing import Standing, standings
 from moot_graph.state import Debate, natural, opposite
 

@@ -10,20 +10,21 @@ from typing import Self
 from llama_index.core.schema import NodeWithScore, TextNode
 
 from moot_graph.errors import NotFound
-from moot_graph.moves import Corpus, Hit, Retrieval, Side
+from moot_graph.moves import Corpus, Retrieval
+from moot_graph.moves.payload import Hit, Side
+from moot_graph.moves.rules import Rules
 from moot_graph.quote import Quote
-from moot_graph.rules import Rules
-from moot_graph.store import Row, Store
-from moot_knowledge import countering, ranking
-from moot_knowledge.embeddings import Embedder, Vectors
-from moot_knowledge.entailment import Reader
-from moot_knowledge.ingest import check_model
+from moot_graph.storage.store import Row, Store
+from moot_knowledge.collections.catalogue import check_model
+from moot_knowledge.language.tone import CONCEDES
+from moot_knowledge.models.embeddings import Embedder, Vectors
+from moot_knowledge.models.entailment import Reader
+from moot_knowledge.search import counter_evidence, side_order
+from moot_knowledge.search.entailment_order import Settling
 from moot_knowledge.search.floors import default_focus
 from moot_knowledge.search.pipeline import Aim, Search
 from moot_knowledge.search.retrievers import SentenceRetriever
-from moot_knowledge.search.settling import Settling
-from moot_knowledge.tone import CONCEDES
-from moot_knowledge.topic import OnTopic, in_general, on_topic
+from moot_knowledge.search.topic import OnTopic, in_general, on_topic
 
 POOL = 400
 READ_FOR_A_SIDE = 40
@@ -127,24 +128,24 @@ class Library:
         return _hits(ranked)
 
     async def settled(
-        self, case: ranking.Case, floor: float, k: int, among: Container[str], general: bool
+        self, case: side_order.Case, floor: float, k: int, among: Container[str], general: bool
     ) -> dict[Side, Hits]:
         """Each side's best `k` from `among`. With `general`, one on the subject's kind will do."""
         nodes, _ = await self._pool(case, floor, general)
-        nodes = [node for node in nodes if ranking.quote_of(node).id in among]
+        nodes = [node for node in nodes if side_order.quote_of(node).id in among]
         return {side: await self._for_side(nodes, case, side, k) for side in SIDES if nodes}
 
-    async def arguments(self, case: ranking.Case, side: Side, floor: float, k: int) -> Retrieval:
+    async def arguments(self, case: side_order.Case, side: Side, floor: float, k: int) -> Retrieval:
         """The `k` sentences likeliest to argue for `side`. Both sides draw on one pool."""
         nodes, topic = await self._pool(case, floor)
         hits = await self._for_side(nodes, case, side, k) if nodes else ()
         return Retrieval(purpose=side, query=case.statement, hits=hits, unmet=topic.unmet)
 
     async def _pool(
-        self, case: ranking.Case, floor: float, general: bool = False
+        self, case: side_order.Case, floor: float, general: bool = False
     ) -> tuple[list[NodeWithScore], OnTopic]:
         nodes = await self._retrieve(case.question, POOL, floor)
-        quotes = [ranking.quote_of(node) for node in nodes]
+        quotes = [side_order.quote_of(node) for node in nodes]
         topic = await asyncio.to_thread(on_topic, case.topic, quotes, self.embedder)
         admitted = [
             node
@@ -154,24 +155,24 @@ class Library:
         return admitted, topic
 
     async def _for_side(
-        self, nodes: list[NodeWithScore], case: ranking.Case, side: Side, k: int
+        self, nodes: list[NodeWithScore], case: side_order.Case, side: Side, k: int
     ) -> Hits:
         leads = {s: (await self.embed(texts)).tolist() for s, texts in case.leads.items() if texts}
         ranked = {
-            s: ranking.ForOneSide(case=case, side=s, leads=leads, as_of=self.as_of)(nodes)
+            s: side_order.ForOneSide(case=case, side=s, leads=leads, as_of=self.as_of)(nodes)
             for s in SIDES
         }
         pool = {node.node_id for s in SIDES for node in ranked[s][:READ_FOR_A_SIDE]}
         own = [node for node in ranked[side] if node.node_id in pool]
         sign = case.sign if side == "for" else -case.sign
-        leaning = ranking.Leaning(
+        leaning = side_order.Leaning(
             reader=self.reader,
             statement=case.statement,
             sign=sign,
             least=case.least_lean,
             of_help=bool(case.subject),
         )
-        return _hits(ranking.Variety(k=k)(await asyncio.to_thread(leaning, own)))
+        return _hits(side_order.Variety(k=k)(await asyncio.to_thread(leaning, own)))
 
     async def objections(self, cited: Quote, subject: str, floor: float, k: int) -> Hits:
         """What the source goes on to concede, if anything, then `k` that may contradict it."""
@@ -185,12 +186,12 @@ class Library:
             for node in await self._retrieve(cited.text, COUNTER_POOL, floor)
             if not after or node.node_id != after[0].node_id
         ]
-        against = countering.AgainstOneQuote(cited=cited, subject=subject, as_of=self.as_of)
-        best = ranking.Variety(k=READ_AGAINST_A_CLAIM * k)(against(others))
+        against = counter_evidence.AgainstOneQuote(cited=cited, subject=subject, as_of=self.as_of)
+        best = side_order.Variety(k=READ_AGAINST_A_CLAIM * k)(against(others))
         scored = await asyncio.to_thread(
-            countering.Disagreeing(reader=self.reader, cited=cited), best
+            counter_evidence.Disagreeing(reader=self.reader, cited=cited), best
         )
-        return _hits(after + ranking.Variety(k=k)(scored))
+        return _hits(after + side_order.Variety(k=k)(scored))
 
     async def _retrieve(self, text: str, k: int, floor: float = -1) -> list[NodeWithScore]:
         retriever = SentenceRetriever(self.store, self.embedder, self.documents, k)
@@ -209,7 +210,7 @@ def _node(row: Row) -> NodeWithScore:
 def _hits(nodes: Sequence[NodeWithScore]) -> Hits:
     return tuple(
         Hit(
-            quote=ranking.quote_of(node),
+            quote=side_order.quote_of(node),
             score=round(node.metadata["cosine"], 4),
             lean=node.metadata.get("lean"),
             odds=node.metadata.get("odds"),

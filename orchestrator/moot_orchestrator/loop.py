@@ -14,16 +14,16 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Literal, assert_never
 
 from moot_graph import state
+from moot_graph.analysts.merger import Merger
 from moot_graph.errors import MootError
-from moot_graph.lease import lease
-from moot_graph.log import Log
-from moot_graph.merger import Merger
 from moot_graph.moves import Actor, Adjourn, Call, Halt, Move, Open, Turn
 from moot_graph.state import Debate
-from moot_graph.store import Store
-from moot_orchestrator import recall
-from moot_orchestrator.endpoint import Outage
-from moot_orchestrator.models import Models
+from moot_graph.storage.lease import lease
+from moot_graph.storage.log import Log
+from moot_graph.storage.store import Store
+from moot_orchestrator.llm import recall
+from moot_orchestrator.llm.endpoint import Outage
+from moot_orchestrator.llm.pool import Models
 from moot_orchestrator.steps import (
     Beyond,
     Choose,

@@ -6,13 +6,13 @@ that step's turn is in the state.
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
-from moot_graph.moves import Check, Claim
+from moot_graph.moves import Check, Claim, Close
 from moot_graph.state import Debate
-from moot_orchestrator import briefing, closing
-from moot_orchestrator.brief import Brief
-from moot_orchestrator.steps import Step
+from moot_orchestrator.report import builder, markdown
+from moot_orchestrator.report.brief import Brief
+from moot_orchestrator.steps import Decide, Step
 
 INTERRUPTED = "an interruption"
 
@@ -48,15 +48,26 @@ class Protocol:
     rules: Mapping[str, Any] = field(default_factory=dict)  # its own defaults
     options: tuple[str, ...] = ()  # those that a request for it may give
     collection: str | None = None  # which it argues over unless told
+    noun: str = "question"  # what it is given, as messages call it
+    has_specialists: bool = False  # whether it needs those of the settings
+    even_rounds: bool = False  # whether they take about equal time, so that the end can be told
     # How it hears a claim that comes after its close. Without this, none is made.
     hear: Callable[[Debate, Claim], Agenda] | None = None
 
     def next_steps(self, debate: Debate) -> list[Step]:
-        return due(debate, self.agenda(debate)) or [closing.step(debate, self.brief(debate))]
+        return due(debate, self.agenda(debate)) or [_close(debate, self.brief(debate))]
 
     def brief(self, debate: Debate) -> Brief:
         if self.report:
             return self.report(debate)
-        return briefing.write(
-            debate, INTERRUPTED if due(debate, self.agenda(debate)) else "its end"
-        )
+        return builder.write(debate, INTERRUPTED if due(debate, self.agenda(debate)) else "its end")
+
+
+def _close(debate: Debate, brief: Brief) -> Decide:
+    """A debate's last turn, which fixes its brief for good."""
+    status: Literal["complete", "incomplete"] = "incomplete" if debate.failures else "complete"
+    final = brief.model_copy(update={"status": status})
+    move = Close(
+        status=status, brief=final.model_dump(mode="json"), markdown=markdown.render(final)
+    )
+    return Decide("close", "referee", move)

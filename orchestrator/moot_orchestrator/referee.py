@@ -8,7 +8,8 @@ import asyncio
 from math import exp, log
 from typing import TYPE_CHECKING, Literal
 
-from moot_graph.moves import Hit, Retrieval, Side
+from moot_graph.moves import Retrieval
+from moot_graph.moves.payload import Hit, Side
 from moot_graph.quote import Quote
 from moot_orchestrator.steps import Answer, Look, Part, View
 

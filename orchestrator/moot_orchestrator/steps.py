@@ -11,8 +11,8 @@ from moot_graph.state import Debate
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
+    from moot_knowledge.mcp_tools.toolbox import Toolbox
     from moot_knowledge.outside.tracer import Tracer
-    from moot_knowledge.tools.toolbox import Toolbox
     from moot_orchestrator.webhook import Webhook
 
 

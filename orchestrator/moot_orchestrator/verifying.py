@@ -6,10 +6,10 @@ from typing import Literal
 from moot_graph.moves import Challenge, Cleared, Judgment
 from moot_graph.quote import Kind
 from moot_graph.state import Debate, Docket
-from moot_knowledge.grounding import Flaw
+from moot_knowledge.proof.wording import Flaw
+from moot_orchestrator.hearing import examination, rulings, source_trace, views
+from moot_orchestrator.hearing.judgments import REFEREE, YES_NO
 from moot_orchestrator.steps import Answer, Choose, Decide, Part, Step
-from moot_orchestrator.triad import examining, ruling, tracing, views
-from moot_orchestrator.triad.judging import REFEREE, YES_NO
 
 
 def is_verbatim(docket: Docket) -> bool:
@@ -33,7 +33,7 @@ def steps(debate: Debate, docket: Docket, kind: Kind, flaws: Sequence[Flaw] = ()
         flaws = [*flaws, Flaw("unsupported", "its quote does not support it")]
     move: Challenge | Cleared = Cleared(claim=claim, check="source")
     if flaws:
-        move = examining.challenge(docket, "source", "source", flaws[0].ground, str(flaws[0]))
-    yield from ruling.heard(debate, docket, [Decide(f"{claim}/source", docket.examiner, move)])
+        move = examination.challenge(docket, "source", "source", flaws[0].ground, str(flaws[0]))
+    yield from rulings.heard(debate, docket, [Decide(f"{claim}/source", docket.examiner, move)])
     if not flaws:
-        yield from ruling.heard(debate, docket, tracing.steps(debate, docket))
+        yield from rulings.heard(debate, docket, source_trace.steps(debate, docket))

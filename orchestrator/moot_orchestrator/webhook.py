@@ -11,7 +11,7 @@ from typing import Any
 import httpx2
 from pydantic import Field, HttpUrl, SecretStr, field_validator
 
-from moot_graph.deliberation import Notice
+from moot_graph.moves.deliberation import Notice
 from moot_graph.quote import Value
 
 

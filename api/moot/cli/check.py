@@ -12,11 +12,11 @@ from typer import Argument, Option
 from moot.cli.common import Json, MaxAge, Scope, Source, argue, given_rules, one_day, run
 from moot.cli.output import fail, print_json, progress
 from moot_graph.errors import BadInput
-from moot_orchestrator.plain import plain
+from moot_orchestrator.report.plain_text import plain
 
 if TYPE_CHECKING:
     from moot.session import Session
-    from moot_knowledge.statements import Statement
+    from moot_knowledge.readers.statement_files import Statement
 
 
 def check(
@@ -34,9 +34,9 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Say whether your documents bear out a statement, or each one in a file."""
-    from moot.checks import check_rules, check_text
+    from moot.requests.validation import check_rules, check_text
     from moot.settings import Settings
-    from moot_knowledge import statements
+    from moot_knowledge.readers import statement_files
 
     if (statement is None) == (file is None):
         raise BadInput('Give either a statement, such as "The levy cut litter.", or --file PATH.')
@@ -49,7 +49,7 @@ def check(
         text = check_text(statement or "", "statement")
         argue(lambda session, live: session.check(text, watch=live, **options), as_json)
         return
-    rows = statements.read(file, settings.encoding)
+    rows = statement_files.read(file, settings.encoding)
     for row in rows:
         try:
             check_text(row.text, "statement")

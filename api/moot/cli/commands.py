@@ -5,19 +5,19 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument
+from typer import Argument, Option
 
 from moot.cli import (
+    backups,
     check,
+    collections,
     debate,
-    documents,
     feedback,
     history,
-    keeping,
     query,
     review,
     search,
-    sharing,
+    serve,
     tune,
 )
 from moot.cli.common import Id, Json, argue, run
@@ -30,6 +30,23 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"moot {version('moot')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, Option("--version", callback=_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Options that come before any command."""
 
 
 app.command()(debate.debate)
@@ -65,7 +82,7 @@ def status(
 @app.command()
 def transcript(debate: Id, as_json: Json = False) -> None:
     """Print every turn of a debate."""
-    from moot_orchestrator.transcript import describe
+    from moot_orchestrator.report.transcript import describe
 
     turns = run(lambda session: session.transcript(debate))
     if as_json:
@@ -76,15 +93,15 @@ def transcript(debate: Id, as_json: Json = False) -> None:
 
 
 app.command()(debate.rule)
-app.command()(sharing.export)
-app.command()(sharing.serve)
-app.add_typer(sharing.tokens, name="tokens")
-app.command()(sharing.worker)
-app.command()(sharing.mcp)
+app.command()(serve.export)
+app.command()(serve.serve)
+app.add_typer(serve.tokens, name="tokens")
+app.command()(serve.worker)
+app.command()(serve.mcp)
 app.command()(search.search)
-app.command()(documents.ingest)
-app.add_typer(documents.collections, name="collections")
-app.command()(documents.retract)
+app.command()(collections.ingest)
+app.add_typer(collections.collections, name="collections")
+app.command()(collections.retract)
 app.command()(query.query)
 app.command()(history.anchors)
 app.command()(history.whatif)
@@ -96,10 +113,10 @@ app.add_typer(review.app, name="review")
 app.command()(feedback.diagnose)
 app.add_typer(tune.app, name="tune")
 app.command()(feedback.classroom)
-app.command()(keeping.verify)
-app.command()(keeping.backup)
-app.command()(keeping.restore)
-app.command()(keeping.delete)
+app.command()(backups.verify)
+app.command()(backups.backup)
+app.command()(backups.restore)
+app.command()(backups.delete)
 
 
 @app.command()

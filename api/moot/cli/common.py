@@ -10,13 +10,13 @@ from typer import Argument, Option
 
 from moot.cli.output import fail, print_json, print_markdown, progress
 from moot_graph.errors import BadInput
-from moot_orchestrator.plain import plain
+from moot_orchestrator.report.plain_text import plain
 
 if TYPE_CHECKING:
-    from moot.cli.live import Live
+    from moot.cli.live_view import Live
     from moot.session import Session
-    from moot_graph.keeping.deleting import Dependent
-    from moot_orchestrator.brief import Brief
+    from moot_graph.keeping.deletion import Dependent
+    from moot_orchestrator.report.brief import Brief
 
 T = TypeVar("T")
 LISTED_DEPENDENTS = 20
@@ -42,7 +42,7 @@ def run(work: Callable[["Session"], Awaitable[T]]) -> T:
 
 
 def argue(work: Callable[["Session", "Live"], Awaitable["Brief"]], as_json: bool) -> None:
-    from moot.cli.live import Live
+    from moot.cli.live_view import Live
 
     async def argued(session: "Session") -> tuple["Brief", str]:
         brief = await work(session, live)
@@ -75,7 +75,7 @@ def confirm(what: str, dependents: Sequence["Dependent"], yes: bool) -> None:
 
 
 def one_day(as_of: str | None) -> date | None:
-    from moot_knowledge.metadata import iso_date
+    from moot_knowledge.ingestion.metadata import iso_date
 
     if as_of and len(as_of := iso_date(as_of)) < len("YYYY-MM-DD"):
         raise BadInput(f"--as-of {as_of} is not one day. Write it as YYYY-MM-DD.")

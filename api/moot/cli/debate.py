@@ -43,8 +43,8 @@ def debate(
     as_json: Json = False,
 ) -> None:
     """Argue a question over your documents, and print the brief."""
-    from moot import options
-    from moot.checks import check_request
+    from moot.requests import protocol_options
+    from moot.requests.validation import check_request
     from moot.settings import Settings
 
     rules = given_rules(
@@ -66,7 +66,7 @@ def debate(
     rules |= {name: _persona(text) for name, text in seats.items() if text}
     rules |= {name: list(map(_persona, _listed(text))) for name, text in lists.items() if text}
     rules |= {"taxonomy": _listed(taxonomy)} if taxonomy else {}
-    options.split(settings, protocol, rules)  # refused before any server is started
+    protocol_options.split(settings, protocol, rules)  # refused before any server is started
     day = one_day(as_of)
     argue(
         lambda session, live: session.debate(
@@ -85,7 +85,7 @@ def debate(
 
 def rule(
     debate: Id,
-    by: Annotated[str, Option("--by", "--name", help="Who rules.")],
+    by: Annotated[str, Option(help="Who rules.")],
     reason: Annotated[str, Option(help="Why.")],
     approve: Annotated[bool | None, Option("--approve/--reject", help="The ruling.")] = None,
     plan: Annotated[int | None, Option(help="Which plan is approved, of several.")] = None,

@@ -9,11 +9,11 @@ from typer import Argument, Option
 
 from moot.cli.common import Id, Json, argue, run
 from moot.cli.output import print_json, print_rows, progress
-from moot_orchestrator.plain import plain
+from moot_orchestrator.report.plain_text import plain
 
 if TYPE_CHECKING:
-    from moot_orchestrator.brief import Evidence
-    from moot_orchestrator.classroom import Exercise
+    from moot_orchestrator.feedback.classroom import Exercise
+    from moot_orchestrator.report.brief import Evidence
 
 ASKS = {
     "synthesizer": ("Claims to rely on, as C1,C3", "Your recommendation"),
@@ -25,9 +25,7 @@ def challenge(
     debate: Id,
     node: Annotated[str, Argument(help="A claim, as C1, or an action, as A1.")],
     text: Annotated[str, Argument(help="What is wrong with it.")],
-    document: Annotated[
-        Path | None, Option("--document", "--doc", help="A file that shows it.")
-    ] = None,
+    document: Annotated[Path | None, Option(help="A file that shows it.")] = None,
     by: Annotated[str | None, Option(help="Who objects.")] = None,
     as_json: Json = False,
 ) -> None:

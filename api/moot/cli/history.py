@@ -7,12 +7,12 @@ from typer import Argument, Option
 
 from moot.cli.common import Id, Json, MaxAge, Scope, Source, argue, given_rules, one_day, run
 from moot.cli.output import print_json, progress
-from moot_orchestrator.plain import plain
+from moot_orchestrator.report.plain_text import plain
 
 if TYPE_CHECKING:
     from moot.session.history import Cause
-    from moot_orchestrator.brief import Finding
-    from moot_orchestrator.difference import Shift
+    from moot_orchestrator.history.difference import Shift
+    from moot_orchestrator.report.brief import Finding
 
 
 def anchors(

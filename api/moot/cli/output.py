@@ -11,8 +11,8 @@ from rich.markdown import Markdown
 from rich.table import Table
 from rich.text import Text
 
-from moot.cells import as_csv, as_text
-from moot_orchestrator.plain import plain
+from moot.exports.csv_cells import as_csv, as_text
+from moot_orchestrator.report.plain_text import plain
 
 progress = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 

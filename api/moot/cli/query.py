@@ -54,7 +54,7 @@ def _value(text: str) -> Any:
 
 
 def _described() -> list[dict[str, Any]]:
-    from moot_graph.readonly import saved
+    from moot_graph.analysts.readonly import saved
 
     return [
         {"name": one.name, "parameters": ", ".join(one.parameters), "returns": one.returns}

@@ -9,10 +9,10 @@ from typer import Argument, Option
 from moot.cli.common import Json, run
 from moot.cli.output import print_json, print_rows, progress
 from moot_graph.errors import BadInput
-from moot_orchestrator.plain import counted
+from moot_orchestrator.report.plain_text import counted
 
 if TYPE_CHECKING:
-    from moot.reviews.dashboard import Dashboard
+    from moot.feedback.dashboard import Dashboard
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -27,7 +27,7 @@ def draw(
     as_json: Json = False,
 ) -> None:
     """Draw a sample for blind review, import its labels, and learn from them."""
-    from moot.reviews import sheet
+    from moot.feedback import sheet
 
     context.obj = as_json  # --json may come before the subcommand
     if context.invoked_subcommand:
@@ -59,7 +59,7 @@ def import_(
     as_json: Json = False,
 ) -> None:
     """Import every label of a file, or else none."""
-    from moot_knowledge.text import Unreadable, read_bytes
+    from moot_knowledge.readers.file_text import Unreadable, read_bytes
 
     try:
         data = read_bytes(file)

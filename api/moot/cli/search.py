@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from moot.cli.common import Json, MaxAge, Scope, Source, given_rules, run
 from moot.cli.output import print_json, progress
-from moot_orchestrator.plain import plain
+from moot_orchestrator.report.plain_text import plain
 
 if TYPE_CHECKING:
     from moot_knowledge.search.found import Found
@@ -33,7 +33,7 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Find the sentences that support or refute a statement."""
-    from moot.checks import check_search
+    from moot.requests.validation import check_search
     from moot.settings import Settings
 
     filters = given_rules(scope, source, max_age)

@@ -28,9 +28,9 @@ Role = Annotated[
 @app.command()
 def export(folder: New, held_back: HeldBack = 0.2, as_json: Json = False) -> None:
     """Write each role's chats and preferences, split by debate."""
-    from moot import tuning
+    from moot.feedback import training_data
 
-    _files(run(lambda session: tuning.export(session, folder, held_back)), as_json)
+    _files(run(lambda session: training_data.export(session, folder, held_back)), as_json)
 
 
 @app.command()
@@ -41,10 +41,12 @@ def synthesize(
     as_json: Json = False,
 ) -> None:
     """Argue a weak topic again, best with a stronger model, and export those debates."""
-    from moot import tuning
+    from moot.feedback import training_data
 
-    given = tuning.read_task(task)
-    _files(run(lambda session: tuning.synthesize(session, given, folder, held_back)), as_json)
+    given = training_data.read_task(task)
+    _files(
+        run(lambda session: training_data.synthesize(session, given, folder, held_back)), as_json
+    )
 
 
 @app.command()
@@ -59,10 +61,10 @@ def train(
 ) -> None:
     """Train a LoRA adapter. Needs the extra `tune`."""
     from moot.settings import Settings
-    from moot_orchestrator.tuning import dataset, training
+    from moot_orchestrator.feedback.tuning import dataset, trainer
 
     chats = dataset.read(folder, role, "train")
-    _one(asdict(training.train(chats, base, output, Settings.load().cache, epochs, rate)), as_json)
+    _one(asdict(trainer.train(chats, base, output, Settings.load().cache, epochs, rate)), as_json)
 
 
 @app.command("eval")
@@ -73,10 +75,12 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Compare an adapter with its base model on the held-back cases."""
-    from moot import tuning
+    from moot.feedback import training_data
     from moot.settings import Settings
 
-    _one(asdict(asyncio.run(tuning.evaluate(Settings.load(), folder, role, adapter))), as_json)
+    _one(
+        asdict(asyncio.run(training_data.evaluate(Settings.load(), folder, role, adapter))), as_json
+    )
 
 
 def _files(counts: dict[str, int], as_json: bool) -> None:

@@ -12,7 +12,7 @@ from temporalio import activity
 from temporalio.worker import Worker
 
 from moot.cluster.workflow import Drive
-from moot.driver import Driver
+from moot.queue.driver import Driver
 from moot.session import Session
 from moot_graph.errors import BadInput, NotFound
 

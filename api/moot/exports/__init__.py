@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from moot_graph.state import Debate
-    from moot_orchestrator.brief import Brief
+    from moot_orchestrator.report.brief import Brief
 
 Name = Literal["md", "html", "docx", "pdf", "json", "csv", "graphml", "aif", "argdown", "folder"]
 
@@ -28,15 +28,15 @@ class Format(NamedTuple):
 WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 FORMATS: dict[str, Format] = {
     "md": Format("data", "text/markdown", ".md"),
-    "html": Format("page", "text/html", ".html"),
-    "docx": Format("word", WORD, ".docx", binary=True),
-    "pdf": Format("typeset", "application/pdf", ".pdf", binary=True),
+    "html": Format("html_page", "text/html", ".html"),
+    "docx": Format("word_file", WORD, ".docx", binary=True),
+    "pdf": Format("pdf_file", "application/pdf", ".pdf", binary=True),
     "json": Format("data", "application/json", ".json"),
     "csv": Format("data", "text/csv", ".csv"),
     "graphml": Format("graphs", "application/graphml+xml", ".graphml"),
     "aif": Format("graphs", "application/json", ".aif.json"),
-    "argdown": Format("outline", "text/plain", ".argdown"),
-    "folder": Format("archive", "application/zip", ".zip", binary=True),
+    "argdown": Format("argdown_text", "text/plain", ".argdown"),
+    "folder": Format("folder_tree", "application/zip", ".zip", binary=True),
 }
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from moot.cells import as_csv
 from moot.exports import Case
-from moot_graph.projection import node_parts
+from moot.exports.csv_cells import as_csv
+from moot_graph.analysts.projection import node_parts
 
 CLAIM = ("id", "status", "side", "entropy", "reason")
 SOURCE = (

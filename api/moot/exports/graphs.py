@@ -6,10 +6,10 @@ from typing import Any
 
 import networkx
 
-from moot.cells import as_text
 from moot.exports import Case
-from moot_graph.network import Edge, Node, network
-from moot_orchestrator.plain import plain
+from moot.exports.csv_cells import as_text
+from moot_graph.analysts.network import Edge, Node, network
+from moot_orchestrator.report.plain_text import plain
 
 SCHEMES = {"RA": "Default Inference", "CA": "Default Conflict"}
 

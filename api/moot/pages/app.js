@@ -8,7 +8,7 @@ import { debatePage } from "./debate.js";
 import { alertBox, field, fill, guarded, h } from "./dom.js";
 import { historyPage } from "./history.js";
 import { reviewPage } from "./review.js";
-import { startPage } from "./start.js";
+import { startPage } from "./ask.js";
 
 const PAGES = {
   "": startPage, history: historyPage, cypher: cypherPage, debates: debatePage,

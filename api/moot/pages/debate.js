@@ -4,7 +4,7 @@ import { api, download, follow, session } from "./api.js";
 import { argumentView } from "./argument.js";
 import { alertBox, badge, fill, guarded, h, option } from "./dom.js";
 import { provenance } from "./provenance.js";
-import { rulingForm } from "./ruling.js";
+import { rulingForm } from "./ruling-form.js";
 
 const FORMATS = {
   pdf: "PDF", docx: "Word", html: "HTML", md: "Markdown", json: "JSON", csv: "CSV",

@@ -1,7 +1,7 @@
 // Draws the argument with Cytoscape. Its canvas is the size of the view, and pans as that scrolls.
 
 import { h } from "./dom.js";
-import { FONT, label, place } from "./placing.js";
+import { FONT, label, place } from "./map-layout.js";
 import cytoscape from "./vendor/cytoscape-3.35.1.js";
 
 const [GOOD, BAD, WARN, SOFT, ACCENT] = ["#17603a", "#a3221b", "#7a5000", "#7b8592", "#1d3f66"];

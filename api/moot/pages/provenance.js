@@ -2,7 +2,7 @@
 
 import { api } from "./api.js";
 import { alertBox, badge, fill, guarded, h, shortId } from "./dom.js";
-import { objectionForm } from "./objecting.js";
+import { objectionForm } from "./objection-form.js";
 
 const TITLES = {
   Debate: "Behind the verdict", Conclusion: "Behind this action", Claim: "Behind this claim",

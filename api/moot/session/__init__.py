@@ -6,26 +6,34 @@ from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
 from moot import servers
-from moot.checks import PROTOCOLS
-from moot.queue import Queue
-from moot.reach import open_library
-from moot.session.base import Summary
-from moot.session.documents import DEFAULT_COLLECTION
-from moot.session.keeping import Keeping
-from moot.session.objecting import Objecting
-from moot.session.reading import Reading
-from moot.session.reviewing import Reviewing
+from moot.queue.marks import Queue
+from moot.requests.validation import PROTOCOLS
+from moot.session import (
+    access_tokens,
+    backups,
+    briefs,
+    collections,
+    debate_list,
+    debates,
+    history,
+    home,
+    labels,
+    objections,
+)
+from moot.session.collections import DEFAULT_COLLECTION
+from moot.session.home import Home, Summary
+from moot.session.reach import open_library
 from moot.settings import Settings
-from moot_graph import store
-from moot_graph.log import Log
-from moot_graph.merger import Merger
+from moot_graph.analysts.merger import Merger
 from moot_graph.moves import Open
-from moot_knowledge.embeddings import Embedder
+from moot_graph.storage import store
+from moot_graph.storage.log import Log
+from moot_knowledge.mcp_tools.toolbox import Toolbox
+from moot_knowledge.models.embeddings import Embedder
 from moot_knowledge.outside.tracer import Tracer
-from moot_knowledge.tools.toolbox import Toolbox
+from moot_orchestrator.llm.pool import Models
+from moot_orchestrator.llm.templates import Prompts
 from moot_orchestrator.loop import Engine
-from moot_orchestrator.models import Models
-from moot_orchestrator.prompting import Prompts
 from moot_orchestrator.steps import Beyond
 
 if TYPE_CHECKING:
@@ -34,8 +42,72 @@ if TYPE_CHECKING:
 __all__ = ["DEFAULT_COLLECTION", "Session", "Summary", "connect"]
 
 
-class Session(Reading, Keeping, Objecting, Reviewing):
-    """A connection to one moot home. Get one from `connect`."""
+class Session(Home):
+    """A connection to one moot home. Get one from `connect`.
+
+    Each method is a plain function of the module that it names.
+    """
+
+    debate = debates.debate
+    open = debates.open_debate
+    check = debates.check
+    check_all = debates.check_all
+    resume = debates.resume
+    stop = debates.stop
+    synthesize = debates.synthesize
+    rule = debates.rule
+
+    status = home.status
+    query = home.query
+
+    page = debate_list.page
+
+    brief = briefs.brief
+    markdown = briefs.as_markdown
+    export = briefs.export
+    transcript = briefs.transcript
+    graph = briefs.graph
+    entropy = briefs.entropy
+    provenance = briefs.provenance_of
+
+    anchors = history.anchors
+    whatif = history.suppose
+    diff = history.diff
+    stale = history.stale
+    refresh = history.refresh
+
+    ingest = collections.ingest_path
+    upload = collections.upload
+    documents = collections.list_documents
+    search = collections.search
+    reindex = collections.reindex
+    retract = collections.retract
+    discard = collections.discard
+    remove = collections.remove
+    collections = collections.list_collections
+
+    challenge = objections.challenge
+    exercise = objections.exercise
+    answer = objections.answer
+    objections = objections.list_objections
+
+    sample = labels.draw_sample
+    label = labels.add_label
+    import_labels = labels.import_labels
+    dashboard = labels.summarise
+    train_heads = labels.train_heads
+    diagnose = labels.diagnose
+    labels = labels.list_labels
+
+    verify = backups.verify
+    backup = backups.write_backup
+    restore = backups.restore_backup
+    dependents = backups.dependents
+    delete = backups.delete
+
+    tokens = access_tokens.list_tokens
+    create_token = access_tokens.create_token
+    revoke_token = access_tokens.revoke_token
 
 
 @asynccontextmanager

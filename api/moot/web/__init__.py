@@ -9,9 +9,9 @@ from fastapi import FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
-from moot.background import background
+from moot.queue.background import background
 from moot.settings import Settings
-from moot.web import analysts, briefs, debates, documents, feedback, operations, problems
+from moot.web import analysts, briefs, collections, debates, feedback, operations, problems
 from moot.web.gate import PAGES, Gate
 from moot.web.metrics import Metrics
 
@@ -35,7 +35,7 @@ def create_app(settings: Settings, tokens: bool = True) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.closing = lambda: False
-    for module in (debates, briefs, documents, analysts, feedback, operations):
+    for module in (debates, briefs, collections, analysts, feedback, operations):
         app.include_router(module.router, prefix="/v1", responses=problems.RESPONSES)
 
     @app.get("/", include_in_schema=False)

@@ -6,9 +6,9 @@ from fastapi import Depends, HTTPException, Path, Request, Security
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel
 
-from moot.background import Background
+from moot.queue.background import Background
 from moot.session import Session
-from moot_graph.tokens import ROLES, Role
+from moot_graph.storage.tokens import ROLES, Role
 
 # Only describes the scheme. The gate has read the token by then.
 BEARER = HTTPBearer(auto_error=False, description="Not needed on loopback.")

@@ -5,16 +5,16 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field, JsonValue
 
-from moot.checks import MAX_QUESTION_CHARACTERS, MAX_TOP
+from moot.requests.validation import MAX_QUESTION_CHARACTERS, MAX_TOP
 from moot.session.history import Anchor
 from moot.web.access import ANALYST, READER, Home
-from moot_graph import readonly
+from moot_graph.analysts import readonly
+from moot_graph.analysts.readonly import MAX_QUERY_CHARACTERS, Saved
 from moot_graph.errors import NotFound
+from moot_graph.moves.setup import Persona
 from moot_graph.quote import Value
-from moot_graph.readonly import MAX_QUERY_CHARACTERS, Saved
-from moot_graph.setup import Persona
-from moot_knowledge.collections import listed
-from moot_orchestrator.panel import personas
+from moot_knowledge.collections.catalogue import listed
+from moot_orchestrator.protocols.panel import personas
 
 router = APIRouter(tags=["analysts"], dependencies=READER)
 

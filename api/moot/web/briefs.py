@@ -6,12 +6,12 @@ from fastapi import APIRouter, Path, Query, Response
 
 from moot import exports
 from moot.web.access import READER, Home, Id
+from moot_graph.analysts.network import Course, Network
 from moot_graph.moves import Turn
-from moot_graph.network import Course, Network
-from moot_orchestrator.brief import Brief
-from moot_orchestrator.layout import Block, Layout
-from moot_orchestrator.provenance import Provenance
-from moot_orchestrator.whatif import WhatIf
+from moot_orchestrator.history.whatif import WhatIf
+from moot_orchestrator.report.brief import Brief
+from moot_orchestrator.report.layout import Block, Layout
+from moot_orchestrator.report.provenance import Provenance
 
 router = APIRouter(prefix="/debates/{id}", tags=["briefs"], dependencies=READER)
 FILES: dict[str, object] = {form.media_type: {} for form in exports.FORMATS.values()}

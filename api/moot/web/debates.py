@@ -7,18 +7,18 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from moot.background import Full
-from moot.requests import Asked, CheckRequest, DebateRequest, RulingRequest
+from moot.queue.background import Full
+from moot.requests.remote import Asked, CheckRequest, DebateRequest, RulingRequest
 from moot.session import Summary
-from moot.session.history import Cause
-from moot.session.reading import CURSOR, Page
+from moot.session.debate_list import CURSOR, Page
+from moot.session.history import Cause, causes, open_refresh
 from moot.web.access import ADMIN, ANALYST, READER, Home, Id, Runner, Who
 from moot_graph.errors import MootError
-from moot_graph.keeping.deleting import Dependent
+from moot_graph.keeping.deletion import Dependent
 from moot_graph.state import Status
 from moot_graph.verdict import Verdict
-from moot_orchestrator.brief import Brief
-from moot_orchestrator.transcript import Line
+from moot_orchestrator.report.brief import Brief
+from moot_orchestrator.report.transcript import Line
 
 router = APIRouter(tags=["debates"], dependencies=READER)
 Key = Annotated[str | None, Header(alias="Idempotency-Key", min_length=1, max_length=255)]
@@ -83,7 +83,7 @@ async def get_debate(id: Id, home: Home) -> Detail:
     [found] = await home.status(id)
     last = await home.engine.log.after(found.id, found.turns - 2)
     closed = any(turn.move.type == "close" for turn in last)
-    return Detail(**dict(found), closed=closed, stale=await home.causes(found.id))
+    return Detail(**dict(found), closed=closed, stale=await causes(home, found.id))
 
 
 @router.delete("/debates/{id}", dependencies=ADMIN)
@@ -112,7 +112,7 @@ async def rule_debate(id: Id, ruling: RulingRequest, home: Home, who: Who) -> Br
 @router.post("/debates/{id}/refresh", status_code=202, dependencies=ANALYST)
 async def refresh_debate(id: Id, runner: Runner) -> Summary:
     """Queues a new version of a stale brief."""
-    return await runner.submit(lambda: runner.session.open_refresh(id))
+    return await runner.submit(lambda: open_refresh(runner.session, id))
 
 
 async def _followed(id: Id, runner: Runner) -> str:

@@ -1,21 +1,23 @@
 """Objections, reviews and the classroom."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Response, UploadFile
 from pydantic import Field
 
-from moot.checks import MAX_QUESTION_CHARACTERS
-from moot.requests import Text
-from moot.reviews import sample, sheet
-from moot.reviews.dashboard import Dashboard
+from moot.feedback import sample, sheet
+from moot.feedback.dashboard import Dashboard
+from moot.requests.remote import Text
+from moot.requests.validation import MAX_QUESTION_CHARACTERS
 from moot.session import Summary
+from moot.session.objections import open_challenge
 from moot.web.access import ANALYST, READER, Home, Id, Runner, Who
 from moot_graph.errors import BadInput
-from moot_graph.feedback import Answer, Item, Label, Seat
 from moot_graph.quote import Value
-from moot_knowledge.text import MAX_FILE_BYTES
-from moot_orchestrator.classroom import Exercise
+from moot_graph.storage.feedback import Answer, Item, Label, Seat
+from moot_knowledge.readers.file_text import MAX_FILE_BYTES
+from moot_orchestrator.feedback.classroom import Exercise
 
 router = APIRouter(tags=["feedback"], dependencies=READER)
 Words = Annotated[str, Form(min_length=1, max_length=MAX_QUESTION_CHARACTERS)]
@@ -53,7 +55,7 @@ async def challenge_debate(
 ) -> Summary:
     """Queues a new version, in which the Skeptic tests the objection."""
     attached = (document.filename, document.file) if document and document.filename else None
-    reopen = runner.session.open_challenge
+    reopen = partial(open_challenge, runner.session)
     return await runner.submit(lambda: reopen(id, node, text, attached=attached, by=by or who.name))
 
 

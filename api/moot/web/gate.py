@@ -18,8 +18,8 @@ from moot.settings import Serving
 from moot.web import problems
 from moot.web.access import Caller
 from moot.web.metrics import Metrics
-from moot_graph import tokens
 from moot_graph.errors import MootError
+from moot_graph.storage import tokens
 
 PAGES = Path(__file__).parents[1] / "pages"
 MAX_BODY_BYTES = 1_000_000

@@ -8,7 +8,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 from starlette.types import Scope
 
-from moot.background import Background
+from moot.queue.background import Background
 
 
 class Metrics:

@@ -9,10 +9,10 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from pydantic import BaseModel, Field
 
 from moot.web.access import ADMIN, READER, Caller, Home, Runner, Who
-from moot_graph import tokens
 from moot_graph.errors import Lost
 from moot_graph.quote import Value
-from moot_graph.tokens import NewToken, Role, Token
+from moot_graph.storage import tokens
+from moot_graph.storage.tokens import NewToken, Role, Token
 
 router = APIRouter(tags=["operations"])
 READY_SECONDS = 3

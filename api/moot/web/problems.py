@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from moot.background import Full
+from moot.queue.background import Full
 from moot_graph.errors import BadInput, Conflict, Lost, MootError, NotFound, one_line
 
 MEDIA_TYPE = "application/problem+json"

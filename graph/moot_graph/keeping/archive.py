@@ -15,10 +15,10 @@ from neo4j.time import DateTime
 from pydantic import BaseModel
 
 from moot_cypher import names
-from moot_graph.chain import Newer
 from moot_graph.errors import BadInput, one_line
 from moot_graph.moves import FORMAT
-from moot_graph.store import Row
+from moot_graph.storage.hash_chain import Newer
+from moot_graph.storage.store import Row
 
 LAYOUT = 1
 MANIFEST = "manifest.json"

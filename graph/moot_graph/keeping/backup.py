@@ -10,8 +10,8 @@ from moot_cypher import names
 from moot_graph.errors import BadInput, MootError
 from moot_graph.keeping import archive
 from moot_graph.keeping.archive import Manifest
-from moot_graph.log import Log
-from moot_graph.store import Row, Store
+from moot_graph.storage.log import Log
+from moot_graph.storage.store import Row, Store
 
 ATTEMPTS = 3
 PAGES = {"documents": 50, "sentences": 1000, "feedback": 200}

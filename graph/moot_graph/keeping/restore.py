@@ -7,13 +7,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from moot_graph.chain import Stored, unseal
 from moot_graph.errors import BadInput, Conflict
 from moot_graph.keeping import archive
 from moot_graph.keeping.archive import Manifest
-from moot_graph.log import Log, row_of
 from moot_graph.state import BrokenLog, Debate
-from moot_graph.store import Row, Store
+from moot_graph.storage.hash_chain import Stored, unseal
+from moot_graph.storage.log import Log, row_of
+from moot_graph.storage.store import Row, Store
 
 ROWS_AT_ONCE = 500
 CHARACTERS_AT_ONCE = 2_000_000

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from moot_graph import projection
+from moot_graph.analysts import projection
 from moot_graph.state import Debate
-from moot_graph.store import Row, Store
+from moot_graph.storage.store import Row, Store
 
 Edge = tuple[str, str, str]
 # The time of a merge, and a quote's link to a duplicate, which later ingestions may change.

@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Element
 
 from defusedxml.ElementTree import fromstring
 
+from moot_knowledge.language.words import FUNCTION_WORDS, names, stem, stems
 from moot_knowledge.outside.options import Outside
 from moot_knowledge.outside.service import Reply, Service, Unavailable, endpoint
 from moot_knowledge.outside.work import Work
-from moot_knowledge.words import FUNCTION_WORDS, names, stem, stems
 
 GAP = 3.0
 PER_PAGE = 100

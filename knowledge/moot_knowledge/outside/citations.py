@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from moot_graph.quote import Quote
+from moot_knowledge.language.words import cue
 from moot_knowledge.outside import arxiv
-from moot_knowledge.words import cue
 
 MAX_CITATIONS = 5
 FRONT_CHARACTERS, OPENING_CHARACTERS = 5000, 600

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from datetime import date
 
-from moot_graph.moves import Hit
+from moot_graph.moves.payload import Hit
+from moot_graph.moves.rules import Rules
 from moot_graph.quote import Quote
-from moot_graph.rules import Rules
-from moot_knowledge.embeddings import Embedder
+from moot_knowledge.language.tone import tone
+from moot_knowledge.language.words import cue, stems
+from moot_knowledge.models.embeddings import Embedder
 from moot_knowledge.outside.work import letters
-from moot_knowledge.tone import tone
-from moot_knowledge.words import cue, stems
 
 # A long page has thousands of sentences. Only those that share most words are embedded.
 POOL = 200

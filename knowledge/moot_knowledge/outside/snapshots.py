@@ -3,9 +3,9 @@
 import hashlib
 
 from moot_graph.quote import Quote
-from moot_graph.store import Store
-from moot_knowledge.documents import Document
-from moot_knowledge.sentences import sentences
+from moot_graph.storage.store import Store
+from moot_knowledge.ingestion.folders import Document
+from moot_knowledge.ingestion.sentences import sentences
 
 DOCUMENT_FIELDS = ("title", "publisher", "date", "url", "version")
 SENTENCE_FIELDS = ("text", "start", "end", "speaker", "context", "second_hand")

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from moot_graph.moves import Hit
+from moot_graph.moves.payload import Hit
+from moot_graph.moves.rules import Rules
 from moot_graph.quote import Quote
-from moot_graph.rules import Rules
-from moot_graph.store import Store
-from moot_knowledge.embeddings import Embedder
+from moot_graph.storage.store import Store
+from moot_knowledge.models.embeddings import Embedder
 from moot_knowledge.outside import objections, snapshots
 from moot_knowledge.outside.arxiv import Arxiv
 from moot_knowledge.outside.citations import MAX_CITATIONS, Citation, citations, dois, links
 from moot_knowledge.outside.crossref import Crossref
-from moot_knowledge.outside.identify import Catalogue, Gaps, Identified, Status, identify
 from moot_knowledge.outside.openalex import OpenAlex
 from moot_knowledge.outside.options import Outside
 from moot_knowledge.outside.pages import Pages
 from moot_knowledge.outside.work import Work
+from moot_knowledge.outside.work_lookup import Catalogue, Gaps, Identified, Status, identify
 
 MAX_LINKS = 3
 

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from moot_graph.errors import one_line
 from moot_knowledge.readers.content import BadRecord, Content
-from moot_knowledge.text import Unreadable
+from moot_knowledge.readers.file_text import Unreadable
 
 MODULES = {
     **dict.fromkeys((".txt", ".text", ".md", ".markdown"), "plain"),

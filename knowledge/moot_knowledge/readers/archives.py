@@ -3,7 +3,7 @@
 import io
 from zipfile import ZipFile
 
-from moot_knowledge.text import Unreadable
+from moot_knowledge.readers.file_text import Unreadable
 
 MAX_UNPACKED_BYTES = 250_000_000
 COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")  # what Office wraps an encrypted file in

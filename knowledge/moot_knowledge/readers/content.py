@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from moot_knowledge.blocks import Block, Shape
-from moot_knowledge.metadata import Fields
-from moot_knowledge.text import Unreadable, clean
+from moot_knowledge.ingestion.metadata import Fields
+from moot_knowledge.readers.blocks import Block, Shape
+from moot_knowledge.readers.file_text import Unreadable, clean
 
 MAX_CHARACTERS = 10_000_000
 TOO_LONG = f"it is too large: over {MAX_CHARACTERS:,} characters of text. Split it"

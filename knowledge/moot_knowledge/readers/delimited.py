@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from moot_knowledge.readers import tables
 from moot_knowledge.readers.content import Builder, Content
-from moot_knowledge.text import Unreadable, decode
+from moot_knowledge.readers.file_text import Unreadable, decode
 
 # The comma is last because it is also found in prose and in figures.
 SEPARATORS = "\t;|,"

@@ -9,7 +9,7 @@ from lxml import etree
 
 from moot_knowledge.readers import archives, markup, properties
 from moot_knowledge.readers.content import Builder, Content
-from moot_knowledge.text import Unreadable
+from moot_knowledge.readers.file_text import Unreadable
 
 ENCRYPTION = "META-INF/encryption.xml"
 

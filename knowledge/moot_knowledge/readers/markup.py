@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from lxml import html
 from lxml.etree import _Element as Element
 
-from moot_knowledge.blocks import Shape
 from moot_knowledge.readers import tables
+from moot_knowledge.readers.blocks import Shape
 from moot_knowledge.readers.content import Builder, raised
-from moot_knowledge.text import decode
+from moot_knowledge.readers.file_text import decode
 
 SHAPES: dict[str, Shape] = {
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6", "head"), "heading"),

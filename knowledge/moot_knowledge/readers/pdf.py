@@ -19,11 +19,11 @@ from pdfminer.pdftypes import resolve1
 from pdfminer.utils import decode_text
 
 from moot_graph.errors import one_line
-from moot_knowledge.metadata import Fields
+from moot_knowledge.ingestion.metadata import Fields
 from moot_knowledge.readers import archives, properties
 from moot_knowledge.readers.content import MAX_CHARACTERS, TOO_LONG, Content, raised
+from moot_knowledge.readers.file_text import Unreadable, clean
 from moot_knowledge.readers.reflow import Line, reflow
-from moot_knowledge.text import Unreadable, clean
 
 # It logs each flaw that it survives.
 logging.getLogger("pdfminer").addHandler(logging.NullHandler())

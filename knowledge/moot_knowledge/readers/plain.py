@@ -11,11 +11,11 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from moot_graph.errors import one_line
-from moot_knowledge import metadata
-from moot_knowledge.blocks import Block, blocks
+from moot_knowledge.ingestion import metadata
 from moot_knowledge.readers import tables
+from moot_knowledge.readers.blocks import Block, blocks
 from moot_knowledge.readers.content import MAX_CHARACTERS, TOO_LONG, Content, Mark
-from moot_knowledge.text import Unreadable, decode
+from moot_knowledge.readers.file_text import Unreadable, decode
 
 
 class _PlainYaml(frontmatter.YAMLHandler):  # type: ignore[misc]

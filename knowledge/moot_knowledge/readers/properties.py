@@ -3,8 +3,8 @@
 import re
 from contextlib import suppress
 
-from moot_knowledge import metadata
-from moot_knowledge.text import Unreadable
+from moot_knowledge.ingestion import metadata
+from moot_knowledge.readers.file_text import Unreadable
 
 NOBODY = re.compile(
     r"admin(istrator)?|anonymous|author|unknown|unspecified|owner"

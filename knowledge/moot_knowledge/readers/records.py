@@ -7,11 +7,11 @@ from dataclasses import replace
 from typing import Any
 
 from moot_graph.errors import one_line
-from moot_knowledge import metadata
-from moot_knowledge.blocks import Block
+from moot_knowledge.ingestion import metadata
+from moot_knowledge.readers.blocks import Block
 from moot_knowledge.readers.content import MAX_CHARACTERS, TOO_LONG, BadRecord, Builder, Content
+from moot_knowledge.readers.file_text import Unreadable, clean, decode
 from moot_knowledge.readers.plain import structured
-from moot_knowledge.text import Unreadable, clean, decode
 
 IDS = ("id", "doc_id", "_id", "docid", "document_id")
 TEXTS = ("text", "abstract", "sentences", "contents", "content", "body")

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from moot_knowledge.blocks import LABEL, MARKERS, Shape
-from moot_knowledge.language import joint
+from moot_knowledge.language.detection import joint
+from moot_knowledge.readers.blocks import LABEL, MARKERS, Shape
 from moot_knowledge.readers.content import Builder
 
 MARGIN = 0.09  # of a page's height, at its top and its foot

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 import webvtt
 
-from moot_knowledge.blocks import LABEL
-from moot_knowledge.language import joint
+from moot_knowledge.ingestion.speakers import NOT_A_PERSON
+from moot_knowledge.language.detection import joint
+from moot_knowledge.readers.blocks import LABEL
 from moot_knowledge.readers.content import Builder, Content
-from moot_knowledge.speakers import NOT_A_PERSON
-from moot_knowledge.text import decode
+from moot_knowledge.readers.file_text import decode
 
 VOICE = re.compile(r"<v(?:\.\S+)?\s+([^>]+)>")
 # Tags, positioning codes and sounds such as [applause].

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
-from moot_knowledge.blocks import MAX_SENTENCE, Shape
+from moot_knowledge.readers.blocks import MAX_SENTENCE, Shape
 from moot_knowledge.readers.content import Builder
 
 ROWS_SAMPLED = 50

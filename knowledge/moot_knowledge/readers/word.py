@@ -6,8 +6,8 @@ from typing import Any
 import docx
 from docx.table import Table
 
-from moot_knowledge.blocks import Shape
 from moot_knowledge.readers import archives, properties, tables
+from moot_knowledge.readers.blocks import Shape
 from moot_knowledge.readers.content import Builder, Content, raised
 
 # python-docx's own iterators pass over content controls and tracked insertions.

@@ -2,7 +2,7 @@
 
 import re
 
-from moot_knowledge.words import FUNCTION_WORDS, stem
+from moot_knowledge.language.words import FUNCTION_WORDS, stem
 
 HAN = r"[\u3400-\u9fff]"
 # "0.5" and "1,000" are one token in the index.

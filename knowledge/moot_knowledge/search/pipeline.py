@@ -7,12 +7,12 @@ from typing import Literal
 from llama_index.core.postprocessor.types import BaseNodePostprocessor
 from llama_index.core.schema import NodeWithScore
 
-from moot_graph.store import Store
-from moot_knowledge.embeddings import Embedder
-from moot_knowledge.search import counter, scoring
-from moot_knowledge.search.reranking import DEPTH, Rerank
+from moot_graph.storage.store import Store
+from moot_knowledge.models.embeddings import Embedder
+from moot_knowledge.search import negation, scores
+from moot_knowledge.search.reranker import DEPTH, Rerank
 from moot_knowledge.search.retrievers import HybridRetriever
-from moot_knowledge.search.selecting import AcrossSources, Focus, Neighbours
+from moot_knowledge.search.selection import AcrossSources, Focus, Neighbours
 
 Aim = Literal["support", "refute"]
 POOL = 100  # candidates from each index
@@ -28,10 +28,10 @@ class Search:
     focus: float
 
     async def find(self, text: str, aim: Aim, k: int, rerank: bool = False) -> list[NodeWithScore]:
-        query = counter.opposite(text) if aim == "refute" else text
+        query = negation.opposite(text) if aim == "refute" else text
         steps: list[BaseNodePostprocessor] = [
             Focus(floor=self.focus),
-            scoring.ArgumentScore(weights=scoring.REFUTE if aim == "refute" else scoring.SUPPORT),
+            scores.ArgumentScore(weights=scores.REFUTE if aim == "refute" else scores.SUPPORT),
             *[Rerank(cache=self.embedder.cache, depth=max(DEPTH, 2 * k))] * rerank,
             AcrossSources(k=k),
             Neighbours(store=self.store, loop=asyncio.get_running_loop()),

@@ -8,8 +8,8 @@ import asyncio
 from llama_index.core.retrievers import BaseRetriever
 from llama_index.core.schema import NodeWithScore, QueryBundle, TextNode
 
-from moot_graph.store import Row, Store
-from moot_knowledge.embeddings import Embedder
+from moot_graph.storage.store import Row, Store
+from moot_knowledge.models.embeddings import Embedder
 from moot_knowledge.search import lucene
 
 OVERFETCH = 2

@@ -1,0 +1,96 @@
+// The first page, and its documents.
+
+import { api, call, session } from "./api.js";
+import { alertBox, counted, field, fill, guarded, h, oneAtATime, option } from "./dom.js";
+import { questionPart } from "./question-form.js";
+
+const LISTED = 200;
+
+export async function startPage(page, { signal }) {
+  if (session.role === "reader") {
+    return fill(page, h("h1", {}, "Ask your documents"),
+      h("p", {}, "Your token can read, but not start a debate. See the ", h("a", { href: "#/history" }, "history"), "."));
+  }
+  const documents = await documentsPart(signal);
+  fill(page, h("div", { class: "narrow" },
+    h("h1", {}, "Ask your documents"),
+    h("p", {}, "Agents argue both sides from your documents alone. Every sentence of the brief leads back to a quote."),
+    h("h2", {}, "1. Documents"), documents.element,
+    h("h2", {}, "2. Question"), await questionPart(documents, signal)));
+}
+
+async function documentsPart(signal) {
+  const known = await api("collections", { signal });
+  const fresh = `Documents ${new Date().toLocaleString("sv").slice(0, 16).replace(":", ".")}`;
+  const choice = h("select", {}, option("", "A new collection"),
+    known.map((one) => option(one.name, `${one.name} (${counted(one.documents, "document")})`)));
+  const newName = h("input", { type: "text", value: fresh, maxlength: 100 });
+  const naming = field("Its name", newName, "grow");
+  const name = () => choice.value || newName.value.trim() || fresh;
+  const path = () => `collections/${encodeURIComponent(name())}/documents`;
+  const followsFolder = () => /[/\\]/.test(choice.value);
+  const [box, said, held] = [alertBox(), h("div", { role: "status" }), h("div")];
+
+  const list = oneAtATime(async () => {
+    const found = choice.value && !followsFolder() ? await api(`${path()}?limit=${LISTED}`, { signal }) : [];
+    const remove = (one) => guarded(box, async () => {
+      await call(`${path()}/${encodeURIComponent(one.path)}`, { method: "DELETE" });
+      await list();
+    });
+    fill(held, found.length > 0 && h("details", { open: found.length <= 8 },
+      h("summary", {}, `${found.length === LISTED ? "The first " : ""}${counted(found.length, "document")}`),
+      h("table", {}, h("tbody", {}, found.map((one) => h("tr", {},
+        h("td", {}, one.path, h("div", { class: "soft" }, `${one.publisher ?? "No publisher"}, ${one.date ?? "undated"}`)),
+        h("td", {}, h("button", { "aria-label": `Remove ${one.path}`, click: remove(one) }, "Remove"))))))));
+  });
+
+  function chosen() {
+    naming.hidden = Boolean(choice.value);
+    drop.hidden = followsFolder();
+    return list();
+  }
+
+  async function upload(files) {
+    const body = new FormData();
+    for (const file of files) body.append("files", file, file.name);
+    fill(said, h("p", {}, `Reading ${counted(files.length, "file")}…`));
+    const report = await api(path(), { method: "POST", body }).finally(() => fill(said));
+    const notes = [
+      ...Object.entries(report.skipped).map(([file, cause]) => `Skipped ${file}: ${cause}.`),
+      ...Object.entries(report.duplicates).map(([copy, first]) => `${copy} repeats ${first}, so they count as one source.`),
+      ...report.warnings,
+    ];
+    fill(said, h("p", {}, `Read ${counted(report.added, "new or edited document")}.`),
+      notes.length > 0 && h("div", { class: "notice" }, notes.map((note) => h("p", {}, note))));
+    if (![...choice.options].some((one) => one.value === report.collection)) choice.append(option(report.collection));
+    choice.value = report.collection;
+    await chosen();
+  }
+
+  let uploads = Promise.resolve();
+  const take = (files) => files.length && (uploads = uploads.then(guarded(box, () => upload(files))));
+  const picker = h("input", { type: "file", multiple: true, change: () => {
+    take([...picker.files]);
+    picker.value = "";
+  } });
+  const drop = h("label", {
+    class: "drop",
+    dragover: () => drop.classList.add("over"),
+    dragleave: () => drop.classList.remove("over"),
+    drop: (event) => {
+      drop.classList.remove("over");
+      take([...event.dataTransfer.files]);
+    },
+  }, h("strong", {}, "Drop files here"),
+    h("span", { class: "soft" }, "PDF, Word, HTML, EPUB, text or tables. A sources.csv gives their publishers and dates."),
+    picker);
+  choice.addEventListener("change", guarded(box, chosen));
+  return {
+    element: [h("div", { class: "row end" }, field("Collection", choice, "grow"), naming), drop, said, box, held],
+    async collection() {
+      await uploads;
+      if (!choice.value) throw new Error("Add some files first, or choose a collection.");
+      return choice.value;
+    },
+  };
+}

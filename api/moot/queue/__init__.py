@@ -1,0 +1,1 @@
+"""Debates that wait or run while nobody watches."""

@@ -1,0 +1,1 @@
+"""What a caller may ask for, and the checks that refuse the rest."""

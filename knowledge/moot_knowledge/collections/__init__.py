@@ -1,0 +1,1 @@
+"""Stored collections: their list, uploads and retractions."""

@@ -1,0 +1,1 @@
+"""Languages and words, as code can compare them."""

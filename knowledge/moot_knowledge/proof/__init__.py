@@ -1,0 +1,1 @@
+"""What code can check of a sentence against its quote."""

@@ -1,0 +1,73 @@
+"""Cuts text or Markdown into headings, paragraphs, list items and block quotes."""
+
+import re
+from typing import Literal, NamedTuple
+
+from moot_knowledge.language.detection import UNSPACED
+
+# A passage is known to be prose, even without a full stop. A sentence or a row is never split.
+Shape = Literal["heading", "item", "quote", "paragraph", "passage", "sentence", "row"]
+
+MAX_SENTENCE = 1000
+FRONT_MATTER = re.compile(
+    r"\A\s*(---|\+\+\+) *\n(?=\W?\w[^\n]*[:=]).*?\n\1 *$", re.DOTALL | re.MULTILINE
+)
+# Front matter, fenced code, comments, table rows and lines of bare tags: none is prose.
+NOT_PROSE = re.compile(
+    FRONT_MATTER.pattern + r"|^ *(```|~~~).*?(?:^ *\2|\Z)|<!--.*?(?:-->|\Z)|^ *\|[^\n]*"
+    r"|^ *(?:</?[a-zA-Z][^<>\n]*> *)+$",
+    re.DOTALL | re.MULTILINE,
+)
+MARKERS: dict[Shape, re.Pattern[str]] = {
+    "heading": re.compile(r"\s*#{1,6}\s+"),
+    "item": re.compile(r"\s*(?:[-*+]\s+|[•·▪◦]\s*|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]\s+)"),
+    "quote": re.compile(r"\s*>\s*"),
+}
+LABEL = re.compile(
+    r"[*_]{0,2}((?:[A-ZÀ-Þ][\w.'’-]{0,30}+ ?){1,4}(?:\d\d?)?|[\u3400-\u9fff]{1,4}(?=[*_]*：))"
+    r"[*_]{0,2}(?::[*_]{0,2}(?:\s+|$)|：[*_]{0,2}\s*)"
+)
+# No line of wrapped prose is shorter, but titles and bylines are.
+WRAPPED_LINE = 45
+
+
+class Block(NamedTuple):
+    shape: Shape
+    start: int
+    end: int
+    speaker: str | None = None
+
+
+def blocks(text: str) -> list[Block]:
+    prose = NOT_PROSE.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), text)
+    found: list[Block] = []
+    previous = ""
+    for match in re.finditer(r"^.*$", prose, re.MULTILINE):
+        line = match[0].rstrip()
+        if not any(map(str.isalnum, line)):
+            previous = ""
+            continue
+        shape, indent = _shape(line)
+        end = match.start() + len(line)
+        if previous and _continues(found[-1].shape, previous, shape, line.lstrip()):
+            found[-1] = found[-1]._replace(end=end)
+        else:
+            found.append(Block(shape, match.start() + indent, end))
+        previous = line
+    return found
+
+
+def _shape(line: str) -> tuple[Shape, int]:
+    for shape, marker in MARKERS.items():
+        if match := marker.match(line):
+            return shape, match.end()
+    return "paragraph", len(line) - len(line.lstrip())
+
+
+def _continues(above: Shape, previous: str, shape: Shape, line: str) -> bool:
+    if above == shape == "quote":
+        return True
+    if above == "heading" or shape != "paragraph" or LABEL.match(line):
+        return False
+    width = len(previous) + len(UNSPACED.findall(previous))  # those are twice as wide
+    return width >= WRAPPED_LINE or line[0].islower() or previous.endswith((",", "，"))

@@ -1,0 +1,72 @@
+"""LlamaIndex postprocessors that choose among scored sentences, and add what follows each."""
+
+import asyncio
+from collections import Counter
+
+from llama_index.core.postprocessor.types import BaseNodePostprocessor
+from llama_index.core.schema import NodeWithScore, QueryBundle
+
+from moot_graph.storage.store import Store
+from moot_knowledge.search.lucene import stems
+from moot_knowledge.search.side_order import quote_of
+
+SAME_SOURCE = 0.02  # what a sentence loses for each one already taken from its source
+GAP = 12  # characters between neighbours: room for a line break and a list's marker
+
+
+class Focus(BaseNodePostprocessor):
+    """Drops what is off the subject. One with all the query's words stays: names embed badly."""
+
+    floor: float
+
+    def _postprocess_nodes(
+        self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
+    ) -> list[NodeWithScore]:
+        wanted = stems(query_bundle.query_str if query_bundle else "")
+        return [
+            node
+            for node in nodes
+            if node.metadata["cosine"] >= self.floor or (wanted and wanted <= stems(node.text))
+        ]
+
+
+class AcrossSources(BaseNodePostprocessor):
+    """Takes the best `k`, each wording once, marking down a source that has been heard."""
+
+    k: int
+
+    def _postprocess_nodes(
+        self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
+    ) -> list[NodeWithScore]:
+        left = [(node, quote_of(node).source, node.text.casefold().split()) for node in nodes]
+        heard: Counter[str] = Counter()
+        taken: list[NodeWithScore] = []
+        while left and len(taken) < self.k:
+            scores = [node.get_score() - SAME_SOURCE * heard[source] for node, source, _ in left]
+            node, source, wording = left[scores.index(max(scores))]
+            taken.append(NodeWithScore(node=node.node, score=max(scores)))
+            heard[source] += 1
+            left = [other for other in left if other[2] != wording]
+        return taken
+
+
+class Neighbours(BaseNodePostprocessor):
+    """Puts the next sentence in the metadata, as `after`. A quote has the one before it."""
+
+    store: Store
+    loop: asyncio.AbstractEventLoop  # the store's
+
+    async def _apostprocess_nodes(
+        self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
+    ) -> list[NodeWithScore]:
+        rows = await self.store.read("search/after", ids=[n.node_id for n in nodes], gap=GAP)
+        after = {row["id"]: row["text"] for row in rows}
+        for node in nodes:
+            node.metadata["after"] = " ".join(after.get(node.node_id, "").split())
+        return nodes
+
+    def _postprocess_nodes(
+        self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
+    ) -> list[NodeWithScore]:
+        """For other threads."""
+        return asyncio.run_coroutine_threadsafe(self._apostprocess_nodes(nodes), self.loop).result()

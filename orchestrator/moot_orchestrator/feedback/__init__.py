@@ -1,0 +1,1 @@
+"""Learning from debates: the classroom, and fine-tuning."""

@@ -1,0 +1,1 @@
+"""What every protocol shares: the opening, claims, their examination and the rulings."""

@@ -1,0 +1,1 @@
+"""What earlier debates are used for: priors, refreshing, what-if and differences."""

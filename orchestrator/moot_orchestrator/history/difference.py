@@ -1,0 +1,68 @@
+"""What changed between two debates. Claims are the same where their quotes are."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from moot_graph.moves import Open
+from moot_orchestrator.report.brief import Brief, Finding
+
+
+class Change(BaseModel, frozen=True):
+    before: Any
+    after: Any
+
+
+class Shift(BaseModel, frozen=True):
+    """An anchor of either debate. None: the other did not hear that quote."""
+
+    before: Finding | None
+    after: Finding | None
+
+
+class Difference(BaseModel, frozen=True):
+    before: str
+    after: str
+    changed: dict[str, Change]
+    gained: list[Shift]
+    lost: list[Shift]
+    altered: list[Shift]  # an anchor of both, with another side, conditions or caveats
+    kept: list[Shift]
+
+
+def between(old: Brief, new: Brief, openings: tuple[Open, Open]) -> Difference:
+    was, now = _facts(old, openings[0]), _facts(new, openings[1])
+    earlier, later = _claims(old), _claims(new)
+    groups: dict[str, list[Shift]] = {"gained": [], "lost": [], "altered": [], "kept": []}
+    for key in earlier | later:
+        shift = Shift(before=earlier.get(key), after=later.get(key))
+        if group := _group(shift):
+            groups[group].append(shift)
+    changed = {key: Change(before=was[key], after=now[key]) for key in was if was[key] != now[key]}
+    return Difference(before=old.id, after=new.id, changed=changed, **groups)
+
+
+def _facts(brief: Brief, opening: Open) -> dict[str, Any]:
+    shown = {"question", "protocol", "stance", "as_of", "status", "verdict", "recommendation"}
+    facts = brief.model_dump(mode="json", include=shown)
+    facts |= opening.corpus.model_dump(include={"collection", "documents"})
+    return facts | opening.rules.model_dump(mode="json")
+
+
+def _claims(brief: Brief) -> dict[tuple[str, str], Finding]:
+    heard = (*brief.anchors, *brief.other_anchors, *filter(None, [brief.unproven]), *brief.rejected)
+    return {(f.evidence[0].document, " ".join(f.evidence[0].quote.split())): f for f in heard}
+
+
+def _group(shift: Shift) -> str | None:
+    was, now = (_as_anchor(finding) for finding in (shift.before, shift.after))
+    if was and now:
+        return "kept" if was == now else "altered"
+    return "lost" if was else "gained" if now else None
+
+
+def _as_anchor(finding: Finding | None) -> tuple[object, ...] | None:
+    if finding is None or finding.status != "anchor":
+        return None
+    caveats = [(o.ground, o.evidence and o.evidence.quote) for o in finding.objections]
+    return finding.side, finding.preconditions, caveats

@@ -1,0 +1,69 @@
+"""A debate's anchors and verdict without some of what they rest on. It calls no model."""
+
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+import networkx
+from pydantic import BaseModel
+
+from moot_graph import fragility
+from moot_graph.errors import BadInput, one_line
+from moot_graph.fragility import Part
+from moot_graph.standing import standings
+from moot_graph.state import Debate
+from moot_graph.verdict import Verdict, outcome, verdict
+from moot_orchestrator.report.brief import Finding
+from moot_orchestrator.report.claim_entries import finding
+
+
+class WhatIf(BaseModel, frozen=True):
+    id: str
+    question: str
+    without: list[str]
+    verdict_before: Verdict
+    verdict: Verdict
+    anchors: list[Finding]  # all of them, best first
+    fallen: list[Finding]
+    reopened: list[Finding]  # no longer felled, but never examined to the end
+
+
+def suppose(debate: Debate, names: Sequence[str]) -> WhatIf:
+    if not names:
+        raise BadInput("Nothing is left out. Name a source or a node with --without.")
+    graph = fragility.reliance(debate)
+    parts = [_named(debate, graph, name) for name in names]
+    changed = fragility.without(debate, graph, parts)
+    result, before = outcome(changed), standings(debate)
+    moved = [(before[key].status, now) for key, now in standings(changed).items()]
+    moved = [(was, now) for was, now in moved if was != now.status]
+    return WhatIf(
+        id=debate.id,
+        question=debate.open.question,
+        without=[graph.nodes[part]["name"] for part in parts],
+        verdict_before=verdict(debate),
+        verdict=result.verdict,
+        anchors=[finding(changed, anchor) for anchor in result.anchors],
+        fallen=[finding(changed, now) for was, now in moved if was == "anchor"],
+        reopened=[finding(changed, now) for _, now in moved if now.status == "proposed"],
+    )
+
+
+def _named(debate: Debate, graph: "networkx.DiGraph[Part]", name: str) -> Part:
+    """By its id, path or name, or else by a part of a source's name or a document's path."""
+    wanted = name.strip().casefold().removeprefix(f"{debate.id}-")
+    sources = [part for part in graph if part.kind in ("source", "document")]
+    for found in (
+        [part for part in graph if part.key.casefold() == wanted][:1],
+        [part for part in sources if part.key.casefold() == PurePosixPath(wanted).name][:1],
+        [part for part in sources if part.kind == "source" and wanted in part.key],
+        [part for part in sources if wanted in part.key.casefold()],
+    ):
+        if len(found) == 1 and wanted:
+            return found[0]
+        if found:
+            break
+    known = dict.fromkeys(graph.nodes[part]["name"] for part in found or sources)
+    raise BadInput(
+        f"{name} names {'more than one source' if found else 'nothing'} in debate {debate.id}. "
+        f"Give a node such as C1 or C1-P1, or one of: {one_line('; '.join(known), 600)}."
+    )

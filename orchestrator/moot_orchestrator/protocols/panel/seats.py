@@ -1,0 +1,93 @@
+"""Who sits on the panel, which side each takes in a round, and who answers whom."""
+
+from dataclasses import dataclass
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from moot_graph.moves.deliberation import Reflection, Seating
+from moot_graph.moves.payload import Side
+from moot_graph.moves.setup import Persona
+from moot_graph.state import Debate, opposite
+from moot_orchestrator.hearing import views
+from moot_orchestrator.steps import Part, View
+
+if TYPE_CHECKING:
+    from moot_knowledge.library import Library
+
+LENSES = {
+    "precision": "measured results, figures and formal proof",
+    "resilience": "practical effects on people and firms",
+    "fragility": "exceptions, risks and edge cases",
+}
+
+
+@dataclass(frozen=True)
+class Seat:
+    debate: Debate
+    place: int
+    persona: Persona
+
+    @property
+    def name(self) -> str:
+        return self.persona.name
+
+    @property
+    def role(self) -> str:
+        return f"persona:{self.name}"
+
+    @property
+    def only_asks(self) -> bool:
+        return self.debate.open.setup.mode == "socratic" and self.place > 0
+
+    def key(self, round_: int, step: str) -> str:
+        return f"round{round_}/{self.name}/{step}"
+
+    def claim(self, round_: int) -> str:
+        arguing = sum(not seat.only_asks for seat in seats(self.debate))
+        return f"C{(round_ - 1) * arguing + self.place + 1}"
+
+    def confidence(self, round_: int) -> float | None:
+        reflected = self.debate.move(self.key(round_, "reflect"), Reflection)
+        return reflected.confidence if reflected else None
+
+    def side(self, round_: int) -> Side:
+        stance, mode = self.debate.open.stance, self.debate.open.setup.mode
+        if mode == "devils-advocate":
+            heard = seats(self.debate)[1:] if self.place == 0 else [self]
+            last = [c for seat in heard if (c := seat.confidence(round_ - 1)) is not None]
+            held = stance if not last else "for" if fmean(last) >= 0.5 else "against"
+            return opposite(held) if self.place == 0 else held
+        # Both sides in turn, or a majority or a lone defender would hear only itself.
+        turn = self.place + (round_ - 1) * (mode != "adversarial")
+        return opposite(stance) if turn % 2 else stance
+
+    def opponent(self, round_: int) -> "Seat":
+        every = seats(self.debate)
+        if self.debate.open.setup.mode == "devils-advocate":
+            return every[0] if self.place else every[1 + (round_ - 1) % (len(every) - 1)]
+        return every[(self.place + 1) % len(every)]
+
+    def view(self, *parts: Part) -> View:
+        return persona_view(self.debate, self.persona, *parts)
+
+
+def persona_view(debate: Debate, persona: Persona, *parts: Part) -> View:
+    lens = LENSES[max(LENSES, key=lambda weight: getattr(persona, weight))]
+    who = Part("panel_persona", {"outlook": persona.outlook, "lens": lens})
+    return views.view(debate, who, *parts, *views.in_language(debate))
+
+
+def seats(debate: Debate) -> list[Seat]:
+    seated = debate.move("seating", Seating)
+    return [Seat(debate, n, persona) for n, persona in enumerate(seated.personas if seated else ())]
+
+
+async def fill(debate: Debate, library: "Library") -> Seating:
+    """An empty seat goes to the persona whose outlook is nearest to the question."""
+    setup = debate.open.setup
+    asked, *outlooks = await library.embed(
+        [debate.open.question, *(persona.outlook for persona in setup.candidates)]
+    )
+    fit = {p: float(asked @ vector) for p, vector in zip(setup.candidates, outlooks, strict=True)}
+    best = iter(sorted(fit, key=lambda persona: -fit[persona]))
+    return Seating(personas=tuple(given or next(best) for given in setup.seats))

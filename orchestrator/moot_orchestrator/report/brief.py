@@ -1,0 +1,140 @@
+"""The brief, as data: what `--json` prints and the Python API returns."""
+
+from datetime import date
+from typing import Any
+
+from pydantic import BaseModel
+
+from moot_graph.moves import Check, Usage
+from moot_graph.moves.payload import Side
+from moot_graph.quote import Grade, Kind
+from moot_graph.standing import ClaimStatus
+from moot_graph.state import Status
+from moot_graph.verdict import Verdict
+
+
+class Evidence(BaseModel, frozen=True):
+    quote: str
+    speaker: str | None
+    kind: Kind
+    document: str
+    page: int | None
+    grade: Grade
+    fingerprint: str
+    title: str
+    publisher: str | None
+    date: str | None
+    url: str | None
+    start: int
+    end: int
+    context: str
+    second_hand: bool
+    locator: str | None = None
+    tier: int | None = None
+    superseded: bool = False  # its document has since been edited, removed or retracted
+
+
+class Condition(BaseModel, frozen=True):
+    text: str
+    essential: bool
+    cited: bool
+
+
+class Objection(BaseModel, frozen=True):
+    ground: str
+    text: str
+    upheld: bool
+    evidence: Evidence | None
+
+
+class Origin(BaseModel, frozen=True):
+    """Where a claim was first argued."""
+
+    claim: str
+    debate: str
+    question: str
+    collection: str
+    settled: date
+
+
+class Finding(BaseModel, frozen=True):
+    """A claim. `text` names who said it and how; it is None where the wording was at fault."""
+
+    id: str
+    text: str | None
+    side: Side | None
+    status: ClaimStatus
+    entropy: float
+    rationale: str | None
+    place: str | None
+    year: int | None
+    preconditions: list[Condition]
+    evidence: list[Evidence]
+    objections: list[Objection]
+    outcome_unknown: bool  # a forecast whose date has passed
+    reason: str | None  # why it is not an anchor
+    prior: Origin | None = None
+
+
+class Linchpin(BaseModel, frozen=True):
+    """A source or precondition, and the verdict without it. `moot whatif` takes its `id`."""
+
+    kind: str
+    id: str
+    text: str
+    verdict: Verdict
+
+
+class Action(BaseModel, frozen=True):
+    verb: str
+    text: str
+    anchors: list[str]
+
+
+class Cost(BaseModel, frozen=True):
+    amount: float
+    currency: str
+
+
+class Entry(BaseModel, frozen=True):
+    lead: str = ""
+    text: str
+    node: str | None = None
+
+
+class Section(BaseModel, frozen=True):
+    heading: str
+    entries: list[Entry]
+
+
+class Brief(BaseModel, frozen=True):
+    id: str
+    protocol: str = "triad"
+    checks: tuple[Check, ...] = ()  # which each anchor has been through
+    reference: str | None = None  # the id that a file of statements gave it
+    question: str
+    language: str = "en"
+    proposition: str | None
+    stance: Side
+    as_of: date
+    status: Status
+    verdict: Verdict
+    conditions: str | None
+    evidence_base: str
+    recommendation: str | None
+    actions: list[Action]
+    anchors: list[Finding]
+    other_anchors: list[Finding]
+    unproven: Finding | None
+    rejected: list[Finding]
+    unknown: list[str]
+    rounds: int
+    ended_by: str
+    warnings: list[str]
+    usage: Usage
+    cost: Cost | None = None
+    linchpins: list[Linchpin] = []
+    parent: str | None = None  # the version that this one refreshes
+    outcome: str | None = None  # where a procedure, and not the anchors alone, decides
+    sections: list[Section] = []  # what its protocol adds for a reader
+    details: dict[str, Any] = {}  # and for a program

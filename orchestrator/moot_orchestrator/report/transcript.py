@@ -1,0 +1,150 @@
+"""Each turn as one line of plain words."""
+
+from datetime import datetime
+from typing import Self, assert_never
+
+from pydantic import BaseModel
+
+from moot_graph import moves as m
+from moot_graph.moves import corrections
+from moot_graph.moves import deliberation as d
+from moot_graph.state import seat
+from moot_knowledge.mcp_tools.results import written
+from moot_orchestrator.report.plain_text import plain
+
+
+class Line(BaseModel, frozen=True):
+    seq: int
+    time: datetime
+    actor: m.Actor
+    role: str
+    type: str
+    text: str
+
+    @classmethod
+    def of(cls, turn: m.Turn) -> Self:
+        head = turn.model_dump(include={"seq", "time", "actor", "role"})
+        return cls(**head, type=turn.move.type, text=describe(turn))
+
+
+def describe(turn: m.Turn) -> str:
+    recalled = f" (as in debate {turn.call.recalled})" if turn.call and turn.call.recalled else ""
+    return plain(f"{turn.role.replace(':', ' ').capitalize()} {_did(turn.move)}{recalled}")
+
+
+def _claims(claim: m.Claim) -> str:
+    quote = claim.evidence[0]
+    said = f"claims {claim.id}" + (f", revising {claim.revises}" if claim.revises else "")
+    said += f", carried from {claim.prior.origin}" if claim.prior else ""
+    if claim.draft_fault:
+        return f"{said}: “{quote.text}” ({quote.document}). Draft refused: {claim.draft_fault}"
+    return f"{said}: {claim.statement} Cites “{quote.text}” ({quote.document})"
+
+
+def _did(move: m.Move) -> str:
+    if isinstance(move, d.Move):
+        return _deliberated(move)
+    match move:
+        case m.Open():
+            return f"asks: {move.question}"
+        case m.Retrieval():
+            return f"retrieves {len(move.hits)} sentences ({move.purpose})"
+        case m.Priors():
+            origins = dict.fromkeys(prior.origin for prior in move.priors)
+            return f"finds earlier anchors: {', '.join(origins) or 'none'}"
+        case m.Trace():
+            works = "".join(f"“{work.cited}” {work.note}; " for work in move.works)
+            return f"traces the source of {move.claim}: {works}{len(move.hits)} outside sentences"
+        case m.Similarity():
+            return f"compares claims: {len(move.same)} alike, {len(move.depends)} dependent"
+        case m.Failure():
+            return f"fails to answer: {move.cause}"
+        case m.Halt():
+            return f"halts the debate. {move.cause}"
+        case m.Framing():
+            return f"restates the question: {move.proposition}"
+        case m.Leads():
+            return "sets leads, " + ". ".join(f"{s}: {'; '.join(q)}" for s, q in move.leads.items())
+        case m.Screening():
+            return f"reads sentence {move.quote} as {move.bearing}"
+        case m.Pass():
+            return f"has nothing to claim in round {move.round}"
+        case m.Claim():
+            return _claims(move)
+        case m.Detail():
+            assumed = "; ".join(precondition.text for precondition in move.preconditions)
+            return f"gives the preconditions of {move.claim}: {assumed or 'none'}"
+        case m.Judgment():
+            return f"judges the {move.aspect} of {move.claim}: {move.answer}"
+        case m.Cleared():
+            return f"checks the {move.check} of {move.claim}: no objection"
+        case m.Challenge():
+            cites = f" “{move.quote.text}” ({move.quote.document})" if move.quote else ""
+            return f"challenges {move.target} ({move.check}): {move.text}.{cites}"
+        case m.MetaQuestion():
+            return f"opens a meta-debate: does {move.challenge} touch a core premise?"
+        case m.Ruling():
+            return f"{'upholds' if move.upheld else 'dismisses'} {move.challenge}: {move.reason}"
+        case m.Response():
+            return f"chooses to {move.position} {move.claim}"
+        case corrections.Objection():
+            return f"{move.by or ''} objects to {move.node}: {move.text}"
+        case corrections.Triage():
+            expected = ", ".join(f"{name} {chance:.0%}" for name, chance in move.chances.items())
+            return f"expects of {move.claim}, from earlier labels: {expected}"
+        case m.Adjourn():
+            return "asks for the brief now"
+        case m.Conclusion():
+            return "recommends: " + " ".join(f"{action.text}." for action in move.actions)
+        case m.Close():
+            return f"closes the debate: {move.brief.get('outcome') or move.brief['verdict']}"
+        case _:
+            assert_never(move)
+
+
+def _deliberated(move: d.Move) -> str:
+    match move:
+        case d.Plans():
+            return "names the plans: " + " ".join(f"({n}) {p}" for n, p in enumerate(move.plans, 1))
+        case d.Rating():
+            return f"rates plan {move.plan}: safety risk {move.safety}, financial {move.financial}"
+        case d.Audit():
+            read = f"reads “{move.quote.text}” ({move.quote.document})"
+            return f"{read} for plan {move.plan} and red line {move.red_line}: {move.finding}"
+        case d.Ballot():
+            order = sorted(move.shares, key=lambda plan: -move.shares[plan])
+            return "ranks the plans: " + ", ".join(str(plan or "none") for plan in order)
+        case d.Notice():
+            return f"calls the webhook, attempt {move.attempts}: {move.fault or 'delivered'}"
+        case d.Decision():
+            chosen = f"plan {move.plan}" if move.plan else "no plan"
+            return f"{move.by} rules for {chosen}: {move.reason}"
+        case d.Seating():
+            return "seats " + ", ".join(persona.name for persona in move.personas)
+        case d.Advice():
+            return f"points {seat(move.to)[1]} to sentence {move.quote}: {move.note or 'no note'}"
+        case d.Rebuttal():
+            doubt = f", but {move.doubt}" if move.doubt else ""
+            return f"answers {move.claim}: grants that {move.concession}{doubt}"
+        case d.Reflection():
+            change = f"; would be moved by {move.would_change}" if move.would_change else ""
+            return f"is {move.confidence:.0%} confident of the motion{change}"
+        case d.Toolkit():
+            names = ", ".join(tool.name for tool in move.tools) or "none"
+            return " ".join([f"has the tools: {names}.", *move.gaps])
+        case d.ToolCall():
+            return f"calls {written(move)}"
+        case d.ToolResult():
+            kept = f"keeps the result of {written(move.call)}, SHA-256 {move.sha256}"
+            return f"meets a gap: {move.gap}" if move.gap else kept
+        case d.FollowUp():
+            about = f" ({move.kind}, {move.tool})" if move.tool else ""
+            asks = f"asks {move.to}{about}: {move.question}"
+            return asks if move.to else "has no further question"
+        case d.Draft():
+            return f"drafts from {move.claim}: {move.cause} {move.action}"
+        case d.Signoff():
+            point = "draft represents its data" if move.aspect == "represents" else "action follows"
+            return f"{'agrees' if move.agrees else 'denies'} that the {point}"
+        case _:
+            assert_never(move)
