@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from moot_knowledge.language.detection import UNSPACED
 
 # A passage is known to be prose, even without a full stop. A sentence or a row is never split.
-Shape = Literal["heading", "item", "quote", "paragraph", "passage", "sentence", "row"]
+Shape = Literal["heading", "item", "quote", "paragraph", "passage", "sentence", "row", "footnote"]
 
 MAX_SENTENCE = 1000
 FRONT_MATTER = re.compile(
@@ -31,11 +31,21 @@ LABEL = re.compile(
 WRAPPED_LINE = 45
 
 
+class Table(NamedTuple):
+    number: int  # within its document, from 1
+    caption: str
+    header: tuple[str, ...]  # a name for each column, or none
+
+
 class Block(NamedTuple):
     shape: Shape
     start: int
     end: int
     speaker: str | None = None
+    level: int = 0  # of a heading: 1 is the highest
+    table: Table | None = None  # of a row, and of its table's caption and notes
+    anchor: int | None = None  # of a footnote: the offset at which its mark stood
+    ocr: bool = False
 
 
 def blocks(text: str) -> list[Block]:
@@ -52,7 +62,8 @@ def blocks(text: str) -> list[Block]:
         if previous and _continues(found[-1].shape, previous, shape, line.lstrip()):
             found[-1] = found[-1]._replace(end=end)
         else:
-            found.append(Block(shape, match.start() + indent, end))
+            level = line.count("#", 0, indent) if shape == "heading" else 0
+            found.append(Block(shape, match.start() + indent, end, level=level))
         previous = line
     return found
 

@@ -1,14 +1,20 @@
 """What a reader makes of a file, whatever its format."""
 
+import re
+from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, field
+from itertools import starmap
 from typing import NamedTuple
 
 from moot_knowledge.ingestion.metadata import Fields
-from moot_knowledge.readers.blocks import Block, Shape
+from moot_knowledge.readers.blocks import Block, Shape, Table
 from moot_knowledge.readers.file_text import Unreadable, clean
 
 MAX_CHARACTERS = 10_000_000
 TOO_LONG = f"it is too large: over {MAX_CHARACTERS:,} characters of text. Split it"
+# Stands for a footnote's mark until its text is written. Unicode keeps these two for such use.
+ANCHOR = re.compile("\ufdd0\\d+\ufdd1")
 SUPERSCRIPT = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 
 
@@ -26,7 +32,7 @@ class Content:
     blocks: tuple[Block, ...]
     marks: tuple[Mark, ...] = ()
     fields: Fields = field(default_factory=dict)
-    note: str | None = None  # a part of it that could not be read
+    note: str | None = None  # names the parts that were not read
     # Where the file holds many documents: this one's line, and its id if it has one.
     line: int | None = None
     record: str | None = None
@@ -45,36 +51,101 @@ def raised(text: str) -> str:
 class Builder:
     """Lays out blocks as plain text, for the formats that are not text themselves."""
 
-    def __init__(self) -> None:
+    def __init__(self, text: str = "") -> None:
+        """The blocks follow `text`, which is kept as it is."""
         self.blocks: list[Block] = []
+        self.ocr = False  # whether the text now being added was read from a picture
+        self.tables = 0
         self._marks: list[Mark] = []
-        self._pieces: list[str] = []
-        self._length = 0
+        self._pieces = [text]
+        self._length = len(text)
+        self._keys: dict[Hashable, str] = {}
+        self._anchors: dict[str, int] = {}
+        self._footnotes: list[tuple[str, str, int | None, str | None, bool]] = []
+        self._unread: dict[str, list[str]] = defaultdict(list)
+        self._notes: list[str] = []
 
     def mark(self, page: int | None = None, locator: str | None = None) -> None:
         """Says where the text that follows is found."""
         self._marks.append(Mark(self._length, page, locator))
 
-    def add(self, shape: Shape, text: str, speaker: str | None = None) -> None:
-        if text := _flat(text):
-            self._write("\n\n" if self.blocks else "", text)
-            self.blocks.append(Block(shape, self._length - len(text), self._length, speaker))
+    def add(
+        self,
+        shape: Shape,
+        text: str,
+        speaker: str | None = None,
+        *,
+        level: int = 1,
+        table: Table | None = None,
+    ) -> None:
+        if length := self._write("\n\n" if self._length else "", text):
+            level = level if shape == "heading" else 0
+            start = self._length - length
+            self.blocks.append(
+                Block(shape, start, self._length, speaker, level, table, None, self.ocr)
+            )
 
     def extend(self, text: str, joint: str = " ") -> None:
         """Goes on with the last block."""
-        if text := _flat(text):
-            self._write(joint, text)
-            self.blocks[-1] = self.blocks[-1]._replace(end=self._length)
+        if self._write(joint, text):
+            last = self.blocks[-1]
+            self.blocks[-1] = last._replace(end=self._length, ocr=last.ocr or self.ocr)
+
+    def anchor(self, key: Hashable) -> str:
+        """What to put in a block's or a cell's text in place of the mark of the footnote `key`."""
+        return self._keys.setdefault(key, f"\ufdd0{len(self._keys)}\ufdd1")
+
+    def footnote(
+        self, key: Hashable, text: str, page: int | None = None, locator: str | None = None
+    ) -> None:
+        """Footnotes go after all other text, so that they cut no paragraph in two."""
+        self._footnotes.append((self.anchor(key), text, page, locator, self.ocr))
+
+    def unread(self, kind: str, place: str = "") -> None:
+        """Counts a part that was not read, such as a "chart". Its plural must end in "s"."""
+        self._unread[kind].append(place)
+
+    def note(self, clause: str) -> None:
+        """Anything else that the report must say, worded to follow "In report.pdf, "."""
+        self._notes.append(clause)
 
     def content(self, fields: Fields | None = None) -> Content:
+        for anchor, text, page, locator, ocr in self._footnotes:
+            count, self.ocr = len(self.blocks), ocr
+            self.mark(page, locator)
+            self.add("footnote", text)
+            if len(self.blocks) > count:
+                self.blocks[-1] = self.blocks[-1]._replace(anchor=self._anchors.get(anchor))
+        self._footnotes.clear()
+        parts = ", ".join(starmap(_counted, self._unread.items()))
+        note = "; ".join(filter(None, [*self._notes, parts and f"moot did not read {parts}"]))
         text = "".join(self._pieces)
-        return Content(text, tuple(self.blocks), tuple(self._marks), fields or {})
+        return Content(text, tuple(self.blocks), tuple(self._marks), fields or {}, note or None)
 
-    def _write(self, joint: str, text: str) -> None:
-        self._pieces += (joint, text)
-        self._length += len(joint) + len(text)
-        if self._length > MAX_CHARACTERS:
-            raise Unreadable(TOO_LONG)
+    def _write(self, joint: str, text: str) -> int:
+        """Gives the length of `text` as written."""
+        text = _flat(text)
+        if "\ufdd0" in text:
+            text = self._anchored(text, self._length + len(joint))
+        if text:
+            self._pieces += (joint, text)
+            self._length += len(joint) + len(text)
+            if self._length > MAX_CHARACTERS:
+                raise Unreadable(TOO_LONG)
+        return len(text)
+
+    def _anchored(self, text: str, start: int) -> str:
+        """`text` less its anchors, whose offsets are kept."""
+        kept, *rest = re.split(f" ?({ANCHOR.pattern})", text)
+        for anchor, after in zip(rest[::2], rest[1::2], strict=True):
+            self._anchors.setdefault(anchor, start + len(kept) if kept else self._length)
+            kept += after if kept else after.lstrip()
+        return kept
+
+
+def _counted(kind: str, places: list[str]) -> str:
+    named = _flat(", ".join(dict.fromkeys(filter(None, places))))
+    return f"{len(places)} {kind}{'s' * (len(places) > 1)}" + (named and f" ({named})")
 
 
 def _flat(text: str) -> str:

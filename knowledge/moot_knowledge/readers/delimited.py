@@ -17,7 +17,7 @@ SAMPLE_CHARACTERS = 50_000
 
 def read(data: bytes, encoding: str | None) -> Iterator[Content]:
     builder = Builder()
-    tables.add(builder, rows(decode(data, encoding)))
+    tables.add(builder, rows(decode(data, encoding)), "")
     yield builder.content()
 
 

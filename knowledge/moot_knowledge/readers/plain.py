@@ -13,8 +13,8 @@ from markdown_it.tree import SyntaxTreeNode
 from moot_graph.errors import one_line
 from moot_knowledge.ingestion import metadata
 from moot_knowledge.readers import tables
-from moot_knowledge.readers.blocks import Block, blocks
-from moot_knowledge.readers.content import MAX_CHARACTERS, TOO_LONG, Content, Mark
+from moot_knowledge.readers.blocks import blocks
+from moot_knowledge.readers.content import MAX_CHARACTERS, TOO_LONG, Builder, Content
 from moot_knowledge.readers.file_text import Unreadable, decode
 
 
@@ -43,19 +43,17 @@ def read(data: bytes, encoding: str | None) -> Iterator[Content]:
 def structured(text: str) -> Content:
     """The file's own text, so that offsets hold, and after it each table row with its headers."""
     placed = [(block.start, block) for block in blocks(text)]
-    pieces, marks, end = [text], [], len(text)
+    builder = Builder(text)
     starts = [0, *(match.end() for match in re.finditer("\n", text)), len(text)]
     covered = []
-    for number, (first, last, rows) in enumerate(_tables(text), 1):
+    for first, last, rows in _tables(text):
         covered += [starts[first], starts[last]]
-        for locator, shape, said in tables.statements(rows, f"table {number}"):
-            marks.append(Mark(end, locator=locator))
-            pieces.append(f"\n\n{said}")
-            end += len(pieces[-1])
-            placed.append((starts[first], Block(shape, end - len(said), end)))
+        count = len(builder.blocks)
+        tables.add(builder, rows)
+        placed += [(starts[first], block) for block in builder.blocks[count:]]
     placed.sort(key=lambda pair: pair[0])
     kept = (b for _, b in placed if bisect_right(covered, b.start) % 2 == 0)
-    return Content("".join(pieces), tuple(kept), tuple(marks))
+    return replace(builder.content(), blocks=tuple(kept))
 
 
 def _tables(text: str) -> Iterator[tuple[int, int, list[list[str]]]]:
