@@ -20,6 +20,7 @@ from scripted_home import scripted_home
 
 import moot
 from moot.blocking import run
+from moot.settings_file import SettingsFile
 from moot_graph.moves import Turn
 from moot_knowledge.mcp_tools.options import Server
 
@@ -105,7 +106,7 @@ if __name__ == "__main__":
 
         model.script["*"] = slow(test_review.careful)
         with chdir(test_review.EXAMPLE), ExitStack() as running:
-            started = moot.Settings.load(**given)
+            started = moot.Settings.load(**SettingsFile.of(test_review.EXAMPLE).table() | given)
             urls = {name: Server(url=serve(name, running)) for name in started.mcp}
             for how, own in ("HTTP", started.model_copy(update={"mcp": urls})), ("stdio", started):
                 turns = argue(own, test_review.WHY, protocol="review")

@@ -15,6 +15,7 @@ import database
 import grammars
 import moot
 from dossier import AS_OF, DOSSIER, QUESTION, write_documents
+from moot.settings_file import SettingsFile
 from moot_knowledge.models.entailment import Reader
 from processes import Command
 from scripted import ScriptedServer
@@ -52,6 +53,13 @@ def managed(monkeypatch):
     """For tests that start or kill moot's own Neo4j, which they do even where Docker answers."""
     monkeypatch.delenv("MOOT_NEO4J_URI", raising=False)
     monkeypatch.delenv("MOOT_NEO4J_PASSWORD", raising=False)
+
+
+@pytest.fixture
+def trust(monkeypatch, tmp_path_factory):
+    """Trusts a folder's moot.toml, for this test alone."""
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+    return lambda folder: SettingsFile.of(folder).trust()
 
 
 @pytest.fixture

@@ -52,9 +52,10 @@ def faulty():
         process.kill()
 
 
-async def test_only_a_follow_up_shows_the_cause(home, model, monkeypatch):
+async def test_only_a_follow_up_shows_the_cause(home, model, monkeypatch, trust):
     model.script["*"] = careful
     monkeypatch.chdir(EXAMPLE)
+    trust(EXAMPLE)
     async with moot.connect(moot.Settings.load(home=home, model_url=model.url)) as session:
         brief = await session.debate(WHY, protocol="review")
         text, trail = await session.markdown(brief.id), brief.details["trail"]

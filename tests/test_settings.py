@@ -11,10 +11,11 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("MOOT_HOME", str(tmp_path / "home"))
 
 
-def test_arguments_beat_variables_which_beat_the_file(tmp_path, monkeypatch):
+def test_arguments_beat_variables_which_beat_the_file(tmp_path, monkeypatch, trust):
     text = 'model = "file"\nneo4j_user = "file"\nencoding = "cp1252"\n'
     text += "[rules]\nrounds = 8\nrevisions = 2"
     (tmp_path / "moot.toml").write_text(text, encoding="utf-8-sig")
+    trust(tmp_path)
     monkeypatch.setenv("MOOT_MODEL", "variable")
     monkeypatch.setenv("MOOT_NEO4J_USER", "variable")
     monkeypatch.setenv("MOOT_RULES__ROUNDS", "10")

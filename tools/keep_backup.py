@@ -16,6 +16,7 @@ from pathlib import Path
 import moot
 from moot.blocking import run
 from moot.session.objections import open_challenge
+from moot.settings_file import SettingsFile
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import test_council as council
@@ -85,9 +86,10 @@ async def fill(session: moot.Session, model: ScriptedServer, backup: Path, docs:
 
 if __name__ == "__main__":
     target, folder = (Path(given).resolve() for given in sys.argv[1:])
-    os.chdir(review.EXAMPLE)  # for its moot.toml, which names the review's servers
+    os.chdir(review.EXAMPLE)  # for the review's servers
     with ScriptedServer() as server, OpenAlex(Clock(), PAPERS).running() as index:
-        settings = moot.Settings.load(
+        settings = moot.Settings(
+            **SettingsFile.of(review.EXAMPLE).table(),
             home=folder / "home",
             model_url=server.url,
             model="scripted",

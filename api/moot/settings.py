@@ -1,9 +1,8 @@
 """Settings: arguments first, then `MOOT_*` variables, then `moot.toml`, then defaults."""
 
-import os
 import re
 import shlex
-import tomllib
+from functools import reduce
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
@@ -25,6 +24,7 @@ from pydantic_settings import (
     SettingsError,
 )
 
+from moot.settings_file import FILE, tables
 from moot_graph.errors import BadInput, one_line
 from moot_graph.moves import Prices
 from moot_graph.moves.rules import Rules
@@ -32,10 +32,8 @@ from moot_graph.moves.setup import Name, Specialist
 from moot_graph.quote import Value
 from moot_knowledge.mcp_tools.options import Server
 from moot_knowledge.outside.options import Outside
-from moot_knowledge.readers.file_text import Unreadable, read_text
 from moot_orchestrator.webhook import Webhook
 
-FILE = "moot.toml"
 Role = Literal["proponent", "skeptic", "referee", "synthesizer", "auditor", "moderator"]
 ROLES: tuple[Role, ...] = get_args(Role)
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
@@ -147,14 +145,13 @@ class Settings(BaseSettings):
 
     @classmethod
     def load(cls, **given: Any) -> Self:
-        """Also reads `moot.toml`: the working directory's, or else the one in the home."""
+        """Also reads `moot.toml`: the home's, and the working directory's as far as trusted."""
         try:
             # Unchecked at first, since a table may be partly in the file and partly in variables.
             chosen = _merged(EnvSettingsSource(cls)(), given)
             home = cls.model_fields["home"].get_default(call_default_factory=True)
             home = Path(chosen.get("home") or home).expanduser()
-            stored = _read_file(Path.cwd() / FILE) or _read_file(home / FILE)
-            return cls(**_merged(stored, chosen))
+            return cls(**reduce(_merged, [*tables(home, cls.model_fields), chosen]))
         except ValidationError as error:
             raise invalid(error) from error
         except (SettingsError, TypeError) as error:
@@ -183,15 +180,6 @@ def _merged(lower: dict[str, Any], upper: dict[str, Any]) -> dict[str, Any]:
     merged = dict(lower)
     for name, value in upper.items():
         value = value.model_dump(exclude_unset=True) if isinstance(value, BaseModel) else value
-        tables = isinstance(value, dict) and isinstance(lower.get(name), dict)
-        merged[name] = _merged(lower[name], value) if tables else value
+        nested = isinstance(value, dict) and isinstance(lower.get(name), dict)
+        merged[name] = _merged(lower[name], value) if nested else value
     return merged
-
-
-def _read_file(path: Path) -> dict[str, Any]:
-    if not os.path.isfile(path):  # noqa: PTH113  (Path.is_file raises where access is denied)
-        return {}
-    try:
-        return {key.lower(): value for key, value in tomllib.loads(read_text(path)).items()}
-    except (Unreadable, tomllib.TOMLDecodeError) as error:
-        raise BadInput(f"{path}: {one_line(error)}. Correct the file.") from error

@@ -13,6 +13,8 @@ __all__ = ["app", "main"]
 
 
 def main() -> None:
+    # Or a Python that we start would import from the working directory, which may be a download.
+    os.environ["PYTHONSAFEPATH"] = "1"
     if sys.getfilesystemencoding() == "ascii":
         # Under a C locale, arguments and file names would arrive as surrogates.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", "-m", "moot", *sys.argv[1:]])

@@ -18,6 +18,7 @@ from moot.cli import (
     review,
     search,
     serve,
+    trust,
     tune,
 )
 from moot.cli.common import Id, Json, argue, run
@@ -117,6 +118,7 @@ app.command()(backups.verify)
 app.command()(backups.backup)
 app.command()(backups.restore)
 app.command()(backups.delete)
+app.command()(trust.trust)
 
 
 @app.command()

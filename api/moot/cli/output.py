@@ -19,7 +19,8 @@ progress = Console(stderr=True, markup=False, highlight=False, emoji=False, soft
 
 class Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        progress.print(plain(record.getMessage()), style="dim")
+        style = "dim" if record.levelno < logging.WARNING else None
+        progress.print(plain(record.getMessage()), style=style)
 
 
 def fail(message: str, status: int) -> NoReturn:
