@@ -302,7 +302,7 @@ async def test_removing_a_collection_leaves_nothing_of_it_and_all_of_another(
 
 async def test_german_documents_or_questions_ask_for_a_multilingual_model(session, docs, name):
     brief = await session.debate("Soll die Stadt eine Abgabe einführen?", docs=docs, rounds=1)
-    assert any("question is in German" in w and MULTILINGUAL in w for w in brief.warnings)
+    assert any("question is in German" in w and "Unset MOOT_" in w for w in brief.warnings)
     (docs / "de.md").write_text("Die Abgabe hat den Müll stark verringert.", encoding="utf-8")
     [warning] = (await session.ingest(docs, name)).warnings
     assert "hold German text" in warning

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import moot
-from moot_knowledge.models.embeddings import Embedder
+from moot_knowledge.models.embeddings import MINILM, MULTILINGUAL, Embedder
 
 TEXTS = [
     "A levy cut litter.",
@@ -21,8 +21,9 @@ def test_vectors_keep_their_order_and_do_not_depend_on_the_batch():
     assert together[0] @ together[2] > together[0] @ together[1] + 0.2
 
 
-def test_onnx_and_sentence_transformers_agree():
+@pytest.mark.parametrize("model", [MINILM, MULTILINGUAL])
+def test_built_in_models_and_sentence_transformers_agree(model):
     pytest.importorskip("sentence_transformers")
-    cache = moot.Settings().cache
-    onnx, library = Embedder(cache).embed(TEXTS), Embedder(cache, library=True).embed(TEXTS)
-    assert (onnx * library).sum(axis=1).min() > 0.9999
+    texts = [*TEXTS, "收费减少了塑料垃圾。"]
+    own, library = (Embedder(moot.Settings().cache, model, each) for each in (False, True))
+    assert (own.embed(texts) * library.embed(texts)).sum(axis=1).min() > 0.9999

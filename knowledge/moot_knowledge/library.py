@@ -15,7 +15,7 @@ from moot_graph.moves.payload import Hit, Side
 from moot_graph.moves.rules import Rules
 from moot_graph.quote import Quote
 from moot_graph.storage.store import Row, Store
-from moot_knowledge.collections.catalogue import check_model
+from moot_knowledge.collections.catalogue import check_model, listed
 from moot_knowledge.language.tone import CONCEDES
 from moot_knowledge.models.embeddings import Embedder, Vectors
 from moot_knowledge.models.entailment import Reader
@@ -55,7 +55,11 @@ class Library:
                 f"There is no collection named {collection}. "
                 "Name your documents with --docs PATH, or run `moot ingest PATH` first."
             )
-        check_model(collection, stored[0]["model"], embedder)
+        if not embedder.second:
+            check_model(collection, stored[0]["model"], embedder)
+        # Priors are searched together with the collection, so all need the same model.
+        for name in (collection, *rules.priors_from) if embedder.automatic else ():
+            embedder = embedder.for_languages((await listed(store, name))[0].languages)
         days = rules.max_age and min(rules.max_age * 365.25, as_of.toordinal() - 1)
         [reach] = await store.read(
             "documents/in_reach",
@@ -76,6 +80,12 @@ class Library:
             embedding_model=embedder.model,
         )
         return cls(store, embedder, Reader(embedder.cache), ids, corpus, as_of)
+
+    def asked(self, *texts: str) -> Self:
+        """With the model that can read these questions too."""
+        embedder = self.embedder.for_texts(texts)
+        corpus = self.corpus.model_copy(update={"embedding_model": embedder.model})
+        return replace(self, embedder=embedder, corpus=corpus)
 
     async def with_priors(self, rules: Rules) -> Self:
         """With the documents of the other collections that priors may come from."""

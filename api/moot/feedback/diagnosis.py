@@ -48,7 +48,7 @@ def topics(rows: Sequence[Row], embedder: Embedder) -> list[Topic]:
     questions = list(dict.fromkeys(row["question"] for row in rows))
     if not questions:
         return []
-    vectors = dict(zip(questions, embedder.embed(questions), strict=True))
+    vectors = dict(zip(questions, embedder.for_texts(questions).embed(questions), strict=True))
     clustering = AgglomerativeClustering(
         None, metric="cosine", linkage="average", distance_threshold=APART
     )

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import shutil
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
@@ -69,13 +70,19 @@ async def discard(home: Home, collection: str, path: str) -> None:
 
 
 async def list_collections(home: Home) -> list[Collection]:
-    return await catalogue.listed(home.engine.store)
+    return [_as_searched(home, one) for one in await catalogue.listed(home.engine.store)]
+
+
+def _as_searched(home: Home, collection: Collection) -> Collection:
+    if collection.model != home.embedder.model:
+        return collection
+    return replace(collection, model=home.embedder.for_languages(collection.languages).model)
 
 
 async def reindex(home: Home, collection: str = DEFAULT_COLLECTION) -> Collection:
     """Embed a collection's stored text again, with the model of the settings."""
     name = await resolve(home, collection)
-    return await catalogue.reindex(home.engine.store, home.embedder, name)
+    return _as_searched(home, await catalogue.reindex(home.engine.store, home.embedder, name))
 
 
 async def remove(home: Home, collection: str) -> Collection:
@@ -128,7 +135,7 @@ async def search(
         [held] = await catalogue.listed(graph, name)
         for warning in catalogue.language_warnings(held, home.embedder, text):
             logger.warning(warning)
-    search = library.search(home.settings.focus if focus is None else focus)
+    search = library.asked(text).search(home.settings.focus if focus is None else focus)
     nodes = await search.find(text, aim, top, rerank)
     return [Found.of(node.metadata, node.get_score()) for node in nodes]
 

@@ -69,7 +69,7 @@ class Reach:
             stance=stance,
             as_of=self.library.as_of,
             rules=self.rules,
-            corpus=self.library.corpus,
+            corpus=self.library.asked(question).corpus,
             warnings=tuple(dict.fromkeys([*self.warnings, *language])),
             outside=settings.outside.sources,
             checks=PROTOCOLS[protocol].checks,
@@ -82,12 +82,11 @@ class Reach:
 
 async def learnt(reach: Reach, opening: Open) -> Open:
     """With the heads in use, and the objections that were upheld on related questions."""
-    graph, embedder, rules = reach.library.store, reach.library.embedder, opening.rules
+    library = reach.library.asked(opening.question)
+    graph, embedder, rules = library.store, library.embedder, opening.rules
     name, found = opening.corpus.collection, list[Precedent]()
     if rows := await graph.read("feedback/objected", collection=name, limit=OBJECTED):
-        asked, *others = await reach.library.embed(
-            [opening.question, *(r["question"] for r in rows)]
-        )
+        asked, *others = await library.embed([opening.question, *(r["question"] for r in rows)])
         near = [row for row, other in zip(rows, others, strict=True) if asked @ other >= RELATED]
         reached = set(reach.library.documents)
         with suppress(NotFound, BadInput):  # none came with a document, or it awaits re-indexing

@@ -2,7 +2,7 @@
 
 import asyncio
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import dataclass
 
 from tqdm import tqdm
@@ -11,7 +11,7 @@ from moot_graph.errors import BadInput, MootError, NotFound
 from moot_graph.storage.store import Row, Store
 from moot_knowledge.ingestion.batches import SENTENCES_AT_ONCE, Titles
 from moot_knowledge.language.detection import NAMES, language_of
-from moot_knowledge.models.embeddings import MULTILINGUAL, Embedder
+from moot_knowledge.models.embeddings import Embedder
 
 DELETED_AT_ONCE = 5000
 # A language counts with one document this long, or with this share. Less is a stray name or two.
@@ -70,7 +70,7 @@ def _collection(row: Row) -> Collection:
 
 
 def language_warnings(collection: Collection, embedder: Embedder, question: str = "") -> list[str]:
-    """Says so when the documents or the question need a multilingual model."""
+    """Says so when the user's own choice of model cannot read the documents or the question."""
     held = [NAMES[language] for language in collection.languages if language != "en"]
     asked = language_of(question)
     if not embedder.english_only or not (held or asked != "en"):
@@ -78,7 +78,7 @@ def language_warnings(collection: Collection, embedder: Embedder, question: str 
     what = f"The documents hold {' and '.join(held)} text" if held else ""
     return [
         f"{what or f'The question is in {NAMES[asked]}'}, but {embedder.model} knows only "
-        f"English, so search will miss much. Set MOOT_EMBEDDING_MODEL={MULTILINGUAL} and run "
+        f"English, so search will miss much. Unset MOOT_EMBEDDING_MODEL and run "
         f"`moot collections reindex {shlex.quote(collection.name)}`."
     ]
 
@@ -100,20 +100,17 @@ async def reindex(store: Store, embedder: Embedder, name: str) -> Collection:
     titles = Titles(embedder)
     total = sum(document["stored"] for document in pending)
     with tqdm(total=total, desc="Embedding", unit="sentence", disable=None, leave=False) as bar:
-        for group in _groups(pending):
-            stored = await store.read("documents/sentences", ids=[d["id"] for d in group])
-            for start in range(0, len(stored), SENTENCES_AT_ONCE):
-                rows = stored[start : start + SENTENCES_AT_ONCE]
-                vectors = await asyncio.to_thread(embedder.embed, [row["text"] for row in rows])
-                await write("reembed_sentences", rows=_with_vectors(rows, vectors.tolist()))
+        for group in groups(pending):
+            async for rows in sentence_vectors(store, embedder, group):
+                await write("reembed_sentences", rows=rows)
                 bar.update(len(rows))
             headings = await asyncio.to_thread(titles.embed, [d["title"] for d in group])
-            await write("reembed_titles", rows=_with_vectors(group, headings))
+            await write("reembed_titles", rows=with_vectors(group, headings))
     await write("finish_reindex", backend=embedder.backend)
     return (await listed(store, name))[0]
 
 
-def _groups(documents: Sequence[Row]) -> Iterator[list[Row]]:
+def groups(documents: Sequence[Row]) -> Iterator[list[Row]]:
     group: list[Row] = []
     sentences = 0
     for document in documents:
@@ -125,7 +122,17 @@ def _groups(documents: Sequence[Row]) -> Iterator[list[Row]]:
         yield group
 
 
-def _with_vectors(rows: Sequence[Row], vectors: Sequence[list[float]]) -> list[Row]:
+async def sentence_vectors(
+    store: Store, embedder: Embedder, documents: Sequence[Row]
+) -> AsyncIterator[list[Row]]:
+    stored = await store.read("documents/sentences", ids=[d["id"] for d in documents])
+    for start in range(0, len(stored), SENTENCES_AT_ONCE):
+        rows = stored[start : start + SENTENCES_AT_ONCE]
+        vectors = await asyncio.to_thread(embedder.embed, [row["text"] for row in rows])
+        yield with_vectors(rows, vectors.tolist())
+
+
+def with_vectors(rows: Sequence[Row], vectors: Sequence[list[float]]) -> list[Row]:
     return [{"id": row["id"], "embedding": v} for row, v in zip(rows, vectors, strict=True)]
 
 

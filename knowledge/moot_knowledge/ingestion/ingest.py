@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from moot_graph.errors import BadInput, MootError
 from moot_graph.storage.store import Store
-from moot_knowledge.collections import catalogue
+from moot_knowledge.collections import catalogue, multilingual
 from moot_knowledge.collections.catalogue import check_model
 from moot_knowledge.ingestion import batches, duplicates, folders
 from moot_knowledge.ingestion.changes import Changes, Ingested
@@ -71,5 +71,6 @@ async def ingest(
         if row["note"]:
             report.warnings.append(f"In {row['path']}, {row['note']}.")
     [now] = await catalogue.listed(store, collection)
+    await multilingual.prepare(store, embedder, now)
     report.warnings += catalogue.language_warnings(now, embedder)
     return report

@@ -1,20 +1,24 @@
-"""Sentences as unit vectors: MiniLM through ONNX, or any model through sentence-transformers."""
+"""Sentences as unit vectors: two small models without PyTorch, or any by sentence-transformers."""
 
+import asyncio
 import os
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from moot_graph.errors import BadInput, MootError, one_line
+from moot_knowledge.language.detection import language_of
 from moot_knowledge.models import hub
+from moot_knowledge.models.bert import Bert
 
-Backend = Literal["onnx", "sentence-transformers"]
+Backend = Literal["onnx", "numpy", "sentence-transformers"]
 Vectors = NDArray[np.float32]
 Encode = Callable[[list[str]], Vectors]
 
@@ -24,10 +28,13 @@ MINILM_TOKENS = 256
 MINILM_DIMENSIONS = 384
 TOKENS_AT_ONCE = 1024
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MULTILINGUAL_TOKENS = 128
+BUILT_IN: dict[str, Backend] = {MINILM: "onnx", MULTILINGUAL: "numpy"}
 # The well-known families. Of any other model, nothing is claimed.
 ENGLISH_ONLY = re.compile(
     r"(?:^|/)(?:all-|multi-qa-|msmarco-|paraphrase-(?:MiniLM|mpnet)|e5-(?:small|base|large))|-en\b"
 )
+_LOADING = threading.Lock()  # or searches that start together would each load a copy
 
 
 @dataclass(frozen=True)
@@ -36,49 +43,86 @@ class Embedder:
 
     cache: Path
     model: str = MINILM
-    library: bool = False  # use sentence-transformers even for MiniLM, as for a GPU
+    library: bool = False  # use sentence-transformers even for a built-in model, as for a GPU
+    automatic: bool = False  # the user named no model, so other languages get the multilingual one
+    second: bool = False  # its vectors lie beside a collection's own
 
     @property
     def backend(self) -> Backend:
-        return "sentence-transformers" if self.library or self.model != MINILM else "onnx"
+        return (not self.library and BUILT_IN.get(self.model)) or "sentence-transformers"
 
     @property
     def english_only(self) -> bool:
-        return bool(ENGLISH_ONLY.search(self.model))
+        return not self.automatic and bool(ENGLISH_ONLY.search(self.model))
+
+    def for_languages(self, languages: Iterable[str]) -> Self:
+        foreign = self.automatic and any(language != "en" for language in languages)
+        return self._multilingual if foreign else self
+
+    def for_texts(self, texts: Iterable[str]) -> Self:
+        return self.for_languages(map(language_of, texts))
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        vectors = self._encode(list(texts))
+        with _LOADING:
+            encode = _load(self.backend, self.model, self.cache)
+        vectors = encode(list(texts))
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
 
     @cached_property
-    def _encode(self) -> Encode:
-        return _onnx(self.cache) if self.backend == "onnx" else _library(self.model, self.cache)
+    def completing(self) -> asyncio.Lock:
+        return asyncio.Lock()
+
+    @cached_property
+    def _multilingual(self) -> Self:
+        return replace(self, model=MULTILINGUAL, automatic=False, second=True)
+
+
+@cache
+def _load(backend: Backend, model: str, folder: Path) -> Encode:
+    if backend == "sentence-transformers":
+        return _library(model, folder)
+    return _onnx(folder) if backend == "onnx" else _numpy(folder)
 
 
 def _onnx(cache: Path) -> Encode:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import, and on by default
     import onnxruntime
-    from tokenizers import Tokenizer
 
     weights, vocabulary = hub.fetch(MINILM_ONNX, ["onnx/model.onnx", "tokenizer.json"], cache)
-    tokenizer = Tokenizer.from_file(str(vocabulary))
-    tokenizer.enable_truncation(MINILM_TOKENS)
-    tokenizer.no_padding()
     options = onnxruntime.SessionOptions()
     # Idle threads would otherwise spin on the cores that the chat model needs.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_cpu_mem_arena = False
     session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
 
+    def states(ids: Any, mask: Any) -> Any:
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        return session.run(None, inputs)[0]
+
+    return _pooled(states, vocabulary, MINILM_TOKENS)
+
+
+def _numpy(cache: Path) -> Encode:
+    names = ["config.json", "model.safetensors", "tokenizer.json"]
+    config, weights, vocabulary = hub.fetch(MULTILINGUAL, names, cache)
+    return _pooled(Bert(config, weights).states, vocabulary, MULTILINGUAL_TOKENS)
+
+
+def _pooled(states: Callable[[Any, Any], Any], vocabulary: Path, tokens: int) -> Encode:
+    """A text's vector is the sum of the states of its first `tokens`."""
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(vocabulary))
+    tokenizer.enable_truncation(tokens)
+    tokenizer.no_padding()
+
     def run(rows: list[list[int]]) -> Vectors:
         ids = np.zeros((len(rows), len(rows[0])), dtype=np.int64)
         mask = np.zeros_like(ids)
         for n, row in enumerate(rows):
             ids[n, : len(row)], mask[n, : len(row)] = row, 1
-        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        states = session.run(None, inputs)[0]
-        return np.asarray((states * mask[..., None]).sum(axis=1), dtype=np.float32)
+        return np.asarray((states(ids, mask) * mask[..., None]).sum(axis=1), dtype=np.float32)
 
     def encode(texts: list[str]) -> Vectors:
         # Longest first and a fixed number of tokens a batch: little padding, and level memory.

@@ -14,7 +14,8 @@ import numpy as np
 
 from moot_knowledge.language.detection import language_of
 from moot_knowledge.models import hub
-from moot_knowledge.models.deberta import MAX_TOKENS, Deberta, softmax
+from moot_knowledge.models.bert import softmax
+from moot_knowledge.models.deberta import MAX_TOKENS, Deberta
 
 ENGLISH = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"

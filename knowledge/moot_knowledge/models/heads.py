@@ -1,5 +1,6 @@
 """Small classifiers on claims' embeddings, trained on reviewers' labels."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from moot_graph.storage import feedback
 from moot_graph.storage.feedback import WEAK, Head, Item, Label
 from moot_graph.storage.store import Store
+from moot_knowledge.language.detection import language_of
 from moot_knowledge.models.embeddings import Embedder, Vectors
 
 # The defects that each head looks for. One named after a check expects that check to tell.
@@ -23,6 +25,9 @@ STRENGTH = 10  # unit vectors differ little, and the library's default would fla
 
 
 def train(labels: Sequence[Label], embedder: Embedder) -> list[Head]:
+    """For debates in the language of most labels, since a head suits only its own embedder."""
+    languages = Counter(language_of(label.item.text) for label in labels)
+    embedder = embedder.for_languages(dict(languages.most_common(1)))
     return [_fit(name, list(_examples(name, labels)), embedder) for name in DEFECTS]
 
 

@@ -41,7 +41,7 @@ def likeliest(
     pool = sorted(others.values(), key=lambda quote: -len(words & stems(quote.text)))[:POOL]
     if not pool:
         return ()
-    vectors = embedder.embed([cited.text, *(quote.text for quote in pool)])
+    vectors = embedder.for_texts([cited.text]).embed([cited.text, *(quote.text for quote in pool)])
     hits = [
         Hit(quote=quote, score=round(float(cosine), 4))
         for quote, cosine in zip(pool, vectors[1:] @ vectors[0], strict=True)
