@@ -69,9 +69,11 @@ async def gauge(api: httpx2.AsyncClient, name: str) -> int:
     return int(float(re.search(rf"^{name} (.*)", (await api.get("metrics")).text, re.M)[1]))
 
 
-async def measure(url: str, debates: int) -> None:
+async def measure(link: str, debates: int) -> None:
+    url, token = link.split("#token=")
     limits = httpx2.Limits(max_connections=None, max_keepalive_connections=0)
     async with httpx2.AsyncClient(base_url=f"{url}v1/", timeout=600, limits=limits) as api:
+        api.headers["Authorization"] = f"Bearer {token}"
         await follow(api, first := await start(api))
         idle = [await read(api, first) for _ in range(2 * IDLE_READS)][IDLE_READS:]
         began = monotonic()

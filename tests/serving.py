@@ -13,6 +13,8 @@ from dossier import AS_OF, DOSSIER, QUESTION, document
 from moot.settings import Serving
 from moot.web import create_app
 
+OWNER = "moot_owner"
+
 
 class Api(httpx2.Client):
     def __init__(self, url, token=None):
@@ -55,8 +57,9 @@ class Api(httpx2.Client):
 
 
 @contextmanager
-def served(settings, tokens=False, **limits):
-    app = create_app(settings.model_copy(update={"serve": Serving(**limits)}), tokens)
+def served(settings, owner=OWNER, **limits):
+    """Gives the owner's client, or without one a stranger's."""
+    app = create_app(settings.model_copy(update={"serve": Serving(**limits)}), owner)
     server = uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none"))
     app.state.closing = lambda: server.should_exit
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -66,7 +69,7 @@ def served(settings, tokens=False, **limits):
         while thread.is_alive() and not server.started:
             time.sleep(0.01)
         try:
-            with Api(url) as api:
+            with Api(url, owner) as api:
                 yield api
         finally:
             server.should_exit = True

@@ -5,14 +5,13 @@ import socket
 
 import pytest
 
-from serving import Api, refusal, served
+from dossier import DOSSIER
+from serving import OWNER, Api, held, refusal, served
 
 
 @pytest.mark.parametrize(
     "headers",
     [
-        {"Host": "rebound.example:8700"},
-        {"Host": "localhost.rebound.example"},
         {"Origin": "https://other.example"},
         {"Origin": "http://127.0.0.1:1"},
         {"Origin": "null"},
@@ -25,12 +24,34 @@ def test_other_web_pages_cannot_use_the_loopback_server(api, headers):
     refusal(api.get("/debates", headers=headers), 403)
 
 
+def test_nobody_on_loopback_gets_in_without_a_token(api):
+    assert api.get("/me").json() == {"name": None, "role": "admin"}
+    with Api(api.url) as stranger:
+        assert "moot tokens create" in refusal(stranger.get("/debates"), 401)
+        for host in ("localhost", "rebound.example:8700"):
+            refusal(stranger.get("/debates", headers={"Host": host}), 401)
+        for given in ("Bearer", f"Bearer {OWNER[:-1]}", f"Basic {OWNER}", "Bearer möt"):
+            refusal(stranger.get("/me", headers={"Authorization": given.encode()}), 401)
+
+
+def test_revoking_a_token_ends_its_open_stream(api, model, name):
+    api.upload(name, {"a.md": DOSSIER[next(iter(DOSSIER))]})
+    token = api.post("/tokens", json={"name": name, "role": "reader"}).json()["token"]
+    with Api(api.url, token) as reader, held(model, "*"):
+        debate = api.start(name, rounds=1).json()["id"]
+        assert next(events := reader.events(debate))[0] == "turn"
+        api.delete(f"/tokens/{name}")
+        assert "end" not in [event for event, _, _ in events]
+        assert api.get(f"/debates/{debate}").json()["status"] == "running"
+    assert api.ended(debate) == "complete"
+
+
 async def test_each_route_needs_its_role_and_a_revoked_token_ends(session, settings, cypher, name):
     roles = ("reader", "analyst", "admin")
     made = {role: await session.create_token(f"{name} {role}", role) for role in roles}
     assert made["admin"].token not in str(await cypher("MATCH (t:Token) RETURN t"))
     writes = {}
-    with served(settings, tokens=True) as stranger:
+    with served(settings, owner=None) as stranger:
         clients = [stranger, *(Api(stranger.url, made[role].token) for role in roles)]
         for path, methods in stranger.get(f"{stranger.url}/openapi.json").json()["paths"].items():
             for method in methods:

@@ -58,7 +58,7 @@ def test_uploaded_documents_are_argued_and_each_node_leads_to_its_source(api, na
 
 
 async def test_a_slow_client_that_leaves_an_event_stream_is_no_error(settings, argue):
-    path, app = f"/v1/debates/{(await argue(rounds=1)).id}/events", create_app(settings, False)
+    path, app = f"/v1/debates/{(await argue(rounds=1)).id}/events", create_app(settings, "k")
     sent, stalled = [], asyncio.Event()
 
     async def send(message):
@@ -74,7 +74,9 @@ async def test_a_slow_client_that_leaves_an_event_stream_is_no_error(settings, a
 
     scope = {"type": "http", "method": "GET", "path": path, "query_string": b""}
     async with app.router.lifespan_context(app) as state:
-        await app(scope | {"headers": [(b"host", b"localhost")], "state": state}, receive, send)
+        await app(
+            scope | {"headers": [(b"authorization", b"Bearer k")], "state": state}, receive, send
+        )
     assert (sent[0]["status"], sent[-1]["body"][:11]) == (200, b"event: turn")
 
 
@@ -148,8 +150,8 @@ def test_a_debate_that_cannot_go_on_says_why_and_leaves_the_queue(settings, mode
 def test_debates_go_on_by_themselves_after_a_kill(cli, settings, model, name):
     process = cli.start("serve", "--port", 0, MOOT_SERVE__WORKERS="1")
     try:
-        url = re.search(r"http://[\d.:]+", process.stderr.readline())[0]
-        with Api(url) as api, held(model, "detail") as asked:
+        link = re.search(r"(http://[\d.:]+)/#token=(\S+)", process.stderr.readline())
+        with Api(*link.groups()) as api, held(model, "detail") as asked:
             api.upload(name)
             debates = [api.start(name, rounds=2).json()["id"] for _ in range(2)]
             assert asked.wait(120)

@@ -8,7 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from dossier import HOSTILE, MARKUP, QUESTION, document
-from serving import held, served
+from serving import OWNER, held, served
 from test_council import EXAMPLE, careful
 from test_council import QUESTION as MOTOR
 
@@ -36,6 +36,7 @@ def page(browser):
     """Fails a test in which a script errs, the policy blocks anything, or markup runs."""
     context = browser.new_context(viewport={"width": 1200, "height": 900})
     context.set_default_timeout(60_000)
+    context.add_init_script(f"if (location.host) localStorage.token ??= '{OWNER}'")
     page, faults, hosts = context.new_page(), [], set()
     page.on("pageerror", faults.append)
     page.on("console", lambda said: "Content Security" in said.text and faults.append(said.text))
@@ -155,7 +156,7 @@ def test_history_marks_a_stale_brief_and_the_console_runs_queries(page, api, nam
 
 def test_the_pages_sign_in_with_a_token(page, api, settings, name):
     token = api.post("/tokens", json={"name": name, "role": "reader"}).json()["token"]
-    with served(settings, tokens=True) as guarded:
+    with served(settings, owner=None) as guarded:
         page.goto(f"{guarded.url}/#/history")
         page.get_by_label("Token").fill("moot_wrong")
         page.keyboard.press("Enter")
@@ -166,6 +167,23 @@ def test_the_pages_sign_in_with_a_token(page, api, settings, name):
         expect(page.get_by_role("heading", name="History")).to_be_visible()
         api.delete(f"/tokens/{name}")
         page.get_by_role("link", name="Cypher").click()
+        expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+
+
+def test_the_printed_link_signs_every_tab_in_and_leaves_the_address(page, settings):
+    asked = []
+    page.on(
+        "request", lambda request: asked.append(f"{request.url} {request.headers.get('referer')}")
+    )
+    with served(settings, owner="moot_fresh") as api:
+        page.goto(f"{api.url}/#token=moot_old")
+        expect(page.get_by_role("alert")).to_contain_text("has expired")
+        page.goto(f"{api.url}/#token=moot_fresh")
+        expect(page.get_by_label("Question or statement")).to_be_visible()
+        assert (page.url, "moot_" in str(asked)) == (f"{api.url}/#/", False)
+        (other := page.context.new_page()).goto(f"{api.url}/#token=moot_old")
+        other.get_by_role("button", name="Sign out").click()
+        page.get_by_role("link", name="History").click()
         expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
 
 

@@ -19,17 +19,17 @@ Name = Annotated[str, Argument(metavar="NAME", help="Whose token it is.")]
 
 
 def serve(
-    host: Annotated[str, Option(help="Any address but loopback needs tokens.")] = "127.0.0.1",
+    host: Annotated[str, Option(help="Any address but loopback implies --tokens.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 takes a free one.")] = 8700,
-    needs_token: Annotated[
-        bool, Option("--tokens", help="Ask for tokens on loopback too, as behind a proxy.")
+    stored_only: Annotated[
+        bool, Option("--tokens", help="Print no sign-in link, and take only `moot tokens`.")
     ] = False,
 ) -> None:
     """Serve the pages and the HTTP API, and run their debates."""
     from moot.settings import Settings
     from moot.web import server
 
-    server.serve(Settings.load(), host, port, needs_token)
+    server.serve(Settings.load(), host, port, stored_only)
 
 
 def worker(

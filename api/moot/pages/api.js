@@ -1,8 +1,14 @@
 // Calls to /v1. The token is a header, never a cookie, so no other page can borrow it.
 
+// A typed token stays with its tab. The owner's ends with the server, so all tabs may share it.
 export const session = {
-  get token() { return sessionStorage.getItem("token"); },
-  set token(value) { value ? sessionStorage.setItem("token", value) : sessionStorage.removeItem("token"); },
+  get token() { return sessionStorage.getItem("token") ?? localStorage.getItem("token"); },
+  async signIn(token, storage) {
+    await call("me", { headers: { Authorization: `Bearer ${token}` } });
+    this.signOut();
+    storage.setItem("token", token);
+  },
+  signOut() { for (const storage of [sessionStorage, localStorage]) storage.removeItem("token"); },
   role: "reader",
 };
 
@@ -14,7 +20,7 @@ export class Refused extends Error {
 }
 
 export async function call(path, { json, headers = {}, ...options } = {}) {
-  if (session.token) headers.Authorization = `Bearer ${session.token}`;
+  if (session.token) headers.Authorization ??= `Bearer ${session.token}`;
   if (json) {
     headers["Content-Type"] = "application/json";
     options = { method: "POST", body: JSON.stringify(json), ...options };

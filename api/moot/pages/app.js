@@ -21,16 +21,19 @@ let leaving = new AbortController();
 async function show() {
   leaving.abort();
   const { signal } = (leaving = new AbortController());
+  const linked = location.hash.match(/^#token=([\w-]+)/)?.[1];
+  if (linked) history.replaceState(null, "", "#/");
   const [path, search] = location.hash.slice(2).split("?");
   const [name, ...parts] = path.split("/");
   const page = h("div");
   try {
+    if (linked) await session.signIn(linked, localStorage).catch(() => {}); // a dead link signs nobody out
     session.role = (await api("me", { signal })).role;
     if (!Object.hasOwn(PAGES, name)) throw new Error("There is no such page.");
     await PAGES[name](page, { parts, search: new URLSearchParams(search), signal, reload: show });
   } catch (error) {
     if (signal.aborted) return;
-    if (error.status === 401) signIn(page);
+    if (error.status === 401) signIn(page, linked);
     else fill(page, h("h1", {}, "This page cannot be shown"), h("p", { class: "alert" }, error.message));
   }
   if (signal.aborted) return;
@@ -44,23 +47,24 @@ async function show() {
   page.dispatchEvent(new Event("shown"));
 }
 
-function signIn(page) {
-  session.token = null;
+function signIn(page, linked) {
+  session.signOut();
   const [box, token] = [alertBox(), h("input", { type: "password", required: true, pattern: "\\s*[!-~]+\\s*" })];
   const submit = guarded(box, async () => {
-    await api("me", { headers: { Authorization: `Bearer ${token.value.trim()}` } });
-    session.token = token.value.trim();
+    await session.signIn(token.value.trim(), sessionStorage);
     await show();
   });
+  if (linked) fill(box, "That link has expired. Each start of moot serve prints a new one.");
   fill(page, h("form", { class: "narrow", submit },
     h("h1", {}, "Sign in"),
-    h("p", {}, "Whoever runs this server can make you a token with ", h("code", {}, "moot tokens create"), "."),
+    h("p", {}, "If you started ", h("code", {}, "moot serve"), ", open the link that it printed."),
+    h("p", {}, "Otherwise, whoever runs it can make you a token with ", h("code", {}, "moot tokens create"), "."),
     h("div", { class: "row end" }, field("Token", token, "grow"), h("button", { class: "main" }, "Sign in")),
     box));
 }
 
 signOut.addEventListener("click", () => {
-  session.token = null;
+  session.signOut();
   show();
 });
 // A file that misses the drop zone would replace the page.

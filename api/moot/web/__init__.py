@@ -16,8 +16,8 @@ from moot.web.gate import PAGES, Gate
 from moot.web.metrics import Metrics
 
 
-def create_app(settings: Settings, tokens: bool = True) -> FastAPI:
-    """Without `tokens`, whoever reaches it under a loopback name is an admin."""
+def create_app(settings: Settings, owner: str | None = None) -> FastAPI:
+    """It asks for a token: a stored one, or `owner`, which is an admin's."""
     metrics = Metrics()
 
     @asynccontextmanager
@@ -43,6 +43,6 @@ def create_app(settings: Settings, tokens: bool = True) -> FastAPI:
         return FileResponse(PAGES / "index.html")
 
     app.mount("/pages", StaticFiles(directory=PAGES))
-    app.add_middleware(Gate, limits=settings.serve, needs_token=tokens, metrics=metrics)
+    app.add_middleware(Gate, limits=settings.serve, owner=owner, metrics=metrics)
     problems.install(app)
     return app

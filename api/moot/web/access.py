@@ -11,11 +11,11 @@ from moot.session import Session
 from moot_graph.storage.tokens import ROLES, Role
 
 # Only describes the scheme. The gate has read the token by then.
-BEARER = HTTPBearer(auto_error=False, description="Not needed on loopback.")
+BEARER = HTTPBearer(auto_error=False, description="From `moot tokens create`.")
 
 
 class Caller(BaseModel, frozen=True):
-    name: str | None  # null on loopback, without a token
+    name: str | None  # null for the owner, whose token is in the link that `moot serve` prints
     role: Role
 
     def require(self, role: Role) -> None:

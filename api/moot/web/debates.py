@@ -134,6 +134,8 @@ async def follow_debate(
     with suppress(MootError):
         async with aclosing(runner.follow(debate, after)) as batches:
             async for turns in batches:
+                if await request.state.revoked():
+                    return
                 for turn in turns:
                     yield ServerSentEvent(event="turn", id=str(turn.seq), data=Line.of(turn))
                 if request.app.state.closing():

@@ -1,8 +1,9 @@
-"""What every request passes before its body is read: host, origin, token, rate and size."""
+"""What every request passes before its body is read: origin, token, rate and size."""
 
 import math
 import re
 import time
+from functools import partial
 from pathlib import Path
 
 from anyio import BrokenResourceError
@@ -17,15 +18,15 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from moot.settings import Serving
 from moot.web import problems
 from moot.web.access import Caller
+from moot.web.callers import Callers
 from moot.web.metrics import Metrics
 from moot_graph.errors import MootError
-from moot_graph.storage import tokens
 
 PAGES = Path(__file__).parents[1] / "pages"
 MAX_BODY_BYTES = 1_000_000
-LOOPBACK = re.compile(r"(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?", re.IGNORECASE)
 PUBLIC = re.compile(r"/|/pages/.*|/openapi\.json|/v1/(health|ready)")
 UPLOAD = re.compile(r"/v1/(?:collections/[^/]+/documents|debates/[^/]+/objections|review/sheet)")
+NO_TOKEN = "Send `Authorization: Bearer TOKEN`. `moot tokens create` makes one."
 HEADERS = {
     # Cytoscape adds one fixed style element, which this hash names.
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; connect-src 'self'; "
@@ -39,9 +40,9 @@ HEADERS = {
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, limits: Serving, needs_token: bool, metrics: Metrics) -> None:
+    def __init__(self, app: ASGIApp, limits: Serving, owner: str | None, metrics: Metrics) -> None:
         self._app, self._limits, self._metrics = app, limits, metrics
-        self._needs_token = needs_token
+        self._callers = Callers(owner)
         self._rate = RateLimitItemPerMinute(limits.requests_per_minute)
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
 
@@ -73,9 +74,6 @@ class Gate:
 
     def _check_origin(self, request: Request) -> None:
         host, origin = request.headers.get("host", ""), request.headers.get("origin")
-        # A page can point its own name at 127.0.0.1, but cannot change the Host that is sent.
-        if not self._needs_token and not LOOPBACK.fullmatch(host):
-            raise HTTPException(403, "Call this server localhost, or start it with --tokens.")
         foreign = origin is not None and origin.partition("://")[2].lower() != host.lower()
         # An image or a link sends no Origin. A link to the pages is harmless.
         linked = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
@@ -84,18 +82,15 @@ class Gate:
 
     async def _who(self, request: Request) -> Caller:
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
-        address = request.client.host if request.client else ""
-        if not scheme and not self._needs_token:
-            self._count("address", address)
-            return Caller(name=None, role="admin")
-        store = request.state.runner.session.engine.store
-        token = await tokens.find(store, secret.strip()) if scheme.lower() == "bearer" else None
-        if token is None:
-            self._count("refused", address)
-            detail = "The token is unknown or revoked." if scheme else "Send a bearer token."
+        store, secret = request.state.runner.session.engine.store, secret.strip()
+        caller = await self._callers.find(store, secret) if scheme.lower() == "bearer" else None
+        if caller is None:
+            self._count("refused", request.client.host if request.client else "")
+            detail = "The token is unknown or revoked." if scheme else NO_TOKEN
             raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
-        self._count("token", token.name)
-        return Caller(name=token.name, role=token.role)
+        self._count("token", caller.name or "")
+        request.state.revoked = partial(self._callers.revoked, store, secret)
+        return caller
 
     def _count(self, *who: str) -> None:
         if not self._limiter.hit(self._rate, *who):

@@ -1,9 +1,9 @@
 """Runs the API and the pages on a port."""
 
 import ipaddress
-import logging
 import os
 import socket
+import sys
 from contextlib import suppress
 
 import uvicorn
@@ -13,26 +13,29 @@ from moot.queue import marks
 from moot.settings import Settings
 from moot.web import create_app
 from moot_graph.errors import BadInput
+from moot_graph.storage.tokens import new_secret
 
-logger = logging.getLogger("moot")
 GRACE_SECONDS = 5
 
 
-def serve(settings: Settings, host: str, port: int, needs_token: bool = False) -> None:
-    """Until Ctrl-C or SIGTERM. Any address but loopback needs tokens."""
+def serve(settings: Settings, host: str, port: int, stored_only: bool = False) -> None:
+    """Until Ctrl-C or SIGTERM. On loopback, it prints a link that signs its owner in."""
     if settings.temporal_address:
         marks.temporal(settings)  # without its extra, no debate would ever start
     with _listener(host, port) as listener:
         address, port = listener.getsockname()[:2]
-        needs_token = needs_token or not ipaddress.ip_address(address).is_loopback
+        # A shared server's output is often collected, so no secret goes there.
+        stored_only = stored_only or not ipaddress.ip_address(address).is_loopback
         # Also starts Neo4j, where a failure is still one line and not the server's traceback.
         known = blocking.run(lambda session: session.tokens(), settings)
-        if needs_token and not known:
+        if stored_only and not known:
             raise BadInput(
                 f"Serving on {host} needs tokens, and there are none. "
                 "Make one with `moot tokens create NAME --role admin`."
             )
-        app = create_app(settings, needs_token)
+        # Kept in memory alone, so a copy in a log or a browser is worthless once the server ends.
+        owner = None if stored_only else new_secret()
+        app = create_app(settings, owner)
         server = uvicorn.Server(
             uvicorn.Config(
                 app, log_level="warning", ws="none", timeout_graceful_shutdown=GRACE_SECONDS
@@ -40,10 +43,20 @@ def serve(settings: Settings, host: str, port: int, needs_token: bool = False) -
         )
         app.state.closing = lambda: server.should_exit
         listener.listen()
-        shown = f"[{address}]" if ":" in address else address
-        logger.info("moot is at http://%s:%s/%s", shown, port, " (tokens)" * needs_token)
+        print(_greeting(address, port, owner), file=sys.stderr, flush=True)
         with suppress(KeyboardInterrupt):
             server.run([listener])
+
+
+def _greeting(address: str, port: int, owner: str | None) -> str:
+    url = f"http://[{address}]:{port}/" if ":" in address else f"http://{address}:{port}/"
+    if owner is None:
+        return f"moot is at {url} (tokens)"
+    # A browser sends a fragment to no server, proxy or referred site.
+    return (
+        f"moot is at {url}#token={owner}\n"
+        "That link signs you in as an admin until this server stops. Keep it to yourself."
+    )
 
 
 def _listener(host: str, port: int) -> socket.socket:

@@ -26,10 +26,14 @@ class NewToken(Token, frozen=True):
     token: str  # shown this once
 
 
+def new_secret() -> str:
+    return f"moot_{secrets.token_urlsafe(32)}"
+
+
 async def create(store: Store, name: str, role: Role) -> NewToken:
     if not re.fullmatch(NAME, name) or role not in ROLES:
         raise BadInput(f"A token needs a name such as policy-team, and one of: {', '.join(ROLES)}.")
-    secret, made = f"moot_{secrets.token_urlsafe(32)}", datetime.now(UTC).isoformat("T", "seconds")
+    secret, made = new_secret(), datetime.now(UTC).isoformat("T", "seconds")
     [row] = await store.write("tokens/create", name=name, role=role, hash=_hash(secret), made=made)
     if not row["mine"]:
         raise BadInput(f"There is a token named {name}. Revoke it, or choose another name.")
