@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from moot_knowledge.readers import tables
+from moot_knowledge.readers import grid, tables
 from moot_knowledge.readers.content import Builder, Content
 from moot_knowledge.readers.file_text import Unreadable, decode
 
@@ -17,7 +17,7 @@ SAMPLE_CHARACTERS = 50_000
 
 def read(data: bytes, encoding: str | None) -> Iterator[Content]:
     builder = Builder()
-    tables.add(builder, rows(decode(data, encoding)), "")
+    tables.sheet(builder, grid.spread(rows(decode(data, encoding))))
     yield builder.content()
 
 

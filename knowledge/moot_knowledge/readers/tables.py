@@ -1,26 +1,17 @@
 """A table's rows as statements that stand alone: each cell goes with its column's header."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
-from typing import NamedTuple
+from itertools import groupby
 
+from moot_knowledge.readers import grid, table_bounds, table_headers
 from moot_knowledge.readers.blocks import MAX_SENTENCE, Shape, Table
 from moot_knowledge.readers.content import Builder
+from moot_knowledge.readers.grid import Cell as Cell
+from moot_knowledge.readers.grid import Row, bare, kind
+from moot_knowledge.readers.table_headers import Parts, is_lone
 
-ROWS_SAMPLED = 50
-# A figure, unless it is a year: those head columns too.
-FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+$€£]?\d[\d.,]* ?%?")
-UNIT = re.compile(r"[(\[].{1,20}[)\]]|\D{1,8}")
-
-
-class Cell(NamedTuple):
-    """As in HTML, the cells that a span covers are left out of their rows."""
-
-    text: str
-    rows: int = 1
-    columns: int = 1
+MAX_SECTION = 150
 
 
 def add(
@@ -32,80 +23,131 @@ def add(
     header_rows: int | None = None,
     page: int | None = None,
 ) -> None:
-    """Rows are numbered from the table's top, empty ones included, as a spreadsheet does."""
+    """One table of a document. Without `header_rows`, its header is found by its form."""
     builder.tables += 1
     name = f"table {builder.tables}" if name is None else name
-    filled = ((n, row) for n, row in enumerate(_spread(rows), 1) if any(row))
-    sample = list(islice(filled, ROWS_SAMPLED))
-    top, names = _header(sample)
-    units = next((row for n, row in sample if n == top + 1 and names and _are_units(row)), [])
-    header = [
-        f"{name} ({unit.strip('()[]')})" if unit.strip("-–") else name
-        for name, unit in zip_longest(names, units, fillvalue="")
-    ]
-    table = Table(builder.tables, " ".join(caption.split()), tuple(header))
-    builder.add("paragraph", caption, table=table)
-    for n, row in chain(sample, filled):
-        cells = list(filter(None, row))
-        if row in (units, names):  # a header may be repeated on each page
+    placed = grid.filled(grid.spread(rows))
+    if header_rows is not None:
+        parts = table_headers.divide(placed, header_rows)
+        _write(builder, parts, table_headers.names(parts.header, exact=True), name, caption, page)
+        return
+    upper: Sequence[Row] = ()
+    for n, (parts, _) in enumerate(table_bounds.stacked(placed)):
+        builder.tables += bool(n)
+        names = table_headers.names(parts.header)
+        if len(set(filter(None, names))) < sum(map(bool, names)):
+            # "Mean, Mean" further down does not tell the columns apart, but the first header does.
+            names = table_headers.names([*upper, *parts.header])
+        upper = upper or parts.header[:1]
+        _write(builder, parts, names, name, caption, page, titled=not n)
+
+
+def sheet(builder: Builder, rows: Iterable[Row], name: str = "") -> None:
+    """A spreadsheet's grid, which may hold any number of tables."""
+    for parts, unsure in table_bounds.on_sheet(grid.filled(rows)):
+        builder.tables += 1
+        _write(builder, parts, table_headers.names(parts.header), name)
+        if unsure:
+            builder.note(
+                f"{_locator(name, parts.body[0])} may start a new table or go on with the one "
+                "above, so the rows from there are quoted without column names"
+            )
+
+
+def _write(
+    builder: Builder,
+    parts: Parts,
+    names: Sequence[str],
+    name: str,
+    caption: str = "",
+    page: int | None = None,
+    titled: bool = True,
+) -> None:
+    titles = (row.cells[0] for row in parts.titles[-3:] if is_lone(row) and parts.body)
+    about = " ".join(bare(caption or " ".join(titles)).split())[:MAX_SENTENCE]
+    table = Table(builder.tables, about, tuple(map(bare, names)))
+    if titled and caption:
+        builder.mark(page, name or None)
+        builder.add("paragraph", caption, table=table)
+    # A row with nothing above or under it is mere layout.
+    alone = not parts.body or (len(parts.body) == 1 and not parts.header)
+    for row in [*parts.titles, *parts.header, *parts.body] if alone else parts.titles:
+        builder.mark(page, _locator(name, row))
+        for n in row.own():
+            builder.add("paragraph", row.cells[n], table=table if parts.header else None)
+    repeated = [row.cells for row in parts.header]  # as on each page of a printed table
+    body = [] if alone else [row for row in parts.body if row.cells not in repeated]
+    for section, row in _sections(body):
+        builder.mark(page, _locator(name, row))
+        for shape, text in _statements(section, names, row):
+            builder.add(shape, text, table=table)
+
+
+def _locator(name: str, row: Row) -> str:
+    return f"{name}, row {row.number}" if name else f"row {row.number}"
+
+
+def _sections(rows: Sequence[Row]) -> Iterator[tuple[str, Row]]:
+    """Each row with the name of the section that it stands in, such as "Women".
+
+    A lone cell may also be a row whose values are missing. It names a section only if it is
+    merged or bold, if its rows are set in, or if their names come again under another.
+    """
+    runs = [list(run) for _, run in groupby(rows, is_lone)]
+    uses = Counter(label for run in runs for label in {row.at(0) for row in run})
+    for n, run in enumerate(runs):
+        if not n or is_lone(run[0]):
+            yield from (("", row) for row in run)
             continue
-        builder.mark(page, f"{name}, row {n}" if name else f"row {n}")
-        if n < top or len(cells) == 1 or len(sample) == 1:  # a title, a note, or mere layout
-            for cell in cells:
-                builder.add("paragraph", cell, table=table)
-        elif cells[0].endswith(":") and len(cells) == 2:
-            builder.add("row", " ".join(cells), table=table)
+        head, labels = runs[n - 1][-1], [row.at(0) for row in run]
+        once = len(set(labels)) == len(labels)
+        again = [m for m, label in enumerate(labels) if once and uses[label] > 1]
+        if not labels[0]:
+            reach = next((m for m, label in enumerate(labels) if label), len(run))
+        elif again:  # what follows them, such as a total, may be of the whole table
+            reach = again[-1] + 1
         else:
-            for shape, text in _row(header, row):
-                builder.add(shape, text, table=table)
+            reach = len(run) if head.wide or head.strong else 0
+        section = head.cells[0].rstrip(":：")
+        for m, row in enumerate(run):
+            if m >= reach or (m and row.gap) or len(section) > MAX_SECTION or section[-1:] == ".":
+                section = ""
+            yield section, row
 
 
-def _spread(rows: Iterable[Sequence[str | Cell]]) -> Iterator[list[str]]:
-    above: dict[int, tuple[int, str]] = {}  # by column: the rows that a cell still spans
-    for row in rows:
-        cells: list[str] = []
-        own = [Cell(cell) if isinstance(cell, str) else cell for cell in reversed(row)]
-        title = len(own) == 1 and not above
-        while own or len(cells) in above:
-            if len(cells) in above:
-                (down, text), across = above.pop(len(cells)), 1
-            else:
-                text, down, across = own.pop()
-            for _ in range(1 if title else across):
-                if down > 1:
-                    above[len(cells)] = (down - 1, text)
-                cells.append(" ".join(text.split()))
-        yield cells
+def _statements(section: str, names: Sequence[str], row: Row) -> Iterator[tuple[Shape, str]]:
+    own = row.own()
+    if len(own) == 1 and (not own[0] or kind(row.cells[own[0]]) == "words"):
+        yield "paragraph", row.cells[own[0]]
+    elif len(own) == 2 and row.cells[own[0]].endswith((":", "：")) and not names:
+        yield "row", " ".join(row.cells[n] for n in own)
+    else:
+        yield from _fitted([*filter(None, [section]), *_named(names, row)], 1 + bool(section))
 
 
-def _header(sample: Sequence[tuple[int, list[str]]]) -> tuple[int, list[str]]:
-    """The first row as wide as the table, with its number. No names if it holds figures."""
-    widths = Counter(width for _, row in sample if (width := sum(map(bool, row))) > 1)
-    usual = max(widths, key=lambda width: (widths[width], width), default=2)
-    for n, row in sample:
-        width = sum(map(bool, row))
-        if width >= usual or (width == usual - 1 > 1 and not row[0]):
-            return n, [] if any(map(FIGURE.fullmatch, row)) else row
-    return 0, []
+def _named(names: Sequence[str], row: Row) -> Iterator[str]:
+    for first in row.own():
+        last = first + 1
+        while last in row.wide:
+            last += 1
+        cell = row.cells[first]
+        over = list(dict.fromkeys(filter(None, names[first:last])))
+        if len(over) > 1 and (not first or kind(cell) == "figure"):
+            over = [" / ".join(over)]  # one figure for them together, not one for each
+        yield from [f"{name}: {cell}" for name in over] or [cell]
 
 
-def _are_units(row: Sequence[str]) -> bool:
-    return not row[0].strip("-–") and all(UNIT.fullmatch(cell) for cell in row if cell)
-
-
-def _row(header: Sequence[str], row: Sequence[str]) -> Iterator[tuple[Shape, str]]:
-    pairs = zip_longest(header, row, fillvalue="")
-    cells = [f"{name.rstrip(':')}: {cell}" if name else cell for name, cell in pairs if cell]
-    short = [cell for cell in cells if len(cell) <= MAX_SENTENCE // 2]
+def _fitted(cells: Sequence[str], naming: int) -> Iterator[tuple[Shape, str]]:
     if len(text := "; ".join(cells)) <= MAX_SENTENCE:
         yield "row", text
         return
-    # Too wide for one quote: each piece starts with the first cell, which names the row.
-    piece = short[:1]
-    for cell in short[1:]:
+    # Too wide for one quote: each piece starts with the cells that name the row.
+    short = [cell for cell in cells if len(cell) <= MAX_SENTENCE // 2]
+    piece = short[:naming]
+    for cell in short[naming:]:
         if len("; ".join([*piece, cell])) > MAX_SENTENCE:
             yield "row", "; ".join(piece)
-            piece = short[:1]
+            piece = short[:naming]
         piece.append(cell)
     yield "row", "; ".join(piece)
     yield from (("passage", cell) for cell in cells if len(cell) > MAX_SENTENCE // 2)

@@ -1,0 +1,144 @@
+"""Which rows of a table are its header, and what they call each column."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from moot_knowledge.readers.grid import ROWS_SAMPLED, Row, columns_of, kind
+
+MAX_LEVELS = 4
+MAX_NAME = 300
+UNIT = re.compile(r"[(\[].{1,20}[)\]]|\D{0,8}")
+
+
+class Parts(NamedTuple):
+    titles: Sequence[Row]
+    header: Sequence[Row]
+    body: Sequence[Row]
+
+
+def divide(rows: Sequence[Row], header_rows: int | None = None) -> Parts:
+    """`header_rows`, where the format tells it, counts from the table's top."""
+    sample = rows[:ROWS_SAMPLED]
+    widths = Counter(len(row.cells) for row in sample if len(row.own()) > 1)
+    usual = max(widths, key=lambda width: (widths[width], width), default=2)
+    top = 0
+    while top < len(rows) and _is_title(rows[top], rows[top + 1 : top + 2], usual):
+        top += 1
+    if header_rows is not None:
+        end = sum(row.number <= header_rows for row in sample)
+        top = sum(is_lone(row) for row in rows[: min(top, end)])
+    else:
+        end = top + _heads(rows[top : top + ROWS_SAMPLED])
+        while top < end < min(top + MAX_LEVELS, len(rows) - 1):
+            if not _goes_on(rows[end - 1], rows[end], rows[end + 1 : end + ROWS_SAMPLED]):
+                break
+            end += 1
+    return Parts(rows[:top], rows[top:end], rows[end:])
+
+
+def is_lone(row: Row) -> bool:
+    """Whether it has one cell, at its start, as a title, a note or a section's name has."""
+    return row.own() == [0]
+
+
+def _is_title(row: Row, following: Sequence[Row], usual: int) -> bool:
+    """A title, or a line such as "Exported, 3 May"."""
+    own = row.own()
+    if is_lone(row) or not following:
+        return len(own) == 1
+    [below] = following
+    if len(own) == 1:  # further right, it names a column or a group of them
+        return below.gap and (usual > 2 or bool(below.at(0)) == ("figure" not in below.kinds()))
+    short = len(row.cells) < usual and own == list(range(len(row.cells))) and bool(below.at(0))
+    return short and (len(own) == 2 or below.gap or "figure" not in below.kinds())
+
+
+def _heads(rows: Sequence[Row]) -> bool:
+    """Whether the first row names the columns of the others."""
+    if len(rows) < 2 or any(len(cell) > MAX_NAME for cell in rows[0].cells):
+        return False
+    first, *body = rows
+    if first.strong and not all(row.strong for row in body):
+        return True
+    if not first.at(0) and any(row.at(0) for row in body):
+        return True
+    if "figure" in first.kinds() or all(row.at(0).endswith((":", "：")) for row in rows):
+        return False
+    dated = (n for n in range(len(first.cells)) if kind(first.at(n)) == "date")
+    if any(all(kind(row.at(n)) in ("date", "none") for row in body) for n in dated):
+        return len([cell for cell in first.cells if kind(cell) == "date"]) > 1
+    # Two columns whose values are of all sorts are a form: each row is named by its first cell.
+    values = {row.at(1): kind(row.at(1)) for row in body if row.cells != first.cells}.values()
+    words = sum(value == "words" for value in values)
+    form = all(len(row.cells) <= 2 for row in rows)
+    return not (form and max(2, len(values) / 3) <= words < len(values))
+
+
+def _goes_on(above: Row, row: Row, body: Sequence[Row]) -> bool:
+    """Whether `row` is one more level of the header."""
+    if is_lone(row):
+        return False
+    unnamed = kind(row.at(0)) == "none" or 0 in row.tall
+    if row.tall or (unnamed and above.wide):
+        return True
+    if "figure" in row.kinds():
+        return False
+    if above.strong and row.strong and not all(below.strong for below in body):
+        return True
+    figures = columns_of("figure", body)
+    if unnamed:
+        named = 2 * sum(bool(below.at(0)) for below in body) >= len(body)
+        return bool(figures) or (named and _has_groups(above, row))
+    if not _has_groups(above, row):
+        return False
+    if figures:
+        return all(kind(row.at(n)) != "none" for n in figures)
+    return not above.at(0)
+
+
+def _has_groups(above: Row, row: Row) -> bool:
+    names = [above.at(n) for n in range(1, len(row.cells)) if row.at(n)]
+    return "" in names or len(set(names)) < len(names) or bool(above.wide)
+
+
+def names(header: Sequence[Row], exact: bool = False) -> list[str]:
+    """Each column's name, from the top down: "After, Cars". Unless `exact`, a group's name that
+    stands in one cell, as CSV leaves a merged cell, goes to the whole group."""
+    width = max((len(row.cells) for row in header), default=0)
+    levels = [[row.at(n) for n in range(width)] for row in header]
+    units = [""] * width
+    if len(header) > 1 and _are_units(header[-2], header[-1]):
+        units = ["" if kind(unit) == "none" else unit.strip("()[]") for unit in levels.pop()]
+    for n in reversed(range(len(levels) - 1)):
+        if not exact and not header[n].wide:
+            levels[n] = _grouped(levels[n], levels[n + 1])
+    columns = (dict.fromkeys(filter(None, column)) for column in zip(*levels, strict=True))
+    joined = (", ".join(name.rstrip(":：") for name in column) for column in columns)
+    return [f"{name} ({unit})" if unit else name for name, unit in zip(joined, units, strict=True)]
+
+
+def _are_units(above: Row, row: Row) -> bool:
+    short = all(map(UNIT.fullmatch, row.cells))
+    return short and kind(row.at(0)) == "none" and not _has_groups(above, row)
+
+
+def _grouped(upper: list[str], lower: list[str]) -> list[str]:
+    # Where the lower names repeat, they show each group, wherever in it its name stands.
+    counts = Counter(filter(None, lower))
+    again = next((name for name in lower if counts[name] > 1), None)
+    starts = [n for n, name in enumerate(lower) if name == again]
+    if starts:
+        ends = [*starts, starts[-1] + starts[1] - starts[0]]
+        groups = [(a, upper[a:b], set(filter(None, upper[a:b]))) for a, b in pairwise(ends)]
+        if all(len(named) == 1 for _, _, named in groups):
+            found = upper.copy()
+            for start, cells, [name] in groups:
+                found[start : start + len(cells)] = [name] * len(cells)
+            return found
+    found = upper[:2]  # the first column names the rows
+    for n in range(2, len(upper)):
+        found.append(upper[n] or (found[-1] if lower[n] and lower[n - 1] else ""))
+    return found
