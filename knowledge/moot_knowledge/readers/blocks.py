@@ -46,6 +46,7 @@ class Block(NamedTuple):
     table: Table | None = None  # of a row, and of its table's caption and notes
     anchor: int | None = None  # of a footnote: the offset at which its mark stood
     ocr: bool = False
+    relayed: bool = False  # quoted from an earlier e-mail, whose sender is `speaker`
 
 
 def blocks(text: str) -> list[Block]:

@@ -36,6 +36,7 @@ class Content:
     # Where the file holds many documents: this one's line, and its id if it has one.
     line: int | None = None
     record: str | None = None
+    part: str | None = None  # of a mailbox's message or an attachment: its name within the file
 
 
 class BadRecord(NamedTuple):
