@@ -25,7 +25,7 @@ EDITS = {
     "MATCH (:Claim {round: 1})-[r:SUPPORTED_BY]->() SET r.grade = 'C'": "SUPPORTED_BY]",
     "MATCH (a:Claim {round: 1}), (b:Claim {round: 2}) CREATE (a)-[:REVISES]->(b)": "REVISES]",
     "MATCH (d:Debate) SET d.watermark = 9999": "in: watermark",
-    "CREATE (:Claim {id: 'planted'})": "planted belongs to no stored debate",
+    "CREATE (:MootClaim {id: 'planted'})": "planted belongs to no stored debate",
 }
 
 

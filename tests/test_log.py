@@ -10,6 +10,7 @@ from moot_graph import moves as m
 from moot_graph.errors import Conflict, MootError
 from moot_graph.state import fold
 from moot_graph.storage.lease import lease
+from moot_graph.storage.migrations import migrate
 
 
 async def stored(session, debate):
@@ -91,7 +92,7 @@ async def test_a_database_from_a_newer_moot_is_refused(session):
     await store.write("admin/record_migration", name="999_future")
     try:
         with pytest.raises(MootError, match="newer moot"):
-            await store.migrate()
+            await migrate(store)
     finally:
         await store.driver.execute_query("MATCH (m:Migration {name: '999_future'}) DELETE m")
 

@@ -1,4 +1,9 @@
-"""Every query that moot runs, as a named file."""
+"""Every query that moot runs, as a named file.
+
+The database may be shared with another application. So each node of moot's has two labels, such
+as `MootClaim` and `Claim`. Patterns, indexes and constraints name only the first. The second is
+for analysts, and is set after the MERGE.
+"""
 
 from functools import cache
 from importlib.resources import files

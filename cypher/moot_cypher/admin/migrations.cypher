@@ -1,1 +1,1 @@
-MATCH (m:Migration) RETURN m.name AS name
+MATCH (m:MootMigration) RETURN m.name AS name

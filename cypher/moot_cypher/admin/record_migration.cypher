@@ -1,1 +1,1 @@
-MERGE (m:Migration {name: $name}) ON CREATE SET m.applied = timestamp()
+MERGE (m:MootMigration {name: $name}) ON CREATE SET m:Migration, m.applied = timestamp()

@@ -1,3 +1,3 @@
-MATCH (log:Log)
-WHERE NOT EXISTS { MATCH (d:Debate {id: log.id}) WHERE d.watermark >= log.seq }
+MATCH (log:MootLog)
+WHERE NOT EXISTS { MATCH (d:MootDebate {id: log.id}) WHERE d.watermark >= log.seq }
 RETURN log.id AS id

@@ -1,1 +1,1 @@
-MATCH (n:Debate) WITH n LIMIT $limit DETACH DELETE n RETURN count(*) AS done
+MATCH (n:MootDebate) WITH n LIMIT $limit DETACH DELETE n RETURN count(*) AS done

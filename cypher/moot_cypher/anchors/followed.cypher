@@ -1,1 +1,1 @@
-MATCH (d:Debate) RETURN DISTINCT d.collection AS collection
+MATCH (d:MootDebate) RETURN DISTINCT d.collection AS collection

@@ -1,8 +1,9 @@
 // The anchor on each sentence, unless the newest word on that sentence overturned it.
 UNWIND $sentences AS id
 CALL (id) {
-  MATCH (c:Claim) USING INDEX c:Claim(quote, ruled)
-  WHERE c.quote = id AND c.ruled IS NOT NULL AND (c.in_full OR c.reusable OR c.overturned OR NOT $in_full)
+  MATCH (c:MootClaim) USING INDEX c:MootClaim(quote, ruled)
+  WHERE c.quote = id AND c.ruled IS NOT NULL
+    AND (c.in_full OR c.reusable OR c.overturned OR NOT $in_full)
   // The index's own order, so that one entry is read however often the sentence was cited.
   RETURN c ORDER BY c.quote DESC, c.ruled DESC LIMIT 1
 }

@@ -1,29 +1,29 @@
 // What has changed under each brief that has no newer version, or under the one named.
-MATCH (d:Debate) WHERE d.id STARTS WITH $debate AND d.closed IS NOT NULL
-  AND NOT EXISTS { (:Debate {status: 'complete'})-[:REFRESHES]->(d) }
-MATCH (d)-[:HAS_CLAIM]->(c:Claim)
+MATCH (d:MootDebate) WHERE d.id STARTS WITH $debate AND d.closed IS NOT NULL
+  AND NOT EXISTS { (:MootDebate {status: 'complete'})-[:REFRESHES]->(d) }
+MATCH (d)-[:HAS_CLAIM]->(c:MootClaim)
 CALL (c) {
-  MATCH (c {status: 'anchor'})-[:SUPPORTED_BY]->(e:Evidence)
+  MATCH (c {status: 'anchor'})-[:SUPPORTED_BY]->(e:MootEvidence)
   RETURN e
   UNION
-  MATCH (c)<-[:TARGETS]-(x:Challenge)-[:SUPPORTED_BY]->(e:Evidence)
+  MATCH (c)<-[:TARGETS]-(x:MootChallenge)-[:SUPPORTED_BY]->(e:MootEvidence)
   WHERE x.status = 'upheld' OR (x.caveat AND c.status = 'anchor')
   RETURN e
 }
 // Once for each sentence, however many briefs rest on it.
 WITH e, collect({debate: d, claim: c}) AS uses
-MATCH (e)-[:FROM]->(document:Document)
-OPTIONAL MATCH (r:Retraction {collection: document.collection})
+MATCH (e)-[:FROM]->(document:MootDocument)
+OPTIONAL MATCH (r:MootRetraction {collection: document.collection})
 WHERE r.path IN [document.path, document.original]
 WITH e, uses, document, head(collect(r)) AS retraction, head(COLLECT {
-  MATCH (later:Claim) WHERE later.quote = e.id AND later.ruled IS NOT NULL AND later.overturned
+  MATCH (later:MootClaim) WHERE later.quote = e.id AND later.ruled IS NOT NULL AND later.overturned
   RETURN later ORDER BY later.ruled DESC
 }) AS later
 WITH e, uses, retraction, later, CASE
   WHEN retraction IS NOT NULL THEN 'retracted'
   WHEN coalesce(document.current, true) THEN null
   WHEN EXISTS {
-    MATCH (now:Document {path: document.path})
+    MATCH (now:MootDocument {path: document.path})
     WHERE now.collection = document.collection AND now.current
   } THEN 'changed'
   ELSE 'removed'

@@ -1,8 +1,8 @@
 // The same sentence in the version of its document that is now current.
-MATCH (old:Document {id: $document})
-MATCH (d:Document {path: old.path})
+MATCH (old:MootDocument {id: $document})
+MATCH (d:MootDocument {path: old.path})
 WHERE d.collection = old.collection AND d.current
-MATCH (d)-[:HAS_SENTENCE]->(s:Sentence {text: $text})
+MATCH (d)-[:HAS_SENTENCE]->(s:MootSentence {text: $text})
 RETURN s {.id, .text, .start, .end, .speaker, .context, .second_hand, .page, .locator,
   document: d.path, version: d.version, title: d.title, publisher: d.publisher, date: d.date,
   url: d.url, tier: d.tier, origin: d.origin} AS quote

@@ -1,1 +1,1 @@
-MATCH (c:Collection {name: $collection}) RETURN c.model AS model
+MATCH (c:MootCollection {name: $collection}) RETURN c.model AS model

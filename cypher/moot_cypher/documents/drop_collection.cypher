@@ -1,3 +1,3 @@
-MATCH (c:Collection {name: $collection})
-OPTIONAL MATCH (r:Retraction {collection: $collection})
-DELETE r, c
+MATCH (c:MootCollection {name: $collection})
+OPTIONAL MATCH (r:MootRetraction {collection: $collection})
+DETACH DELETE r, c

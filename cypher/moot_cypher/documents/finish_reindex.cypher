@@ -1,4 +1,4 @@
-MATCH (c:Collection {name: $collection})
+MATCH (c:MootCollection {name: $collection})
 SET c.updated = timestamp()
 WITH c WHERE c.target = $model
 SET c.model = $model, c.backend = $backend, c.revision = randomUUID()

@@ -1,5 +1,6 @@
 // The sentences that come next after one in its document.
-MATCH (first:Sentence {id: $sentence})<-[:HAS_SENTENCE]-(d:Document)-[:HAS_SENTENCE]->(s:Sentence)
+MATCH (first:MootSentence {id: $sentence})<-[:HAS_SENTENCE]-(d:MootDocument)
+  -[:HAS_SENTENCE]->(s:MootSentence)
 WHERE s.start > first.start
 WITH d, s ORDER BY s.start LIMIT $k
 RETURN s {.id, .text, .start, .end, .speaker, .context, .second_hand, .page, .locator,

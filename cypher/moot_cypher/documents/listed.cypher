@@ -1,4 +1,4 @@
-MATCH (d:Document {collection: $collection, current: true}) WHERE d.path > $after
+MATCH (d:MootDocument {collection: $collection, current: true}) WHERE d.path > $after
 RETURN d.path AS path, d.title AS title, d.publisher AS publisher, d.date AS date,
   d.stored AS sentences
 ORDER BY path LIMIT $limit

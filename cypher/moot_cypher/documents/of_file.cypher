@@ -1,2 +1,2 @@
-MATCH (d:Document {collection: $collection, current: true}) WHERE d.file ENDS WITH $end
+MATCH (d:MootDocument {collection: $collection, current: true}) WHERE d.file ENDS WITH $end
 RETURN d.id AS id

@@ -1,6 +1,6 @@
 // A collection that holds no vector yet takes any model.
-MERGE (c:Collection {name: $collection})
-SET c.updated = timestamp()
-WITH c, NOT EXISTS { MATCH (d:Document {collection: $collection}) WHERE d.stored > 0 } AS empty
+MERGE (c:MootCollection {name: $collection})
+SET c:Collection, c.updated = timestamp()
+WITH c, NOT EXISTS { MATCH (d:MootDocument {collection: $collection}) WHERE d.stored > 0 } AS empty
 SET c += CASE WHEN empty THEN {model: $model, backend: $backend, target: null} ELSE {} END
 RETURN c.model AS model

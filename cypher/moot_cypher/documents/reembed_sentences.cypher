@@ -1,9 +1,9 @@
-MATCH (c:Collection {name: $collection})
+MATCH (c:MootCollection {name: $collection})
 SET c.updated = timestamp()
 WITH c WHERE c.target = $model
 CALL () {
   UNWIND $rows AS row
-  MATCH (s:Sentence {id: row.id})
+  MATCH (s:MootSentence {id: row.id})
   CALL db.create.setNodeVectorProperty(s, 'embedding', row.embedding)
 }
 RETURN c.name AS name

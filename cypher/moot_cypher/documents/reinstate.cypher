@@ -1,1 +1,1 @@
-MATCH (r:Retraction {collection: $collection, path: $path}) DELETE r
+MATCH (r:MootRetraction {collection: $collection, path: $path}) DETACH DELETE r

@@ -1,3 +1,3 @@
 UNWIND $ids AS id
-MATCH (:Document {id: id})-[:HAS_SENTENCE]->(s:Sentence)
+MATCH (:MootDocument {id: id})-[:HAS_SENTENCE]->(s:MootSentence)
 RETURN s.id AS id, s.text AS text

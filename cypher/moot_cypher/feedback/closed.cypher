@@ -1,2 +1,2 @@
-MATCH (d:Debate) WHERE d.closed >= $since
+MATCH (d:MootDebate) WHERE d.closed >= $since
 RETURN collect(d.id) AS ids

@@ -1,3 +1,3 @@
 UNWIND $rows AS row
-MERGE (n:Feedback {id: row.id})
-SET n = row
+MERGE (n:MootFeedback {id: row.id})
+SET n:Feedback, n = row

@@ -1,2 +1,2 @@
-MATCH (n:Feedback {kind: $kind})
+MATCH (n:MootFeedback {kind: $kind})
 RETURN n.body AS body ORDER BY n.made, n.id

@@ -1,2 +1,2 @@
-MATCH (d:Document {current: true})
+MATCH (d:MootDocument {current: true})
 RETURN collect([d.collection, d.file, d.path]) AS places

@@ -1,27 +1,28 @@
 // One transaction. Evidence stays while another debate cites it.
 CALL () {
-  MATCH (n:Debate {id: $debate}) RETURN n
-  UNION MATCH (n:Role) WHERE n.id STARTS WITH $debate + '-' RETURN n
-  UNION MATCH (n:Claim) WHERE n.id STARTS WITH $debate + '-' RETURN n
-  UNION MATCH (n:Precondition) WHERE n.id STARTS WITH $debate + '-' RETURN n
-  UNION MATCH (n:Challenge) WHERE n.id STARTS WITH $debate + '-' RETURN n
-  UNION MATCH (n:Conclusion) WHERE n.id STARTS WITH $debate + '-' RETURN n
+  MATCH (n:MootDebate {id: $debate}) RETURN n
+  UNION MATCH (n:MootRole) WHERE n.id STARTS WITH $debate + '-' RETURN n
+  UNION MATCH (n:MootClaim) WHERE n.id STARTS WITH $debate + '-' RETURN n
+  UNION MATCH (n:MootPrecondition) WHERE n.id STARTS WITH $debate + '-' RETURN n
+  UNION MATCH (n:MootChallenge) WHERE n.id STARTS WITH $debate + '-' RETURN n
+  UNION MATCH (n:MootConclusion) WHERE n.id STARTS WITH $debate + '-' RETURN n
 }
-WITH n, [(n)-->(e:Evidence) | e] AS cited
+WITH n, [(n)-->(e:MootEvidence) | e] AS cited
 DETACH DELETE n
 WITH collect(cited) AS lists
 CALL (lists) {
   UNWIND lists AS cited
   UNWIND cited AS e
-  WITH DISTINCT e WHERE NOT EXISTS { ()-->(e) }
+  WITH DISTINCT e
+  WHERE NOT EXISTS { (:MootClaim|MootPrecondition|MootChallenge)-[:SUPPORTED_BY|LIMITED_BY]->(e) }
   DETACH DELETE e
 }
 CALL () {
-  MATCH (turn:Turn {debate: $debate}) DELETE turn
+  MATCH (turn:MootTurn {debate: $debate}) DETACH DELETE turn
 }
 CALL () {
-  MATCH (said:Feedback {debate: $debate}) DELETE said
+  MATCH (said:MootFeedback {debate: $debate}) DETACH DELETE said
 }
-MATCH (log:Log {id: $debate})
-OPTIONAL MATCH (log)-[:INBOX]->(request:Request)
+MATCH (log:MootLog {id: $debate})
+OPTIONAL MATCH (log)-[:INBOX]->(request:MootRequest)
 DETACH DELETE request, log

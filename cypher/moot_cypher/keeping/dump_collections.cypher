@@ -1,2 +1,2 @@
 // `updated` is only a lock, which every command writes.
-MATCH (n:Collection) RETURN n {.*, updated: null} AS record ORDER BY n.name
+MATCH (n:MootCollection) RETURN n {.*, updated: null} AS record ORDER BY n.name

@@ -1,1 +1,1 @@
-MATCH (n:Retraction) RETURN properties(n) AS record
+MATCH (n:MootRetraction) RETURN properties(n) AS record

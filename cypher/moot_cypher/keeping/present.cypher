@@ -1,4 +1,4 @@
 UNWIND $ids AS id
-WITH id WHERE EXISTS { (:Document {id: id}) } OR EXISTS { (:Debate {id: id}) }
-  OR EXISTS { (:Claim {id: id}) }
+WITH id WHERE EXISTS { (:MootDocument {id: id}) } OR EXISTS { (:MootDebate {id: id}) }
+  OR EXISTS { (:MootClaim {id: id}) }
 RETURN collect(id) AS ids

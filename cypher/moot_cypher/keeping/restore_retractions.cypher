@@ -1,3 +1,3 @@
 UNWIND $rows AS row
-MERGE (r:Retraction {collection: row.record.collection, path: row.record.path})
-  ON CREATE SET r += row.record
+MERGE (r:MootRetraction {collection: row.record.collection, path: row.record.path})
+  ON CREATE SET r:Retraction, r += row.record

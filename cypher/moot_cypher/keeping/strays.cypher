@@ -1,13 +1,16 @@
 // Nodes that no debate accounts for.
 CALL () {
-  MATCH (n:Debate|Role|Claim|Precondition|Challenge|Conclusion)
-  WHERE NOT EXISTS { (:Log {id: split(toStringOrNull(n.id), '-')[0]}) }
-  RETURN 'graph' AS part, labels(n)[0] AS label, coalesce(n.id, 'without an id') AS id
+  MATCH (n:MootDebate|MootRole|MootClaim|MootPrecondition|MootChallenge|MootConclusion)
+  WHERE NOT EXISTS { (:MootLog {id: split(toStringOrNull(n.id), '-')[0]}) }
+  RETURN 'graph' AS part,
+    [label IN labels(n) WHERE label STARTS WITH 'Moot' | substring(label, 4)][0] AS label,
+    coalesce(n.id, 'without an id') AS id
   UNION
-  MATCH (n:Evidence) WHERE NOT EXISTS { ()-->(n) }
+  MATCH (n:MootEvidence)
+  WHERE NOT EXISTS { (:MootClaim|MootPrecondition|MootChallenge)-[:SUPPORTED_BY|LIMITED_BY]->(n) }
   RETURN 'graph' AS part, 'Evidence' AS label, coalesce(n.id, 'without an id') AS id
   UNION
-  MATCH (n:Turn {seq: 0}) WHERE NOT EXISTS { (:Log {id: n.debate}) }
+  MATCH (n:MootTurn {seq: 0}) WHERE NOT EXISTS { (:MootLog {id: n.debate}) }
   RETURN 'log' AS part, 'Turn' AS label, n.debate AS id
 }
 RETURN part, label, id LIMIT $limit

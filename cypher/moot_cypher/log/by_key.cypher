@@ -1,2 +1,2 @@
 // The newest debate that was opened for this request.
-MATCH (log:Log {key: $key}) RETURN log.id AS id ORDER BY log.opened DESC LIMIT 1
+MATCH (log:MootLog {key: $key}) RETURN log.id AS id ORDER BY log.opened DESC LIMIT 1

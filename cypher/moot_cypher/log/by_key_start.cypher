@@ -1,1 +1,1 @@
-MATCH (log:Log) WHERE log.key STARTS WITH $start RETURN log.id AS id, log.key AS key LIMIT 1
+MATCH (log:MootLog) WHERE log.key STARTS WITH $start RETURN log.id AS id, log.key AS key LIMIT 1

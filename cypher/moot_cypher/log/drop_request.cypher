@@ -1,2 +1,2 @@
-MATCH (:Log {id: $debate})-[:INBOX]->(request:Request {id: $id})
+MATCH (:MootLog {id: $debate})-[:INBOX]->(request:MootRequest {id: $id})
 DETACH DELETE request

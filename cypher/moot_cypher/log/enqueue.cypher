@@ -1,2 +1,2 @@
 // It stays in the queue while it runs, so that a restart finds it.
-MATCH (log:Log {id: $debate}) SET log.queued = $mark
+MATCH (log:MootLog {id: $debate}) SET log.queued = $mark

@@ -1,3 +1,3 @@
-MATCH (log:Log {id: $debate})
-MERGE (log)-[:INBOX]->(request:Request {id: $id})
-  ON CREATE SET request.action = $action, request.made = timestamp()
+MATCH (log:MootLog {id: $debate})
+MERGE (log)-[:INBOX]->(request:MootRequest {id: $id})
+  ON CREATE SET request:Request, request.action = $action, request.made = timestamp()

@@ -1,1 +1,1 @@
-MATCH (log:Log {id: $debate}) RETURN log.queued AS mark
+MATCH (log:MootLog {id: $debate}) RETURN log.queued AS mark

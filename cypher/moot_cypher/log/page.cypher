@@ -1,7 +1,7 @@
 // Newest first, after the debate that ended the last page. A null filter lets all through.
-MATCH (log:Log) WHERE log.opened <= $opened AND (log.opened < $opened OR log.id < $id)
+MATCH (log:MootLog) WHERE log.opened <= $opened AND (log.opened < $opened OR log.id < $id)
   AND all(word IN $words WHERE toLower(log.question) CONTAINS word)
-OPTIONAL MATCH (d:Debate {id: log.id})
+OPTIONAL MATCH (d:MootDebate {id: log.id})
 WITH log, d
 WHERE ($verdict IS NULL OR d.verdict = $verdict) AND ($protocol IS NULL OR d.protocol = $protocol)
   AND ($collection IS NULL OR d.collection = $collection)

@@ -1,1 +1,1 @@
-MATCH (log:Log) WHERE log.queued IS NOT NULL RETURN count(*) AS length
+MATCH (log:MootLog) WHERE log.queued IS NOT NULL RETURN count(*) AS length

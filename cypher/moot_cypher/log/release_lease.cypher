@@ -1,2 +1,2 @@
-MATCH (log:Log {id: $debate, holder: $holder})
+MATCH (log:MootLog {id: $debate, holder: $holder})
 REMOVE log.holder, log.until

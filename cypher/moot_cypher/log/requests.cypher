@@ -1,3 +1,3 @@
-MATCH (:Log {id: $debate})-[:INBOX]->(request:Request)
+MATCH (:MootLog {id: $debate})-[:INBOX]->(request:MootRequest)
 RETURN request.id AS id, request.action AS action
 ORDER BY request.made

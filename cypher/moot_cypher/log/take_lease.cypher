@@ -1,5 +1,5 @@
 // Takes or renews the lease, and returns whoever holds it afterwards.
-MATCH (log:Log {id: $debate})
+MATCH (log:MootLog {id: $debate})
 // A write first, to lock the node before the lease is read.
 SET log.touched = timestamp()
 WITH log, log.holder IS NULL OR log.holder IN [$holder, $dead] OR log.until < timestamp() AS free

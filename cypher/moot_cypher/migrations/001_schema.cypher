@@ -1,20 +1,22 @@
-CREATE CONSTRAINT migration_name IF NOT EXISTS FOR (n:Migration) REQUIRE n.name IS UNIQUE;
-CREATE CONSTRAINT log_id IF NOT EXISTS FOR (n:Log) REQUIRE n.id IS UNIQUE;
-CREATE CONSTRAINT turn_seq IF NOT EXISTS FOR (n:Turn) REQUIRE (n.debate, n.seq) IS UNIQUE;
-CREATE CONSTRAINT turn_key IF NOT EXISTS FOR (n:Turn) REQUIRE (n.debate, n.key) IS UNIQUE;
-CREATE CONSTRAINT collection_name IF NOT EXISTS FOR (n:Collection) REQUIRE n.name IS UNIQUE;
-CREATE CONSTRAINT document_id IF NOT EXISTS FOR (n:Document) REQUIRE n.id IS UNIQUE;
-CREATE CONSTRAINT sentence_id IF NOT EXISTS FOR (n:Sentence) REQUIRE n.id IS UNIQUE;
-CREATE CONSTRAINT debate_id IF NOT EXISTS FOR (n:Debate) REQUIRE n.id IS UNIQUE;
-CREATE CONSTRAINT role_id IF NOT EXISTS FOR (n:Role) REQUIRE n.id IS UNIQUE;
-CREATE CONSTRAINT claim_id IF NOT EXISTS FOR (n:Claim) REQUIRE n.id IS UNIQUE;
-CREATE CONSTRAINT evidence_id IF NOT EXISTS FOR (n:Evidence) REQUIRE n.id IS UNIQUE;
-CREATE CONSTRAINT precondition_id IF NOT EXISTS FOR (n:Precondition) REQUIRE n.id IS UNIQUE;
-CREATE CONSTRAINT challenge_id IF NOT EXISTS FOR (n:Challenge) REQUIRE n.id IS UNIQUE;
-CREATE CONSTRAINT conclusion_id IF NOT EXISTS FOR (n:Conclusion) REQUIRE n.id IS UNIQUE;
-CREATE INDEX turn_debate IF NOT EXISTS FOR (n:Turn) ON (n.debate);
-CREATE INDEX document_collection IF NOT EXISTS FOR (n:Document) ON (n.collection);
-CREATE INDEX document_version IF NOT EXISTS FOR (n:Document) ON (n.version);
-CREATE INDEX claim_status IF NOT EXISTS FOR (n:Claim) ON (n.status);
-CREATE FULLTEXT INDEX evidence_index IF NOT EXISTS FOR (n:Evidence) ON EACH [n.text];
-CALL db.awaitIndexes(120);
+CREATE CONSTRAINT moot_migration_name IF NOT EXISTS FOR (n:MootMigration) REQUIRE n.name IS UNIQUE;
+CREATE CONSTRAINT moot_log_id IF NOT EXISTS FOR (n:MootLog) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT moot_turn_seq IF NOT EXISTS FOR (n:MootTurn) REQUIRE (n.debate, n.seq) IS UNIQUE;
+CREATE CONSTRAINT moot_turn_key IF NOT EXISTS FOR (n:MootTurn) REQUIRE (n.debate, n.key) IS UNIQUE;
+CREATE CONSTRAINT moot_collection_name IF NOT EXISTS
+FOR (n:MootCollection) REQUIRE n.name IS UNIQUE;
+CREATE CONSTRAINT moot_document_id IF NOT EXISTS FOR (n:MootDocument) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT moot_sentence_id IF NOT EXISTS FOR (n:MootSentence) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT moot_debate_id IF NOT EXISTS FOR (n:MootDebate) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT moot_role_id IF NOT EXISTS FOR (n:MootRole) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT moot_claim_id IF NOT EXISTS FOR (n:MootClaim) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT moot_evidence_id IF NOT EXISTS FOR (n:MootEvidence) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT moot_precondition_id IF NOT EXISTS
+FOR (n:MootPrecondition) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT moot_challenge_id IF NOT EXISTS FOR (n:MootChallenge) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT moot_conclusion_id IF NOT EXISTS FOR (n:MootConclusion) REQUIRE n.id IS UNIQUE;
+CREATE INDEX moot_turn_debate IF NOT EXISTS FOR (n:MootTurn) ON (n.debate);
+CREATE INDEX moot_document_collection IF NOT EXISTS FOR (n:MootDocument) ON (n.collection);
+CREATE INDEX moot_document_version IF NOT EXISTS FOR (n:MootDocument) ON (n.version);
+CREATE INDEX moot_claim_status IF NOT EXISTS FOR (n:MootClaim) ON (n.status);
+// Analysts know it by this name.
+CREATE FULLTEXT INDEX evidence_index IF NOT EXISTS FOR (n:MootEvidence) ON EACH [n.text];

@@ -1,1 +1,1 @@
-CREATE INDEX log_key IF NOT EXISTS FOR (n:Log) ON (n.key);
+CREATE INDEX moot_log_key IF NOT EXISTS FOR (n:MootLog) ON (n.key);

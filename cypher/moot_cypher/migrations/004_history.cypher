@@ -1,10 +1,7 @@
-CREATE INDEX claim_ruling IF NOT EXISTS FOR (n:Claim) ON (n.quote, n.ruled);
-CREATE INDEX claim_prior IF NOT EXISTS FOR (n:Claim) ON (n.prior);
-CREATE INDEX claim_debate IF NOT EXISTS FOR (n:Claim) ON (n.debate);
-CREATE INDEX debate_parent IF NOT EXISTS FOR (n:Debate) ON (n.parent);
-CREATE INDEX document_path IF NOT EXISTS FOR (n:Document) ON (n.path);
-CREATE CONSTRAINT retraction_place IF NOT EXISTS
-FOR (n:Retraction) REQUIRE (n.collection, n.path) IS UNIQUE;
-// So that each debate is merged again, with the properties that these indexes hold.
-MATCH (d:Debate) REMOVE d.watermark;
-CALL db.awaitIndexes(3600);
+CREATE INDEX moot_claim_ruling IF NOT EXISTS FOR (n:MootClaim) ON (n.quote, n.ruled);
+CREATE INDEX moot_claim_prior IF NOT EXISTS FOR (n:MootClaim) ON (n.prior);
+CREATE INDEX moot_claim_debate IF NOT EXISTS FOR (n:MootClaim) ON (n.debate);
+CREATE INDEX moot_debate_parent IF NOT EXISTS FOR (n:MootDebate) ON (n.parent);
+CREATE INDEX moot_document_path IF NOT EXISTS FOR (n:MootDocument) ON (n.path);
+CREATE CONSTRAINT moot_retraction_place IF NOT EXISTS
+FOR (n:MootRetraction) REQUIRE (n.collection, n.path) IS UNIQUE;

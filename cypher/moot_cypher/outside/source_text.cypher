@@ -1,5 +1,5 @@
 // The text of a sentence's document, and where its first citable sentence starts.
-MATCH (:Sentence {id: $sentence})<-[:HAS_SENTENCE]-(d:Document)
-MATCH (d)-[:HAS_SENTENCE]->(s:Sentence)
+MATCH (:MootSentence {id: $sentence})<-[:HAS_SENTENCE]-(d:MootDocument)
+MATCH (d)-[:HAS_SENTENCE]->(s:MootSentence)
 WITH d, min(s.start) AS prose
 RETURN d.text AS document, prose

@@ -1,7 +1,8 @@
 // Every revision of the claim $id, oldest first, with what was upheld against each.
-MATCH (:Claim {id: $id})-[:REVISES*0..]-(c:Claim)
+MATCH path = (:MootClaim {id: $id})-[:REVISES*0..]-(c:MootClaim)
+WHERE all(n IN nodes(path) WHERE n:MootClaim)
 WITH DISTINCT c
-MATCH (c)-[:SUPPORTED_BY]->(e:Evidence)
+MATCH (c)-[:SUPPORTED_BY]->(e:MootEvidence)
 RETURN c.id AS claim, c.status AS status, c.text AS text, e.source AS source,
-  [(x:Challenge {status: 'upheld'})-[:TARGETS]->(c) | x.reason] AS upheld
+  [(x:MootChallenge {status: 'upheld'})-[:TARGETS]->(c) | x.reason] AS upheld
 ORDER BY c.round

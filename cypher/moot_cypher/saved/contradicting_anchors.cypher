@@ -1,12 +1,13 @@
 // Anchors of different debates on two quotes that a referee found to contradict each other.
-MATCH (one:Evidence)<-[:SUPPORTED_BY]-(:Claim)<-[:TARGETS]-(x:Challenge {ground: 'contradiction'})
+MATCH (one:MootEvidence)<-[:SUPPORTED_BY]-(:MootClaim)
+  <-[:TARGETS]-(x:MootChallenge {ground: 'contradiction'})
 WHERE x.caveat OR x.status = 'upheld'
-MATCH (x)-[:SUPPORTED_BY]->(other:Evidence)
+MATCH (x)-[:SUPPORTED_BY]->(other:MootEvidence)
 WITH DISTINCT CASE WHEN one.id < other.id THEN [one, other] ELSE [other, one] END AS pair
 WITH pair[0] AS first, pair[1] AS second
 CALL (first, second) {
-  MATCH (first)<-[:SUPPORTED_BY]-(a:Claim {status: 'anchor'})
-  MATCH (second)<-[:SUPPORTED_BY]-(b:Claim {status: 'anchor'})
+  MATCH (first)<-[:SUPPORTED_BY]-(a:MootClaim {status: 'anchor'})
+  MATCH (second)<-[:SUPPORTED_BY]-(b:MootClaim {status: 'anchor'})
   WHERE a.debate <> b.debate
   RETURN a, b LIMIT 1
 }

@@ -1,2 +1,2 @@
 // How many claims were rejected.
-MATCH (p:Claim) WHERE p.status = 'rejected' RETURN count(p) AS rejected
+MATCH (p:MootClaim) WHERE p.status = 'rejected' RETURN count(p) AS rejected

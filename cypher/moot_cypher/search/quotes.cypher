@@ -1,6 +1,6 @@
 // Every search finds ids, and this makes quotes of them. Neo4j's similarity is (1 + cosine) / 2.
 UNWIND $ids AS id
-MATCH (d:Document)-[:HAS_SENTENCE]->(s:Sentence {id: id})
+MATCH (d:MootDocument)-[:HAS_SENTENCE]->(s:MootSentence {id: id})
 WITH d, s, s.embedding AS own, d.title_embedding AS title
 RETURN s {.id, .text, .start, .end, .speaker, .context, .second_hand, .page, .locator,
   document: d.path, version: d.version, title: d.title, publisher: d.publisher, date: d.date,

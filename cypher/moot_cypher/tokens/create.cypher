@@ -1,3 +1,3 @@
-MERGE (t:Token {name: $name})
-  ON CREATE SET t.hash = $hash, t.role = $role, t.made = $made
+MERGE (t:MootToken {name: $name})
+  ON CREATE SET t:Token, t.hash = $hash, t.role = $role, t.made = $made
 RETURN t.hash = $hash AS mine

@@ -1,1 +1,1 @@
-MATCH (t:Token {hash: $hash}) RETURN t.name AS name, t.role AS role, t.made AS made
+MATCH (t:MootToken {hash: $hash}) RETURN t.name AS name, t.role AS role, t.made AS made

@@ -1,1 +1,1 @@
-MATCH (t:Token {name: $name}) DELETE t RETURN count(*) AS done
+MATCH (t:MootToken {name: $name}) DETACH DELETE t RETURN count(*) AS done

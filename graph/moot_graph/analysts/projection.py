@@ -8,6 +8,25 @@ from moot_graph.state import Debate, Dispute, seat
 from moot_graph.storage.store import Row
 from moot_graph.verdict import verdict
 
+# The types of relationship that `analysts/merge` writes.
+LINKS = [
+    "ASSERTED",
+    "ASSUMES",
+    "CARRIED_FROM",
+    "CHALLENGED",
+    "CONCLUDED",
+    "DEPENDS_ON",
+    "FROM",
+    "HAS_CLAIM",
+    "LIMITED_BY",
+    "RAISED",
+    "REFRESHES",
+    "REVISES",
+    "SUPPORTED_BY",
+    "TAKES_PART_IN",
+    "TARGETS",
+]
+
 
 def node_id(debate: Debate, key: str) -> str:
     """Ids such as C1 are the debate's own; in the graph they are unique."""

@@ -22,6 +22,9 @@ class Shape:
         self.nodes[properties["id"]] = kept | {"labels": sorted(labels)}
         return str(properties["id"])
 
+    def own(self, properties: Row, label: str, *others: str) -> str:
+        return self.node(properties, f"Moot{label}", label, *others)
+
     def edge(self, start: str, kind: str, end: str | None, /, **properties: object) -> None:
         if end:
             kept = {key: value for key, value in properties.items() if value is not None}
@@ -31,14 +34,14 @@ class Shape:
 def expected(debate: Debate) -> Shape:
     """Written apart from `analysts/merge`, so that it checks that query too."""
     rows, shape = projection.rows(debate), Shape()
-    shape.edge(shape.node(rows["debate"], "Debate"), "REFRESHES", debate.open.parent)
+    shape.edge(shape.own(rows["debate"], "Debate"), "REFRESHES", debate.open.parent)
     for row in rows["roles"]:
-        role = shape.node({"id": row["id"], "name": row["name"]}, "Role", row["label"])
+        role = shape.own({"id": row["id"], "name": row["name"]}, "Role", row["label"])
         shape.edge(role, "TAKES_PART_IN", debate.id)
     for row in {row["node"]["id"]: row for row in rows["evidence"]}.values():
-        shape.edge(shape.node(row["node"], "Evidence"), "FROM", row["document"])
+        shape.edge(shape.own(row["node"], "Evidence"), "FROM", row["document"])
     for row in rows["claims"]:
-        claim = shape.node(row["node"], "Claim")
+        claim = shape.own(row["node"], "Claim")
         shape.edge(debate.id, "HAS_CLAIM", claim)
         shape.edge(row["author"], "ASSERTED", claim)
         shape.edge(claim, "REVISES", row["revises"])
@@ -49,24 +52,24 @@ def expected(debate: Debate) -> Shape:
     for claim, premise in rows["depends"]:
         shape.edge(claim, "DEPENDS_ON", premise)
     for row in rows["preconditions"]:
-        shape.edge(row["claim"], "ASSUMES", needed := shape.node(row["node"], "Precondition"))
+        shape.edge(row["claim"], "ASSUMES", needed := shape.own(row["node"], "Precondition"))
         shape.edge(needed, "SUPPORTED_BY", row["evidence"])
     for row in rows["challenges"]:
-        shape.edge(row["role"], "RAISED", raised := shape.node(row["node"], "Challenge"))
+        shape.edge(row["role"], "RAISED", raised := shape.own(row["node"], "Challenge"))
         shape.edge(raised, "TARGETS", row["target"])
         shape.edge(raised, "SUPPORTED_BY", row["evidence"])
         said = {"check": row["node"]["check"], "status": row["node"]["status"]}
         said |= {"challenge": raised, "timestamp": row["timestamp"]}
         shape.edge(row["role"], "CHALLENGED", row["target"], **said)
     for row in rows["conclusions"]:
-        shape.edge(debate.id, "CONCLUDED", action := shape.node(row["node"], "Conclusion"))
+        shape.edge(debate.id, "CONCLUDED", action := shape.own(row["node"], "Conclusion"))
         for anchor in dict.fromkeys(row["anchors"]):
             shape.edge(action, "DEPENDS_ON", anchor)
     return shape
 
 
 async def stored(store: Store, debate: str) -> Shape:
-    [row] = await store.read("keeping/subgraph", debate=debate)
+    [row] = await store.read("keeping/subgraph", debate=debate, links=projection.LINKS)
     shape = Shape()
     for labels, properties, edges in row["nodes"]:
         start = shape.node(properties, *labels)

@@ -1,15 +1,16 @@
-"""The connection to Neo4j, and the schema's migrations."""
+"""The connection to Neo4j."""
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
 from neo4j import AsyncDriver, AsyncGraphDatabase, RoutingControl
-from neo4j.exceptions import AuthError, ClientError, ConfigurationError, DriverError, TransientError
+from neo4j.exceptions import AuthError, ConfigurationError, DriverError, TransientError
 
-from moot_cypher import load, names
+from moot_cypher import load
 from moot_graph.errors import BadInput, Lost, MootError, one_line
 from moot_graph.managed.neo4j_server import Address
+from moot_graph.storage.migrations import migrate
 
 Row = dict[str, Any]
 RETRY_SECONDS = 15
@@ -23,30 +24,10 @@ class Store:
         self.uri = uri
 
     async def read(self, name: str, /, **parameters: Any) -> list[Row]:
-        return await self._run(load(name), parameters, RoutingControl.READ)
+        return await self.run(load(name), parameters, RoutingControl.READ)
 
     async def write(self, name: str, /, **parameters: Any) -> list[Row]:
-        return await self._run(load(name), parameters, RoutingControl.WRITE)
-
-    async def migrate(self) -> None:
-        known = names("migrations")
-        applied = {row["name"] for row in await self.read("admin/migrations")}
-        if newer := applied - set(known):
-            raise MootError(f"This database was written by a newer moot ({max(newer)}). Upgrade.")
-        for name in known:
-            if name not in applied:
-                for statement in load(f"migrations/{name}").split(";\n"):
-                    if statement.strip():
-                        await self._change_schema(statement)
-                await self.write("admin/record_migration", name=name)
-
-    async def _change_schema(self, statement: str) -> None:
-        try:
-            await self._run(statement, {}, RoutingControl.WRITE)
-        except ClientError as error:
-            # IF NOT EXISTS is checked before the lock, so two first commands can both pass it.
-            if not (error.code or "").endswith("AlreadyExists"):
-                raise
+        return await self.run(load(name), parameters, RoutingControl.WRITE)
 
     @contextmanager
     def outages(self) -> Iterator[None]:
@@ -58,7 +39,7 @@ class Store:
                 "Finished turns are kept: run `moot resume ID`, or the command again."
             ) from error
 
-    async def _run(self, text: str, parameters: Row, routing: RoutingControl) -> list[Row]:
+    async def run(self, text: str, parameters: Row, routing: RoutingControl) -> list[Row]:
         with self.outages():
             result = await self.driver.execute_query(text, parameters, routing_=routing)
         return [dict(record) for record in result.records]
@@ -93,5 +74,5 @@ async def connect(address: Address) -> AsyncIterator[Store]:
                 "Start it, or unset MOOT_NEO4J_URI to let moot run its own."
             ) from error
         store = Store(driver, address.uri)
-        await store.migrate()
+        await migrate(store)
         yield store
