@@ -1,3 +1,3 @@
 UNWIND $rows AS row
-MATCH (s:Sentence {id: row.id})
+MATCH (s:MootSentence {id: row.id})
 CALL db.create.setNodeVectorProperty(s, 'second_embedding', row.embedding)

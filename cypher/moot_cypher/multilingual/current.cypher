@@ -1,2 +1,2 @@
-MATCH (d:Document {collection: $collection, current: true})
+MATCH (d:MootDocument {collection: $collection, current: true})
 RETURN collect(d.id) AS ids
