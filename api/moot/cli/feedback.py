@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from moot.cli.common import Id, Json, argue, run
 from moot.cli.output import print_json, print_rows, progress
+from moot.cli.written_files import Replace, write_files
 from moot_orchestrator.report.plain_text import plain
 
 if TYPE_CHECKING:
@@ -69,6 +70,7 @@ def classroom(
 def diagnose(
     days: Annotated[float, Option(help="How far back to look.")] = 90,
     output: Annotated[Path, Option("--output", "-o", help="The folder for the tasks.")] = Path(),
+    replace: Replace = False,
     as_json: Json = False,
 ) -> None:
     """Group debates by topic, and write a task for each whose entropy stays over 0.5."""
@@ -76,8 +78,7 @@ def diagnose(
     for topic in topics:
         file = output / f"task-{topic.debates[0]}.json" if topic.task else None
         if file and topic.task:
-            output.mkdir(parents=True, exist_ok=True)
-            file.write_text(topic.task.model_dump_json(indent=2) + "\n", "utf-8")
+            write_files({file: f"{topic.task.model_dump_json(indent=2)}\n".encode()}, replace)
         worst = {"fails_most": next(iter(topic.failures), None), "task": file and str(file)}
         brief = {"topic": topic.topic, "debates": len(topic.debates), "entropy": topic.entropy}
         rows.append((topic.model_dump() if as_json else brief) | worst)

@@ -12,6 +12,7 @@ from typer import Argument, Option
 from moot import exports
 from moot.cli.common import Id, Json, run
 from moot.cli.output import print_json, print_rows, progress
+from moot.cli.written_files import Replace, write_files
 from moot_graph.errors import BadInput
 
 tokens = typer.Typer(rich_markup_mode=None)
@@ -64,6 +65,7 @@ def export(
     output: Annotated[
         Path | None, Option("--output", "-o", help="A file or folder, or - for stdout.")
     ] = None,
+    replace: Replace = False,
     as_json: Json = False,
 ) -> None:
     """Write a debate as a document, a table or a graph. Text goes to stdout unless told."""
@@ -80,11 +82,14 @@ def export(
         sys.stdout.buffer.write(data)
         return
     if name == "folder" and target.suffix != kind.suffix:
-        zipfile.ZipFile(io.BytesIO(data)).extractall(target)
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        # A role's name is part of a path, and a restored log may give any.
+        paths = {target / file.replace("..", "_"): file for file in archive.namelist()}
+        write_files({path: archive.read(file) for path, file in paths.items()}, replace)
         target = target / "debates" / found.id
     else:
         target = target / f"{found.id}{kind.suffix}" if target.is_dir() else target
-        target.write_bytes(data)
+        write_files({target: data}, replace)
     if as_json:
         print_json({"id": found.id, "format": name, "path": str(target)})
     else:
