@@ -92,7 +92,8 @@ class Daemon:
             return running is not None
 
     def _lock(self) -> FileLock:
-        self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        for folder in (self.folder.parent, self.folder):  # the home, whose moot.toml may hold keys
+            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         return FileLock(self.folder / "lock")
 
     def _spawn(self, command: Callable[[int], Sequence[str]]) -> Callable[[], bool]:
