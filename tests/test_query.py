@@ -90,6 +90,11 @@ async def test_a_query_is_cut_off_by_time_and_by_size(session, monkeypatch):
     monkeypatch.setattr(readonly, "MAX_RESULT_CHARACTERS", 1000)
     with pytest.raises(BadInput, match="characters"):
         await session.query("UNWIND range(1, 50) AS n RETURN range(1, 50)")
+    with monkeypatch.context() as patch:
+        patch.delattr(readonly, "_plain")  # this row must not even arrive
+        with pytest.raises(BadInput, match="characters"):
+            await session.query("RETURN range(1, 20000000)")
+    assert await session.query("RETURN 1 AS n") == [{"n": 1}]
     monkeypatch.setattr(readonly, "MAX_SECONDS", 1)
     with pytest.raises(BadInput, match="took over 1 seconds"):
         await session.query(

@@ -1,11 +1,13 @@
 """Runs an analyst's Cypher. What it may do is judged by its plan, not by its spelling."""
 
+import asyncio
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager
 from typing import Any
 
-from neo4j import READ_ACCESS, AsyncResult, Query
+from neo4j import READ_ACCESS, AsyncResult, AsyncSession, Query
 from neo4j.exceptions import Neo4jError
 from neo4j.graph import Node, Path, Relationship
 from pydantic import BaseModel
@@ -19,6 +21,7 @@ MAX_SECONDS = 30
 MAX_QUERY_CHARACTERS = 100_000
 MAX_RESULT_CHARACTERS = 50_000_000
 FETCH = 100
+WATCH_SECONDS = 0.02
 PROCEDURES = frozenset(
     {
         "db.index.fulltext.queryNodes",
@@ -71,7 +74,10 @@ async def query(store: Store, text: str, parameters: Mapping[str, Any]) -> list[
                         f"but {', '.join(sorted(PROCEDURES))}."
                     )
                 # Leaving a transaction by an error ends its query. A bare session would finish it.
-                async with await bolt.begin_transaction(timeout=MAX_SECONDS) as transaction:
+                async with (
+                    await bolt.begin_transaction(timeout=MAX_SECONDS) as transaction,
+                    _no_huge_row(bolt),
+                ):
                     return await _rows(await transaction.run(text, {**parameters}))
             except (Neo4jError, OverflowError, UnicodeError) as error:
                 raise _refusal(error) from error
@@ -86,11 +92,36 @@ async def _rows(result: AsyncResult) -> list[Row]:
         if len(rows) > MAX_ROWS:
             raise BadInput(f"The query returns over {MAX_ROWS:,} rows. Add a LIMIT.")
         if size > MAX_RESULT_CHARACTERS:
-            raise BadInput(
-                f"The query returns over {MAX_RESULT_CHARACTERS:,} characters. "
-                "Return fewer rows, or single properties."
-            )
+            raise _too_large()
     return rows
+
+
+@asynccontextmanager
+async def _no_huge_row(bolt: AsyncSession) -> AsyncIterator[None]:
+    """The driver takes in a whole row before it shows any, and has no limit or public hook."""
+    connection: Any = bolt._connection
+    received = connection.inbox._buffer
+
+    async def watch() -> None:
+        while received.used <= MAX_RESULT_CHARACTERS:
+            await asyncio.sleep(WATCH_SECONDS)
+        limit.reschedule(0)
+
+    watching = asyncio.create_task(watch())
+    try:
+        async with asyncio.timeout(None) as limit:
+            yield
+    except TimeoutError as error:
+        raise _too_large() from error
+    finally:
+        watching.cancel()
+
+
+def _too_large() -> BadInput:
+    return BadInput(
+        f"The query returns over {MAX_RESULT_CHARACTERS:,} characters. "
+        "Return fewer rows, or single properties."
+    )
 
 
 def _refusal(error: Exception) -> BadInput:
