@@ -1,5 +1,7 @@
 """From a quote to its works, their snapshots and the sentences that may object."""
 
+import socket
+
 import pytest
 
 from dossier import AS_OF, QUESTION, write_documents
@@ -7,8 +9,10 @@ from moot import BadInput, Settings
 from moot_graph.moves.rules import Rules
 from moot_graph.quote import Quote
 from moot_knowledge.outside.citations import citations, dois
+from moot_knowledge.outside.pages import Pages
+from moot_knowledge.outside.service import Unavailable
 from moot_knowledge.outside.tracer import Tracer
-from outside_servers import Answer, Paper, world_fixture  # noqa: F401
+from outside_servers import Answer, Paper, redirect, world_fixture  # noqa: F401
 
 DOI = "10.5555/levy"
 TITLE = Paper(DOI).title
@@ -87,8 +91,13 @@ def trace(session, world, tmp_path):
 )
 async def test_a_quote_is_traced_to_its_own_work_and_no_other(trace, world, text, head, rests):
     world.papers.append(Paper(DOI, retracted=True))
-    found = await trace(text, head)
+    found = await trace(text, head, own_titles=True)
     assert [(w.status, w.relied_on) for w in found.works] == [("retracted", True)] * rests
+
+
+async def test_a_documents_own_title_stays_at_home_by_default(trace, world):
+    await trace(CITING, "title: Board paper on buying the Falcon bag works")
+    assert ("levy" in str(world.sent()), "falcon" in str(world.sent()).lower()) == (True, False)
 
 
 async def test_a_citing_work_that_disputes_comes_first_and_is_citable(trace, world, session):
@@ -146,6 +155,20 @@ async def test_only_links_on_the_list_are_fetched_and_a_dead_one_is_a_gap(trace,
     assert [hit.quote.text for hit in found.hits] == [DENIAL]
     assert found.gaps == (f"{world.site.url}/gone was not found",)
     assert not world.stranger.requests
+
+
+async def test_a_private_host_is_fetched_only_if_the_list_names_it(world, monkeypatch):
+    resolve, port = socket.getaddrinfo, world.site.url.rpartition(":")[2]
+    monkeypatch.setattr(socket, "getaddrinfo", lambda _, *a, **k: resolve("127.0.0.1", *a, **k))
+    monkeypatch.setenv("no_proxy", "*")
+    listed, under = f"http://town.test:{port}", f"http://payroll.town.test:{port}"
+    world.site.pages |= {"/a": Answer(CLAIM, type="text/plain"), "/b": redirect(f"{under}/a")}
+    pages = Pages(world.options(domains=[f"town.test:{port}"]))
+    assert (await pages.fetch(f"{listed}/a")).text == CLAIM
+    for link in (f"{under}/a", f"{listed}/b"):
+        with pytest.raises(Unavailable, match="private network"):
+            await pages.fetch(link)
+    assert len(world.site.requests) == 2
 
 
 async def test_a_source_is_asked_only_if_both_the_debate_and_the_settings_have_it(trace, world):

@@ -47,14 +47,14 @@ class Citation:
     opening: str = ""  # it is the document itself if its title heads this text
 
 
-def citations(quote: Quote, document: str, prose: int) -> list[Citation]:
+def citations(quote: Quote, document: str, prose: int, own_title: bool = False) -> list[Citation]:
     """The works that `quote` cites or comes from. Its `document`'s sentences start at `prose`."""
     # To report a retraction, or to answer the sentence before, is not to rest on that work.
     rests = not RETRACTION.search(f"{quote.context} {quote.text}")
     cited = _cited(quote.text, document, rests)
     follows = rests and not cited and not OWN_VOICE.search(quote.text)
     found: dict[str, Citation] = {}
-    own = _own(quote, document, prose)
+    own = [one for one in _own(quote, document, prose) if one.is_doi or own_title]
     for citation in (*own, *cited, *_cited(quote.context, document, follows)):
         if citation.text not in found or citation.relied_on:
             found[citation.text] = citation

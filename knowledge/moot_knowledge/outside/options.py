@@ -15,6 +15,7 @@ class Outside(BaseModel, frozen=True, extra="forbid"):
     crossref: bool = False
     arxiv: bool = False
     domains: Annotated[tuple[str, ...], NoDecode] = ()
+    own_titles: bool = False  # whether the titles of the user's documents may go to catalogues
 
     openalex_key: SecretStr | None = None
     mailto: str | None = Field(None, pattern=r"^[^@\s]+@[^@\s]+$")

@@ -22,8 +22,9 @@ class Pages:
 
     def __init__(self, options: Outside) -> None:
         self._domains = [URL(f"//{domain}") for domain in options.domains]
+        listed = {domain.raw_host for domain in self._domains}
         self._hosts: dict[bytes, Service] = defaultdict(
-            lambda: Service(options, types=TYPES, allows=self.allows)
+            lambda: Service(options, types=TYPES, allows=self.allows, inside=listed)
         )
 
     def allows(self, link: URL | str) -> bool:

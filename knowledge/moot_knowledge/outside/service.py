@@ -3,13 +3,14 @@
 import asyncio
 import re
 from asyncio import sleep
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from ipaddress import ip_address
 from time import monotonic
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import httpx2
 from httpx2 import URL
@@ -45,6 +46,23 @@ class Reply:
     charset: str | None
 
 
+@dataclass
+class _PublicOnly:
+    """Judges the connection that was made, since a name may resolve differently each time."""
+
+    url: URL
+    direct: bool = True  # a proxy resolves the name itself
+
+    async def trace(self, event: str, info: Mapping[str, Any]) -> None:
+        if event.endswith("connect_tcp.started"):
+            self.direct = info["host"] == self.url.raw_host.decode()
+        elif event.endswith("connect_tcp.complete") and self.direct:
+            stream = info["return_value"]
+            if not ip_address(stream.get_extra_info("server_addr")[0]).is_global:
+                await stream.aclose()
+                raise Unavailable("is on a private network, and `domains` does not name its host")
+
+
 class Service:
     def __init__(
         self,
@@ -53,9 +71,14 @@ class Service:
         types: tuple[str, ...],
         headers: Mapping[str, str] | None = None,
         allows: Callable[[URL], bool] | None = None,
+        inside: Collection[bytes] | None = None,
         busy: tuple[int, ...] = (429,),
     ) -> None:
-        """Without `allows`, a redirect must stay on the server that was asked."""
+        """Without `allows`, a redirect must stay on the server that was asked.
+
+        With `inside`, only those hosts may turn out to be on the user's own network.
+        """
+        self._inside = inside
         self._options, self._types, self._allows, self._busy = options, types, allows, busy
         self._headers = {"User-Agent": AGENT, "Accept": ", ".join(types), **(headers or {})}
         self._turn = asyncio.Lock()
@@ -117,12 +140,14 @@ class Service:
 
     async def _send(self, url: URL) -> Reply | URL | None:
         """A client of its own, so that no cookie outlives a request."""
+        free = self._inside is None or url.raw_host in self._inside
+        guard = {} if free else {"trace": _PublicOnly(url).trace}
         try:
             async with (
                 # The client's own timeout is for each read, which a trickle never exceeds.
                 asyncio.timeout(self._options.timeout_seconds),
                 httpx2.AsyncClient(headers=self._headers, timeout=None) as client,
-                client.stream("GET", url) as response,
+                client.stream("GET", url, extensions=guard) as response,
             ):
                 self._hold(_asked_to_wait(response))
                 if response.next_request:

@@ -85,7 +85,8 @@ class Tracer:
 
     async def _citations(self, quote: Quote, gaps: Gaps) -> list[Citation]:
         rows = await self._store.read("outside/source_text", sentence=quote.id)
-        found = citations(quote, **(rows[0] if rows else {"document": "", "prose": 0}))
+        source = rows[0] if rows else {"document": "", "prose": 0}
+        found = citations(quote, source["document"], source["prose"], self._options.own_titles)
         if len(found) > MAX_CITATIONS:
             gaps.causes.append(f"only {MAX_CITATIONS} of its {len(found)} works were looked up")
         return found[:MAX_CITATIONS]
