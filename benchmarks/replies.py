@@ -22,13 +22,19 @@ class Stored(Client):
         self.seed: int | None = None  # with one, replies are sampled
 
     async def complete(
-        self, system: str, user: str, max_tokens: int, schema: Mapping[str, Any] | None = None
+        self,
+        system: str,
+        user: str,
+        max_tokens: int,
+        schema: Mapping[str, Any] | None = None,
+        step: str = "",
     ) -> Reply:
         asked = json.dumps([await self.model(), system, user, max_tokens, schema, self.seed])
         key = hashlib.sha256(asked.encode()).hexdigest()
         if key not in self._shelf:
             start = monotonic()
-            reply = await super().complete(system, user, max_tokens, schema)
+            reply = await super().complete(system, user, max_tokens, schema, step)
+
             timed = reply.usage + Usage(seconds=monotonic() - start)
             self._shelf[key] = replace(reply, usage=timed)
             self._shelf.sync()

@@ -7,43 +7,6 @@ import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-# Each step is known by words of its prompt's last lines.
-STEPS = {
-    "check": "^You check a statement",
-    "plan screen": "Benefit of the plan",
-    "propose": '"plans"',
-    "plead": "Shorten the quote",
-    "rate": "As the Auditor, rate",
-    "audit": "is the rule Broken",
-    "confirm": "comply with the rule",
-    "vote": "which is best",
-    "advise": "A colleague asks",
-    "argue": "Tag its kind",
-    "rebut": '"concede"',
-    "question": "Ask the defender",
-    "reflect": "would_change_my_mind",
-    "call": "Its arguments",
-    "find": "Pick the record",
-    "moderate": "As moderator, find",
-    "draft": "As moderator, pick",
-    "sign": "Draft cause",
-    "frame": '"statement"',
-    "leads": '"term"',
-    "screen": "the quote show a Benefit|Going by the quote",
-    "subject": "Is the quote about",
-    "assert": '"claim":',
-    "support": "support the claim",
-    "bearing": "the claim show a Benefit|Going by the claim",
-    "kind": "What does the quote give",
-    "case": "is it Unrelated|credit the Same|have caused the outcome",
-    "rule": "both be true|suggest a different cause",
-    "detail": '"why"',
-    "stress": "Suppose this is false",
-    "logic": "Does the claim Repeat",
-    "respond": "Upheld against",
-    "meta": "Core premise",
-    "synthesis": "what it does in each finding",
-}
 EFFECTS = ("to cut litter", "to raise revenue", "to raise costs")
 BAD_NEWS = re.compile("burden|fell|failed|harm")
 
@@ -59,7 +22,9 @@ class Request:
 
     @property
     def step(self):
-        return next((name for name, words in STEPS.items() if re.search(words, self.prompt)), None)
+        """The name of its prompt's file, without the folder."""
+        named = {name.lower(): value for name, value in self.headers.items()}
+        return named.get("x-moot-step", "").rpartition("/")[2] or None
 
     @property
     def quote(self):

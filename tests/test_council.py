@@ -29,7 +29,7 @@ def statement(request):
 def careful(request):
     risks = {"confidence": 8, "safety_risk": 3, "financial_risk": 2}
     match request.step:
-        case "plan screen":
+        case "plan_screen":
             return "Drawback" if BAD.search(request.quote) else "Benefit"
         case "plead":
             return {"claim": request.quote, **risks}

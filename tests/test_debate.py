@@ -413,14 +413,18 @@ async def test_text_stays_text_in_prompts_searches_and_the_brief(argue, model, s
 async def test_a_prompt_from_the_users_folder_is_used_and_read_again(
     settings, model, docs, tmp_path
 ):
-    own = tmp_path / "system.md"
+    own = tmp_path / "hearing" / "leads.md"
+    own.parent.mkdir()
     async with moot.connect(settings.model_copy(update={"prompts": tmp_path})) as session:
         for text in ("First {{motion}}", "Second {{motion}}"):
-            own.write_text(text)
+            own.write_text(f"{text}\n---\nName the policy.")
             await session.debate(QUESTION, docs=docs, rounds=1)
             assert model.asked("leads")[-1].prompt.startswith(text.replace("{{motion}}", QUESTION))
         own.write_text("{{moton}}")
-        with pytest.raises(moot.BadInput, match="unknown slot"):
+        with pytest.raises(moot.BadInput, match="'moton' is undefined"):
+            await session.debate(QUESTION, docs=docs)
+        own.rename(tmp_path / "system.md")
+        with pytest.raises(moot.BadInput, match=r"system\.md replaces no prompt"):
             await session.debate(QUESTION, docs=docs)
 
 

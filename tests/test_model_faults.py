@@ -105,7 +105,9 @@ async def test_a_long_rate_limit_pauses_the_debate_and_no_call_is_repeated(argue
     assert len(model.asked("assert")) == len(model.asked("support")) == 1
 
 
-async def test_views_are_cut_to_fit_before_the_call(settings, model, tmp_path):
+async def test_a_view_that_does_not_fit_is_not_cut_and_nothing_rests_on_it(
+    settings, model, tmp_path
+):
     long = (
         "The bag levy cut litter by 40%"
         + ", substantially improving neighbourhood cleanliness" * 14
@@ -114,7 +116,9 @@ async def test_views_are_cut_to_fit_before_the_call(settings, model, tmp_path):
     (tmp_path / "long.txt").write_text(long)
     async with moot.connect(settings.model_copy(update={"context_tokens": 512})) as session:
         brief = await session.debate(QUESTION, docs=tmp_path, rounds=1)
-    assert brief.anchors[0].evidence[0].quote == long
+    assert (brief.status, brief.anchors) == ("incomplete", [])
+    assert "does not fit the model's context, so it was not read" in brief.warnings[0]
+    assert all(long in r.prompt for r in model.requests if "Quote 1" in r.prompt)
     assert all(len(r.prompt.encode()) / 2.5 + r.body["max_tokens"] <= 512 for r in model.requests)
 
 

@@ -64,6 +64,7 @@ class Engine:
     protocols: Mapping[str, NextSteps]
     library: Callable[[Open], Awaitable["Library"]]
     beyond: Beyond
+    identify: Callable[[str], Awaitable[str]]  # tells a role's model from every other
 
     async def open(self, opening: Open) -> Debate:
         done = Done("open", "person", "user", opening)
@@ -192,15 +193,20 @@ class _Run:
             case Consult():
                 return Done(step.key, "code", step.role, await step.run(self.engine.beyond))
             case Choose() | Write():
-                if known := recall.answered(self.debate, step):
-                    return Done(step.key, "model", step.role, *known)
                 try:
-                    answer = await self.engine.models.ask(step, self.debate.id)
-                    return Done(step.key, "model", step.role, *answer)
+                    return Done(step.key, "model", step.role, *await self._ask(step))
                 except Outage as outage:
                     return _halt(step.role, str(outage))
             case _:
                 assert_never(step)
+
+    async def _ask(self, step: Choose | Write) -> tuple[Move, Call]:
+        models = self.engine.models
+        asked = recall.signature(step, models.prompts, await self.engine.identify(step.role))
+        if known := recall.answered(self.debate, step, asked):
+            return known
+        move, call = await models.ask(step, self.debate.id)
+        return move, call.model_copy(update={"view": asked})
 
     async def _reach(self) -> "Library":
         library = self._library = self._library or await self.engine.library(self.debate.open)

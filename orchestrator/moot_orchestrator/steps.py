@@ -21,19 +21,13 @@ class Refused(ValueError):
 
 
 @dataclass(frozen=True)
-class Part:
-    """A prompt file and the text for its slots."""
-
-    template: str
-    slots: Mapping[str, object]
-
-
-@dataclass(frozen=True)
 class View:
-    """All that a role is shown for one step."""
+    """All that a role is shown for one step: a file of `prompts/`, and the text for its slots."""
 
-    system: Part
-    user: Sequence[Part]
+    prompt: str  # such as "hearing/support", which is also the step's name
+    slots: Mapping[str, object]
+    as_json: bool = False  # a one-word answer is asked for inside JSON
+    refusal: str = ""  # why the last reply was not taken
 
 
 @dataclass(frozen=True)
@@ -76,6 +70,7 @@ class Consult:
 class Answer:
     word: str
     shares: Mapping[str, float] | None  # of each option, where the server gives probabilities
+    model: str = ""  # that gave it
 
     @property
     def confidence(self) -> float | None:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 from moot import servers
@@ -22,6 +23,7 @@ from moot.session import (
 )
 from moot.session.collections import DEFAULT_COLLECTION
 from moot.session.home import Home, Summary
+from moot.session.model_identity import identify
 from moot.session.reach import open_library
 from moot.settings import Settings
 from moot_graph.analysts.merger import Merger
@@ -130,7 +132,16 @@ async def connect(settings: Settings | None = None) -> AsyncIterator[Session]:
         allowed = {tool for specialist in chosen.specialists.values() for tool in specialist.tools}
         beyond = Beyond(tracer, Toolbox(graph, embedder, chosen.mcp, allowed), chosen.webhook)
         protocols = {name: protocol.next_steps for name, protocol in PROTOCOLS.items()}
-        engine = Engine(graph, log, merger, models, protocols, library, beyond)
+        engine = Engine(
+            graph,
+            log,
+            merger,
+            models,
+            protocols,
+            library,
+            beyond,
+            partial(identify, chosen, models),
+        )
         merging = asyncio.create_task(merger.every(chosen.merge_seconds))
         try:
             yield Session(chosen, engine, embedder, Queue(graph, chosen))

@@ -15,6 +15,7 @@ from moot.session.reach import Reach
 from moot_graph.moves import Open
 from moot_graph.state import Debate
 from moot_knowledge.models.entailment import Reader
+from moot_orchestrator.referee import REFEREE
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
@@ -41,9 +42,9 @@ async def check_all(
         return replace(reach.library, reader=Reader(settings.cache))
 
     engine = replace(session.engine, library=library)
-    url, model, _ = settings.server_for("referee")
+
     documents = sorted(reach.library.documents)  # an id holds its document's version
-    means = _digest(documents, url, model, settings.model_file, settings.prompts)
+    means = _digest(documents, await engine.identify(REFEREE), engine.models.prompts.digest())
     ignored = {"warnings", "prices", "reusable", *["setup"] * (not settings.searches)} | (
         set() if dated else {"as_of"}
     )

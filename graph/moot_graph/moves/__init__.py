@@ -49,7 +49,7 @@ class Call(Value, frozen=True):
     prompt_hash: str
     usage: Usage
     refused: tuple[str, ...] = ()
-    view: str = ""  # digests of the setting and of the question, joined by a colon
+    view: str = ""  # digests of the model and of the first prompt, joined by a colon
     reply: str | None = None  # the word or the JSON that was taken
     shares: dict[str, float] | None = None
     recalled: str | None = None  # the earlier debate that got this reply

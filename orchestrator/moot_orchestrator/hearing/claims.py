@@ -7,18 +7,20 @@ from moot_graph.quote import Quote
 from moot_graph.state import Debate
 from moot_knowledge.language.detection import language_of
 from moot_knowledge.proof import wording
-from moot_orchestrator.hearing import judgments, opening, sides, views
+from moot_orchestrator import referee
+from moot_orchestrator.hearing import opening, views
 from moot_orchestrator.hearing.motion import Motion
-from moot_orchestrator.steps import Answer, Choose, Part, Refused
+from moot_orchestrator.referee import YES_NO
+from moot_orchestrator.steps import Answer, Choose, Refused
 
 
 def screen(debate: Debate, key: str, role: str, quote: Quote) -> Iterator[Choose]:
     def read(answer: Answer) -> Screening:
-        found = sides.read(debate, quote, answer)
-        return Screening(quote=quote.id, bearing=found.bearing, confidence=found.strength)
+        bearing, strength = referee.side(debate, quote, answer)
+        return Screening(quote=quote.id, bearing=bearing, confidence=strength)
 
-    view = views.view(debate, views.sentence(quote), sides.question(debate, "quote"))
-    yield Choose(key, role, view, sides.options(debate), read)
+    view = views.view(debate, "hearing/screen", quote=quote.text, **referee.side_slots(debate))
+    yield Choose(key, role, view, referee.side_words(debate), read)
 
     def confirm(answer: Answer) -> Move:
         beside = Screening(quote=quote.id, bearing="beside")
@@ -26,8 +28,8 @@ def screen(debate: Debate, key: str, role: str, quote: Quote) -> Iterator[Choose
 
     # Both models give almost any sentence a side, even one about something else.
     if missing := Motion.of(debate).unmentioned(quote.text, opening.leads_of(debate).subject):
-        view = views.view(debate, views.sentence(quote), Part("on_subject", {"subject": missing}))
-        yield Choose(f"{key}/subject", role, view, judgments.YES_NO, confirm)
+        view = views.view(debate, "hearing/subject", quote=quote.text, subject=missing)
+        yield Choose(f"{key}/subject", role, view, YES_NO, confirm)
 
 
 def worded(debate: Debate, draft: str, quote: Quote) -> tuple[str, wording.Flaw | None]:

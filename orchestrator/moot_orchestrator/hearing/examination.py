@@ -23,7 +23,8 @@ from moot_orchestrator.hearing import (
     views,
 )
 from moot_orchestrator.hearing.motion import Motion
-from moot_orchestrator.steps import Answer, Choose, Decide, Look, Part, Step
+from moot_orchestrator.referee import YES_NO
+from moot_orchestrator.steps import Answer, Choose, Decide, Look, Step
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
@@ -31,10 +32,10 @@ if TYPE_CHECKING:
 Phase = Callable[[Debate, Docket], Iterator[Step]]
 # Offered every objection at once, a small model calls any passage a contradiction.
 CASE_OPTIONS = {
-    "case_concession": ("Another", "Limit", "Unrelated"),
-    "case_coincidence": ("Yes", "No"),
-    "case_cause": ("Same", "Another"),
-    "case_contrary": ("Agree", "Contradict", "Unrelated"),
+    "concession": ("Another", "Limit", "Unrelated"),
+    "coincidence": ("Yes", "No"),
+    "cause": ("Same", "Another"),
+    "contrary": ("Agree", "Contradict", "Unrelated"),
 }
 CASE_GROUNDS = {
     "Contradict": "contradiction",
@@ -107,10 +108,9 @@ def _against(
             return challenge(docket, name, "case", ground, text, quote=quote, objection=said)
         return Cleared(claim=docket.id, check="case", note=f"no objection in {quote.id}")
 
-    asked = f"case_{kind}"
-    words = [Part("objection", {"text": said})] if said else []
-    view = views.about(debate, docket, *words, views.other(quote), Part(asked, {}))
-    return Choose(f"{docket.id}/{name}", role, view, CASE_OPTIONS[asked], read)
+    slots = {"kind": kind, "objection": said, "other": views.other(quote)}
+    view = views.about(debate, docket, "hearing/case", **slots)
+    return Choose(f"{docket.id}/{name}", role, view, CASE_OPTIONS[kind], read)
 
 
 async def _triage(docket: Docket, library: "Library") -> Triage:
@@ -190,9 +190,9 @@ def _preconditions(debate: Debate, docket: Docket) -> Iterator[Step]:
     stated = docket.detail.preconditions if docket.detail else ()
     for n, precondition in enumerate(stated):
         if not precondition.essential:
-            view = views.about(debate, docket, Part("stress", {"precondition": precondition.text}))
+            view = views.about(debate, docket, "hearing/stress", precondition=precondition.text)
             reader = partial(read, n, precondition.text)
-            yield Choose(f"{docket.id}/if{n}", docket.examiner, view, judgments.YES_NO, reader)
+            yield Choose(f"{docket.id}/if{n}", docket.examiner, view, YES_NO, reader)
     if all(precondition.essential for precondition in stated):
         yield Decide(f"{docket.id}/if", docket.examiner, cleared)
 
@@ -210,7 +210,7 @@ def _logic(debate: Debate, docket: Docket) -> Iterator[Step]:
             return challenge(docket, "logic", "logic", "converse", rulings.OBJECTIONS["converse"])
         return Cleared(claim=docket.id, check="logic", note=answer.word.lower())
 
-    view = views.about(debate, docket, Part("logic", {}))
+    view = views.about(debate, docket, "hearing/logic")
     yield Choose(key, docket.examiner, view, LOGIC_OPTIONS, read)
 
 
@@ -227,5 +227,6 @@ def _respond(debate: Debate, docket: Docket) -> Iterator[Step]:
 
     if len(options) == 1:
         yield Decide(key, docket.author, read(Answer(options[0], None)))
-    ask = Part("respond", {"reason": docket.upheld[0].reason, "options": views.listed(options)})
-    yield Choose(key, docket.author, views.about(debate, docket, ask), options, read)
+    slots = {"reason": docket.upheld[0].reason, "options": views.listed(options)}
+    view = views.about(debate, docket, "hearing/respond", **slots)
+    yield Choose(key, docket.author, view, options, read)

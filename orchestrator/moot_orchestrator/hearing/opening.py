@@ -16,7 +16,7 @@ from moot_orchestrator.hearing import views
 from moot_orchestrator.hearing.motion import ENACTS, UNDOES, Motion, is_open_ended, seeks_action
 from moot_orchestrator.llm.replies import schema
 from moot_orchestrator.protocol import Agenda, Together
-from moot_orchestrator.steps import Beyond, Consult, Look, Part, Refused, View, Write
+from moot_orchestrator.steps import Beyond, Consult, Look, Refused, Write
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
@@ -69,15 +69,15 @@ def coverage(debate: Debate) -> Agenda:
 
 def steps(debate: Debate, searcher: str | None = None) -> Agenda:
     """Each side does its own research, unless a `searcher` does it for both."""
-    question, language = debate.open.question, views.in_language(debate)
+    question = debate.open.question
     yield from coverage(debate)
     if is_open_ended(question):
-        near = [views.sentence(hit.quote, n) for n, hit in enumerate(hits(debate, "coverage"), 1)]
-        ask = Part("frame_action" if seeks_action(question) else "frame", {"question": question})
-        view = View(Part("frame_system", {}), [*near, ask, *language])
+        near = [hit.quote.text for hit in hits(debate, "coverage")]
+        slots = {"quotes": near, "question": question, "seeks_action": seeks_action(question)}
+        view = views.view(debate, "hearing/frame", **slots)
         yield Write("frame", "referee", view, schema(statement=str), 60, partial(_frame, debate))
     if Motion.of(debate).genre == "policy":
-        view = views.view(debate, Part("leads_policy", {}), *language)
+        view = views.view(debate, "hearing/leads")
         yield Write(
             "leads",
             "referee",

@@ -15,7 +15,7 @@ from moot_orchestrator.hearing import views
 from moot_orchestrator.hearing.motion import Motion
 from moot_orchestrator.llm.replies import schema
 from moot_orchestrator.report.summary import NO_COINCIDENCE
-from moot_orchestrator.steps import Look, Part, Step, Write
+from moot_orchestrator.steps import Look, Step, Write
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
@@ -36,7 +36,7 @@ CITED_CONDITION = re.compile(
 def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
     # Having said why, a small model names what that reason needs. Asked cold, it names the economy.
     shape = schema(why=str, assumes_that=str, vital=bool, and_that=str, also_vital=bool)
-    view = views.about(debate, docket, Part("detail", {}), *views.in_language(debate))
+    view = views.about(debate, docket, "hearing/detail")
     read = partial(_detail, debate, docket)
     yield Write(f"{docket.id}/detail", docket.author, view, shape, DETAIL_TOKENS, read)
     yield Look(f"{docket.id}/similarity", "referee", partial(_similarity, debate))

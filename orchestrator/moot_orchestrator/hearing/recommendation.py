@@ -11,7 +11,7 @@ from moot_orchestrator.hearing import actions, views
 from moot_orchestrator.hearing.actions import MEASURE, PRESENT_STATE
 from moot_orchestrator.hearing.motion import Motion
 from moot_orchestrator.llm.replies import schema
-from moot_orchestrator.steps import Part, Step, View, Write
+from moot_orchestrator.steps import Step, View, Write
 
 SYNTHESIS_TOKENS = 120
 # The verbs that fit what the anchors say of their subject.
@@ -32,18 +32,13 @@ def steps(debate: Debate) -> Iterator[Step]:
     news = _news(debate, result)
     verbs = _verbs(debate, news, top)
     favours = Motion.of(debate).favours
-    findings = [
-        Part(
-            "finding",
-            {"n": n, "label": actions.label(docket, favours), "claim": docket.claim.statement},
-        )
-        for n, docket in enumerate(top, 1)
-    ]
+    findings = [{"label": actions.label(d, favours), "claim": d.claim.statement} for d in top]
     effects = [actions.field(n, docket, favours) for n, docket in enumerate(top, 1)]
     gap = "to ..." if Motion.of(debate).say.language == "en" else "..."
     form = {"policy": "...", **dict.fromkeys(effects, gap), "verb": "|".join(verbs)}
-    ask = Part("synthesis", {"form": json.dumps(form, separators=(",", ":"))})
-    view = View(Part("synthesis_system", {}), [*findings, ask, *views.in_language(debate)])
+    slots = {"findings": findings, "form": json.dumps(form, separators=(",", ":"))}
+    # Not `views.view`, which would offer its prompt the motion.
+    view = View("hearing/synthesis", {**slots, "language": views.language(debate)})
     shape = schema(policy=str, **dict.fromkeys(effects, str), verb=verbs)
     read = partial(actions.conclude, debate, news, top)
     yield Write("synthesis", "synthesizer", view, shape, SYNTHESIS_TOKENS, read)

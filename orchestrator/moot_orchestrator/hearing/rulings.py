@@ -12,8 +12,8 @@ from moot_knowledge.language.kinds import possible_kinds
 from moot_knowledge.language.words import names, stems
 from moot_orchestrator import referee
 from moot_orchestrator.hearing import opening, views
-from moot_orchestrator.hearing.judgments import REFEREE, YES_NO
-from moot_orchestrator.steps import Answer, Choose, Decide, Part, Step
+from moot_orchestrator.referee import REFEREE, YES_NO
+from moot_orchestrator.steps import Answer, Choose, Decide, Step
 
 OBJECTIONS = {
     "contradiction": "another passage contradicts it",
@@ -43,9 +43,11 @@ def steps(debate: Debate, docket: Docket, challenge: Challenge) -> Iterator[Step
     elif challenge.quote and challenge.objection and challenge.ground == "contradiction":
         yield from _denial(debate, docket, challenge, challenge.quote)
     elif challenge.quote and challenge.ground != "limit":
-        ask = (views.other(challenge.quote), Part(f"rule_{challenge.ground}", {}))
+        slots = {"other": views.other(challenge.quote), "ground": challenge.ground}
         read = partial(_confirm, docket, challenge, challenge.quote)
-        yield Choose(key, REFEREE, views.about(debate, docket, *ask), YES_NO, read)
+        yield Choose(
+            key, REFEREE, views.about(debate, docket, "hearing/rule", **slots), YES_NO, read
+        )
     else:
         upheld, reason, caveat = _by_code(docket, challenge)
         yield Decide(key, REFEREE, rule(upheld=upheld, reason=reason, caveat=caveat))
@@ -159,9 +161,9 @@ def _meta_debate(debate: Debate, docket: Docket, challenge: Challenge) -> Iterat
         return Judgment(claim=docket.id, aspect="core", answer=core, confidence=answer.confidence)
 
     def hear(role: str, seat: str) -> Choose:
-        passage = [views.other(challenge.quote)] if challenge.quote else []
-        ask = Part("meta", {"objection": challenge.text, "seat": seat})
-        view = views.about(debate, docket, *passage, ask)
+        other = challenge.quote and views.other(challenge.quote)
+        slots = {"other": other, "objection": challenge.text, "seat": seat}
+        view = views.about(debate, docket, "hearing/meta", **slots)
         return Choose(f"{docket.id}/meta/{role}", role, view, ("Core", "Detail"), read)
 
     question = MetaQuestion(claim=docket.id, challenge=challenge.id)

@@ -11,37 +11,32 @@ from moot_graph.quote import Quote
 from moot_graph.state import Debate, Docket
 from moot_knowledge.language.detection import NAMES
 from moot_orchestrator.hearing.motion import Motion
-from moot_orchestrator.steps import Part, View
+from moot_orchestrator.steps import View
 
 CONTEXT_WORDS = 20
 
 
-def view(debate: Debate, *parts: Part) -> View:
-    return View(Part("system", {"motion": Motion.of(debate).text}), parts)
+def view(debate: Debate, prompt: str, /, **slots: object) -> View:
+    return View(prompt, {"motion": Motion.of(debate).text, "language": language(debate), **slots})
 
 
-def about(debate: Debate, docket: Docket, *parts: Part) -> View:
-    claim = Part("claim", {"claim": docket.claim.statement})
-    return view(debate, *cited(docket.claim.evidence), claim, *parts)
+def about(debate: Debate, docket: Docket, prompt: str, /, **slots: object) -> View:
+    quotes = [cited(quote) for quote in docket.claim.evidence]
+    return view(debate, prompt, quotes=quotes, claim=docket.claim.statement, **slots)
 
 
-def sentence(quote: Quote, n: int = 1) -> Part:
-    return Part("sentence", {"n": n, "quote": quote.text})
+def cited(quote: Quote) -> dict[str, str]:
+    return {"text": quote.text, "source": _source(quote), "context": _context(quote)}
 
 
-def cited(quotes: Sequence[Quote]) -> list[Part]:
-    return [
-        part
-        for n, quote in enumerate(quotes, 1)
-        for part in (
-            sentence(quote, n),
-            Part("source", {"source": _source(quote), "context": _context(quote)}),
-        )
-    ]
+def other(quote: Quote) -> dict[str, object]:
+    return {"text": quote.text, "year": quote.year or "undated"}
 
 
-def other(quote: Quote) -> Part:
-    return Part("other", {"source": quote.year or "undated", "quote": quote.text})
+def language(debate: Debate) -> str:
+    """Empty for English, which needs no asking."""
+    code = Motion.of(debate).say.language
+    return "" if code == "en" else NAMES[code]
 
 
 def vocabulary(debate: Debate) -> str:
@@ -49,11 +44,6 @@ def vocabulary(debate: Debate) -> str:
     moves = (turn.move for turn in debate.turns.values())
     hits = [hit for move in moves if isinstance(move, Retrieval | ToolResult) for hit in move.hits]
     return " ".join(hit.quote.text for hit in (*hits, *(prior.hit for prior in debate.priors)))
-
-
-def in_language(debate: Debate) -> list[Part]:
-    language = Motion.of(debate).say.language
-    return [] if language == "en" else [Part("language", {"language": NAMES[language]})]
 
 
 def listed(options: Sequence[str]) -> str:

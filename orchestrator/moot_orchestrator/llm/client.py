@@ -18,6 +18,7 @@ from moot_orchestrator.llm.endpoint import Endpoint, Outage
 RETRIES = 4
 TIMEOUT = openai.Timeout(600, connect=10)
 TOP_TOKENS = 20
+STEP_HEADER = "X-Moot-Step"  # the name of the step's prompt, for a proxy's or a server's log
 # Servers that lack one of these name it in a 400 reply. It is then left out.
 OPTIONAL = {
     "temperature": 0,
@@ -85,7 +86,12 @@ class Client:
         return None
 
     async def complete(
-        self, system: str, user: str, max_tokens: int, schema: Mapping[str, Any] | None = None
+        self,
+        system: str,
+        user: str,
+        max_tokens: int,
+        schema: Mapping[str, Any] | None = None,
+        step: str = "",
     ) -> Reply:
         """Without a `schema`, the first token's probabilities are asked for."""
         model = await self.model()
@@ -95,7 +101,10 @@ class Client:
             fields = self._fields(max_tokens, schema)
             try:
                 completion = await self._api.chat.completions.create(
-                    model=model, messages=messages, extra_body=fields
+                    model=model,
+                    messages=messages,
+                    extra_body=fields,
+                    extra_headers={STEP_HEADER: step} if step else None,
                 )
                 return _reply(completion)
             except (openai.BadRequestError, openai.UnprocessableEntityError) as error:

@@ -23,7 +23,7 @@ class Models:
 
     def __init__(self, locate: Callable[[str], Awaitable[Endpoint]], prompts: Prompts) -> None:
         self._locate = locate
-        self._prompts = prompts
+        self.prompts = prompts
         self._by_role: dict[str, list[Client]] = {}
         self._clients: dict[Endpoint, Client] = {}
         self._resting: dict[Client, float] = {}
@@ -59,7 +59,7 @@ class Models:
             left.remove(client := min(left, key=rank))
             try:
                 async with client.slots:
-                    return await ask(client, self._prompts, step)
+                    return await ask(client, self.prompts, step)
             except Outage:
                 self._resting[client] = time.monotonic() + REST_SECONDS
                 if not left:

@@ -1,9 +1,7 @@
-"""A question that an earlier debate put to a model is not put again."""
+"""A prompt that an earlier debate put to the same model, word for word, is not put again."""
 
-import hashlib
-import json
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from collections.abc import Iterable
+from itertools import chain
 
 from pydantic import ValidationError
 
@@ -11,13 +9,8 @@ from moot_graph.analysts.projection import node_id
 from moot_graph.moves import Call, Move, Prior, Turn, Usage
 from moot_graph.moves.payload import Hit, Side
 from moot_graph.state import Debate
+from moot_orchestrator.llm.templates import Prompts, digest
 from moot_orchestrator.steps import Answer, Choose, Refused, Write
-
-
-def signature(step: Choose | Write) -> str:
-    form = step.options if isinstance(step, Choose) else step.schema.model_json_schema()
-    view = asdict(step.view)
-    return f"{_digest(view['system'])}:{_digest([view['user'], form])}"
 
 
 def calls(turns: Iterable[Turn]) -> tuple[Call, ...]:
@@ -47,28 +40,26 @@ def prior(earlier: Debate, claim: str, side: Side, hit: Hit) -> Prior:
     )
 
 
-def answered(debate: Debate, step: Choose | Write) -> tuple[Move, Call] | None:
+def signature(step: Choose | Write, prompts: Prompts, model: str) -> str:
+    """All that decides a reply: `model`, which says who answers, and what it is asked."""
+    form = step.options if isinstance(step, Choose) else step.schema.model_json_schema()
+    return f"{digest([model, form])}:{digest(prompts.render(step.view))}"
+
+
+def was_asked(call: Call, step: Choose | Write, prompts: Prompts) -> bool:
+    """Whether `call` answered this prompt, whichever model made it."""
+    return digest(prompts.render(step.view)) in (call.prompt_hash, call.view.partition(":")[2])
+
+
+def answered(debate: Debate, step: Choose | Write, asked: str) -> tuple[Move, Call] | None:
     """The old reply is read as a new one would be, so today's checks apply to it."""
-    for call in _known(debate, step):
+    known = chain(debate.open.calls, *(prior.calls for prior in debate.priors))
+    for call in (call for call in known if call.view == asked):
         reply = call.reply or ""
         try:
             if isinstance(step, Choose):
-                return step.read(Answer(reply, call.shares)), call
+                return step.read(Answer(reply, call.shares, call.model)), call
             return step.read(step.schema.model_validate_json(reply)), call
         except (Refused, ValidationError):
             continue
     return None
-
-
-def _known(debate: Debate, step: Choose | Write) -> Iterator[Call]:
-    if not (debate.open.calls or debate.priors):
-        return
-    asked = signature(step)
-    yield from (call for call in debate.open.calls if call.view == asked)
-    # A prior was examined under another motion, which is in the setting and not in the question.
-    question = asked[asked.index(":") :]
-    yield from (c for prior in debate.priors for c in prior.calls if c.view.endswith(question))
-
-
-def _digest(part: object) -> str:
-    return hashlib.sha256(json.dumps(part, sort_keys=True, default=str).encode()).hexdigest()[:16]

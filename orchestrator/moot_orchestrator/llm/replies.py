@@ -1,19 +1,17 @@
 """Asks a role's model for one step, checks the reply, and asks again with the reason."""
 
-import hashlib
-import json
 import re
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from moot_graph.moves import Call, Failure, Move, Usage
 from moot_knowledge.language.words import FUNCTION_WORDS
-from moot_orchestrator.llm.recall import signature
-from moot_orchestrator.llm.templates import Prompts
-from moot_orchestrator.steps import Answer, Choose, Part, Refused, View, Write
+from moot_orchestrator.llm.templates import Prompts, TooLong, digest
+from moot_orchestrator.steps import Answer, Choose, Refused, Write
 
 if TYPE_CHECKING:
     from moot_orchestrator.llm.client import Client, Reply
@@ -42,15 +40,22 @@ async def ask(client: "Client", prompts: Prompts, step: Choose | Write) -> tuple
     refused: list[str] = []
     move: Move | None = None
     taken: dict[str, Any] = {}
+    system = user = ""
+    # An adapter makes it another model, which llama.cpp serves under the same name.
+    model = await client.model() + " with an adapter" * any(client.endpoint.scales)
     for _ in range(ATTEMPTS):
         # A one-token answer that went wrong is asked for again under a schema.
         asked = _constrained(step) if refused and isinstance(step, Choose) else step
         limit = asked.max_tokens if isinstance(asked, Write) else 1
-        view = _with_reason(asked.view, refused[-1]) if refused else asked.view
+        view = replace(asked.view, refusal=refused[-1]) if refused else asked.view
         room = client.endpoint.context_tokens - limit - TEMPLATE_TOKENS
-        system, user = prompts.render(view, room)
+        try:
+            system, user = prompts.render(view, room)
+        except TooLong as refusal:
+            refused.append(str(refusal))
+            break
         shape = asked.schema.model_json_schema() if isinstance(asked, Write) else None
-        reply = await client.complete(system, user, limit, shape)
+        reply = await client.complete(system, user, limit, shape, view.prompt)
         usage += reply.usage
         try:
             given = _parse(asked, reply)
@@ -58,27 +63,23 @@ async def ask(client: "Client", prompts: Prompts, step: Choose | Write) -> tuple
                 move, taken = step.read(given), {"reply": given.model_dump_json()}
             else:
                 answer = given if isinstance(given, Answer) else Answer(given.answer, None)
-                move, taken = step.read(answer), {"reply": answer.word, "shares": answer.shares}
+                move = step.read(replace(answer, model=model))
+                taken = {"reply": answer.word, "shares": answer.shares}
             break
         except Refused as refusal:
             refused.append(str(refusal))
     call = Call(
-        model=await client.model(),
-        prompt_hash=hashlib.sha256(json.dumps([system, user]).encode()).hexdigest()[:16],
+        model=model,
+        prompt_hash=digest([system, user]),
         usage=usage + Usage(seconds=round(time.monotonic() - started, 3)),
         refused=tuple(refused),
-        view=signature(step),
         **taken,
     )
     return move or Failure(cause=refused[-1]), call
 
 
-def _with_reason(view: View, reason: str) -> View:
-    return View(view.system, [*view.user, Part("retry", {"reason": reason})])
-
-
 def _constrained(step: Choose) -> Write:
-    view = View(step.view.system, [*step.view.user, Part("answer_as_json", {})])
+    view = replace(step.view, as_json=True)
     shape = schema(answer=list(step.options))
     return Write(step.key, step.role, view, shape, ANSWER_TOKENS, step.read)
 

@@ -1,71 +1,104 @@
-"""Turns a view into chat messages that fit the model's context."""
+"""Turns a view into chat messages. A prompt file has the system's text, `---`, and the user's."""
 
+import hashlib
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib.resources import files
+from functools import lru_cache
 from pathlib import Path
+
+from jinja2 import StrictUndefined, Template, TemplateError
+from jinja2.sandbox import SandboxedEnvironment
 
 from moot_graph.errors import BadInput
 from moot_knowledge.readers.file_text import Unreadable, read_text
-from moot_orchestrator.steps import Part, View
+from moot_orchestrator.steps import Refused, View
 
-SLOT = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+BUILT_IN = Path(__file__).parents[1] / "prompts"
+DIVIDER = re.compile(r"^--- *$", re.MULTILINE)
 # A chat template's own markup. In a document, it could end the user's turn or start thinking.
 MARKUP = re.compile(r"<(?=\||/?think>)|/(?=(?:no_)?think\b|system_override\b)")
 # Tokenizers differ, so sizes are counted in bytes, at a rate that few texts fall below.
 BYTES_PER_TOKEN = 2.5
-SHORTEST_SLOT = 40
+
+
+class TooLong(Refused):
+    """A view is never cut to fit: the end of a quote may turn its meaning round."""
 
 
 @dataclass(frozen=True)
 class Prompts:
-    """A file in `folder` replaces the built-in one of that name. Both are read at each use."""
+    """A file in `folder` replaces the built-in one at that path. Both are read at each use."""
 
     folder: Path | None = None
 
-    def render(self, view: View, tokens: int) -> tuple[str, str]:
-        """The system and user messages, with the longest slots cut until they fit `tokens`."""
-        parts = [(self._template(part.template), part) for part in (view.system, *view.user)]
-        width = max((len(str(v)) for _, part in parts for v in part.slots.values()), default=0)
-        while True:
-            system, *user = (_fill(text, part, width) for text, part in parts)
-            if len("\n".join((system, *user)).encode()) <= tokens * BYTES_PER_TOKEN:
-                return system, "\n".join(user)
-            if width <= SHORTEST_SLOT:
-                raise BadInput(
-                    "A prompt cannot fit the model's context. Raise MOOT_CONTEXT_TOKENS."
-                )
-            width = max(SHORTEST_SLOT, width * 4 // 5)
+    def render(self, view: View, tokens: int | None = None) -> tuple[str, str]:
+        """The system and user messages, which must fit `tokens`."""
+        self._check()
+        system, user = self._fill(view.prompt, view.slots)
+        if view.as_json or view.refusal:
+            user += "\n" + self._fill("retry", {"as_json": view.as_json, "reason": view.refusal})[1]
+        if tokens is not None and len(f"{system}\n{user}".encode()) > tokens * BYTES_PER_TOKEN:
+            raise TooLong(
+                "what it had to read does not fit the model's context, so it was not read: "
+                "raise MOOT_CONTEXT_TOKENS"
+            )
+        return system, user
 
-    def _template(self, name: str) -> str:
+    def digest(self) -> str:
+        """Of every prompt as it is now."""
+        return digest([self._text(name) for name in _names(BUILT_IN)])
+
+    def _check(self) -> None:
+        """A file that replaces nothing would otherwise be ignored without a word."""
+        own = {name for name in _names(self.folder) if name.islower()} if self.folder else set()
+        # A protocol of the user's keeps its prompts in a folder of its own.
+        known = _names(BUILT_IN)
+        rooms = {name.rpartition("/")[0] for name in known}
+        for name in sorted(own - set(known)):
+            if name.rpartition("/")[0] in rooms:
+                raise BadInput(
+                    f"{self.folder}/{name}.md replaces no prompt. "
+                    f"Give it the path of one in {BUILT_IN}, or take it out."
+                )
+
+    def _fill(self, name: str, slots: Mapping[str, object]) -> tuple[str, str]:
+        texts = ["", *DIVIDER.split(self._text(name), maxsplit=1)][-2:]
+        try:
+            system, user = (_compiled(text).render(slots).strip() for text in texts)
+        except TemplateError as error:
+            raise BadInput(
+                f"The prompt {name}.md cannot be filled: {error}. "
+                f"Its slots are: {', '.join(slots) or 'none'}."
+            ) from error
+        return system, user
+
+    def _text(self, name: str) -> str:
         if self.folder and (own := self.folder / f"{name}.md").exists():
             try:
-                return read_text(own).strip()
+                return read_text(own)
             except Unreadable as error:
                 raise BadInput(f"{own}: {error}.") from error
-        return files("moot_orchestrator").joinpath(f"prompts/{name}.md").read_text("utf-8").strip()
+        return (BUILT_IN / f"{name}.md").read_text("utf-8")
 
 
-def _fill(template: str, part: Part, width: int) -> str:
-    def slot(match: re.Match[str]) -> str:
-        if match[1] not in part.slots:
-            raise BadInput(
-                f"The prompt {part.template}.md has an unknown slot {match[0]}. "
-                f"Use only: {', '.join(part.slots) or 'none'}."
-            )
-        return _as_data(part.slots, match[1], width)
-
-    # A line whose slots are all empty has nothing to say.
-    lines = [
-        line
-        for line in template.splitlines()
-        if not SLOT.search(line) or any(part.slots.get(n) != "" for n in SLOT.findall(line))
-    ]
-    return SLOT.sub(slot, "\n".join(lines))
+def digest(part: object) -> str:
+    return hashlib.sha256(json.dumps(part).encode()).hexdigest()[:16]
 
 
-def _as_data(slots: Mapping[str, object], name: str, width: int) -> str:
+def _names(folder: Path) -> list[str]:
+    return sorted(f.relative_to(folder).with_suffix("").as_posix() for f in folder.rglob("*.md"))
+
+
+def _as_data(value: object) -> str:
     """On one line, so that a document cannot forge a line of the prompt."""
-    text = MARKUP.sub(r"\g<0> ", " ".join(str(slots[name]).split()))
-    return text if len(text) <= width else text[:width] + "…"
+    return MARKUP.sub(r"\g<0> ", " ".join(str(value).split()))
+
+
+@lru_cache(maxsize=256)
+def _compiled(text: str) -> Template:
+    environment = SandboxedEnvironment(
+        trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined, finalize=_as_data
+    )
+    return environment.from_string(text)

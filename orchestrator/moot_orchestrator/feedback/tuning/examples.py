@@ -15,7 +15,6 @@ from moot_orchestrator.llm import recall
 from moot_orchestrator.llm.templates import Prompts
 from moot_orchestrator.steps import Answer, Choose, NextSteps, Write
 
-ROOM = 10**6  # tokens, so that no view is cut
 GOOD = {"sound", "precise", "usable"}
 
 
@@ -43,13 +42,13 @@ class Example(BaseModel, frozen=True):
 def of(
     debate: Debate, protocol: NextSteps, prompts: Prompts, labels: Mapping[str, Sequence[Label]]
 ) -> Iterator[Example]:
-    for step, turn in _asked(debate, protocol):
+    for step, turn in _asked(debate, protocol, prompts):
         assert turn.call
         marked = labels.get(_item(debate, turn), ())
         marked = [label for label in marked if not label.model_labelled] or marked
         votes = sum(1 if GOOD & set(label.marks) else -1 for label in marked)
         if replies := _replies(debate, step, turn, votes > 0 if votes else None):
-            system, user = prompts.render(step.view, ROOM)
+            system, user = prompts.render(step.view)
             objected = debate.objections and "objection" in turn.key
             yield Example(
                 role=seat(turn.role)[0],
@@ -69,14 +68,16 @@ def of(
             )
 
 
-def _asked(debate: Debate, protocol: NextSteps) -> Iterator[tuple[Choose | Write, Turn]]:
+def _asked(
+    debate: Debate, protocol: NextSteps, prompts: Prompts
+) -> Iterator[tuple[Choose | Write, Turn]]:
     """Less the turns that a later version of the protocol would ask otherwise."""
     first, *rest = debate.turns.values()
     now = state.fold([first])
     for turn in rest:
         if (call := turn.call) and call.reply is not None and not call.recalled:
             step = next((step for step in protocol(now) if step.key == turn.key), None)
-            if isinstance(step, Choose | Write) and recall.signature(step) == call.view:
+            if isinstance(step, Choose | Write) and recall.was_asked(call, step, prompts):
                 yield step, turn
         now = state.step(now, turn)
 

@@ -10,8 +10,8 @@ from moot_graph.moves.payload import Hit
 from moot_graph.state import PROPONENT, SKEPTIC, Debate
 from moot_orchestrator import referee
 from moot_orchestrator.hearing import opening
-from moot_orchestrator.hearing.judgments import REFEREE
 from moot_orchestrator.protocol import Agenda, Together
+from moot_orchestrator.referee import REFEREE
 from moot_orchestrator.steps import Answer, Choose, Decide, Look
 
 if TYPE_CHECKING:

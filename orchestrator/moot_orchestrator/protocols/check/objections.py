@@ -10,7 +10,7 @@ from moot_knowledge.language.words import stems
 from moot_knowledge.proof import wording
 from moot_orchestrator import verifying
 from moot_orchestrator.hearing import examination, rulings
-from moot_orchestrator.hearing.judgments import REFEREE
+from moot_orchestrator.referee import REFEREE
 from moot_orchestrator.report.translations import Wording
 from moot_orchestrator.steps import Decide, Step
 

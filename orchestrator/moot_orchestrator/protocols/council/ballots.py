@@ -7,7 +7,7 @@ from moot_graph.moves.deliberation import Ballot
 from moot_graph.state import Debate
 from moot_orchestrator.hearing import views
 from moot_orchestrator.protocols.council.tally import VOTERS, Tally, plan_of
-from moot_orchestrator.steps import Answer, Choose, Part, View
+from moot_orchestrator.steps import Answer, Choose, View
 
 
 def steps(debate: Debate) -> Iterator[Choose]:
@@ -15,21 +15,24 @@ def steps(debate: Debate) -> Iterator[Choose]:
     # A small model chooses better between words than between letters.
     labels = ["Proceed"] if len(tally.allowed) == 1 else ascii_uppercase
     options = dict(zip(labels, tally.allowed, strict=False)) | {"Wait": 0}
-    parts = []
-    for label, n in options.items():
-        plan = tally.plans[n - 1] if n else "do nothing for now"
-        parts.append(Part("council_option", {"label": label, "plan": plan}))
-        parts += [
-            Part("council_point", {"side": docket.side, "claim": docket.claim.statement})
-            for docket in tally.standing
-            if plan_of(docket) == n
-        ]
+    plans = [
+        {
+            "label": label,
+            "text": tally.plans[n - 1] if n else "do nothing for now",
+            "points": [
+                {"side": docket.side, "claim": docket.claim.statement}
+                for docket in tally.standing
+                if plan_of(docket) == n
+            ],
+        }
+        for label, n in options.items()
+    ]
 
     def read(answer: Answer) -> Ballot:
         shares = answer.shares or {answer.word: 1.0}
         return Ballot(shares={n: round(shares.get(label, 0), 4) for label, n in options.items()})
 
     for role in VOTERS:
-        ask = Part("council_vote", {"seat": role.title(), "options": views.listed(list(options))})
-        view = View(Part("council_system", {}), [*parts, ask])
+        slots = {"plans": plans, "seat": role.title(), "options": views.listed(list(options))}
+        view = View("council/vote", slots)
         yield Choose(f"ballot/{role}", role, view, list(options), read)

@@ -11,7 +11,6 @@ from moot_knowledge.language.kinds import possible_kinds
 from moot_knowledge.proof import wording
 from moot_orchestrator import referee, verifying
 from moot_orchestrator.hearing import examination, opening, rulings, views
-from moot_orchestrator.hearing.judgments import REFEREE
 from moot_orchestrator.protocols.council.tally import (
     ARBITER,
     BACKED,
@@ -19,6 +18,7 @@ from moot_orchestrator.protocols.council.tally import (
     authority,
     open_dispute,
 )
+from moot_orchestrator.referee import REFEREE
 from moot_orchestrator.steps import Answer, Choose, Decide, Look, Step
 
 if TYPE_CHECKING:

@@ -11,12 +11,12 @@ from moot_graph.moves.deliberation import Plans
 from moot_graph.moves.payload import Hit, Side
 from moot_graph.quote import Quote
 from moot_graph.state import PROPONENT, Debate
-from moot_orchestrator.hearing import opening, phrases, views
+from moot_orchestrator.hearing import opening, phrases
 from moot_orchestrator.hearing.motion import is_open_ended
 from moot_orchestrator.llm.replies import schema
 from moot_orchestrator.protocol import Agenda, Together
 from moot_orchestrator.protocols.council.tally import ARBITER, authority, plans_of
-from moot_orchestrator.steps import Answer, Choose, Decide, Look, Part, Refused, View, Write
+from moot_orchestrator.steps import Answer, Choose, Decide, Look, Refused, View, Write
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
@@ -31,10 +31,6 @@ BEARINGS: dict[str, Side | Literal["beside"]] = {
     "Drawback": "against",
     "Neither": "beside",
 }
-
-
-def view(plan: str, *parts: Part) -> View:
-    return View(Part("council_system", {}), [Part("council_plan", {"plan": plan}), *parts])
 
 
 def steps(debate: Debate) -> Agenda:
@@ -80,7 +76,7 @@ def _screen(n: int, plan: str, quote: Quote) -> Choose:
         bearing = BEARINGS[answer.word] if answer.is_sure(answer.word, 0.5) else "beside"
         return Screening(quote=quote.id, bearing=bearing, confidence=answer.confidence)
 
-    asked = view(plan, views.sentence(quote), Part("council_screen", {}))
+    asked = View("council/plan_screen", {"plan": plan, "quote": quote.text})
     return Choose(f"screen/{n}/{quote.id}", ARBITER, asked, list(BEARINGS), read)
 
 
@@ -96,8 +92,7 @@ def _propose(debate: Debate, wanted: int) -> Write:
             raise Refused("name new plans, with no figure or name that the quotes lack")
         return Plans(plans=tuple(plans.values()))
 
-    ask = Part("council_propose", {"question": question, "n": wanted, "given": "; ".join(given)})
-    shown = [views.sentence(quote, n) for n, quote in enumerate(quotes, 1)]
+    slots = {"question": question, "n": wanted, "given": "; ".join(given)}
     shape = schema(plans=Annotated[list[str], Field(min_length=wanted, max_length=wanted)])
-    asked = View(Part("council_system", {}), [*shown, ask])
+    asked = View("council/propose", {"quotes": [quote.text for quote in quotes], **slots})
     return Write("plans", PROPONENT, asked, shape, 20 + 40 * wanted, read)

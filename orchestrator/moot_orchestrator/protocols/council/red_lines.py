@@ -10,12 +10,12 @@ from moot_graph.moves.setup import RedLine
 from moot_graph.quote import Quote
 from moot_graph.state import Debate
 from moot_knowledge.language.words import stems
-from moot_orchestrator.hearing import opening, views
+from moot_orchestrator.hearing import opening
 from moot_orchestrator.llm.replies import schema
 from moot_orchestrator.protocol import Agenda, Together
 from moot_orchestrator.protocols.council import plans, statements
 from moot_orchestrator.protocols.council.tally import ARBITER, AUDITOR, authority, plans_of
-from moot_orchestrator.steps import Answer, Choose, Decide, Look, Part, Write
+from moot_orchestrator.steps import Answer, Choose, Decide, Look, View, Write
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
@@ -55,7 +55,7 @@ async def _about(debate: Debate, plan: str, text: str, k: int, library: "Library
 
 def _audit(debate: Debate, n: int, plan: str, line: RedLine) -> Agenda:
     place = debate.open.setup.red_lines.index(line) + 1
-    key, rule = f"audit/{n}/{place}", Part("council_rule", {"rule": line.text})
+    key = f"audit/{n}/{place}"
     yield Look(key, AUDITOR, partial(_about, debate, plan, line.text, READ))
 
     def read(quote: Quote, findings: dict[str, Finding], answer: Answer) -> Audit:
@@ -70,7 +70,7 @@ def _audit(debate: Debate, n: int, plan: str, line: RedLine) -> Agenda:
         # A veto is final, so a quote with none of the rule's own words can only raise a doubt.
         direct = bool(terms & stems(quote.text))
         for role, ask, findings in (AUDITOR, "audit", FINDINGS), (ARBITER, "confirm", CONFIRMS):
-            view = plans.view(plan, rule, views.sentence(quote), Part(f"council_{ask}", {}))
+            view = View(f"council/{ask}", {"plan": plan, "rule": line.text, "quote": quote.text})
             step = f"{key}/{k}/{role}"
             yield Choose(step, role, view, list(findings), partial(read, quote, findings))
             finding = (audit := debate.move(step, Audit)) and audit.finding
@@ -87,8 +87,8 @@ def _audit(debate: Debate, n: int, plan: str, line: RedLine) -> Agenda:
 def _rate(debate: Debate, n: int, plan: str) -> Agenda:
     key = f"hazards/{n}"
     yield Look(key, AUDITOR, partial(_about, debate, plan, f"{plan}: {HAZARDS}", RATED_FROM))
-    quotes = [views.sentence(hit.quote, k) for k, hit in enumerate(opening.hits(debate, key), 1)]
-    view = plans.view(plan, Part("council_scale", {}), *quotes, Part("council_rate", {}))
+    quotes = [hit.quote.text for hit in opening.hits(debate, key)]
+    view = View("council/rate", {"plan": plan, "quotes": quotes})
     shape = schema(
         **dict.fromkeys(("safety_risk", "financial_risk", "confidence"), statements.SCALE)
     )

@@ -11,7 +11,7 @@ from moot_orchestrator.llm.replies import schema
 from moot_orchestrator.protocol import Agenda, Together
 from moot_orchestrator.protocols.council import plans
 from moot_orchestrator.protocols.council.tally import SIDES, plans_of
-from moot_orchestrator.steps import Part, Write
+from moot_orchestrator.steps import View, Write
 
 SCALE = list(range(11))
 RATED = {"confidence": SCALE, "safety_risk": SCALE, "financial_risk": SCALE}
@@ -50,6 +50,6 @@ def _plead(debate: Debate, role: str, round_: int, plan: int, quote: Quote) -> W
             rating=rating(plan, reply),
         )
 
-    ask = Part("council_plead", {"side": SIDES[role]})
-    view = plans.view(every[plan - 1], Part("council_scale", {}), *views.cited([quote]), ask)
+    slots = {"plan": every[plan - 1], "quote": views.cited(quote), "side": SIDES[role]}
+    view = View("council/plead", slots)
     return Write(f"assert/{key}", role, view, schema(claim=str, **RATED), 160, read)

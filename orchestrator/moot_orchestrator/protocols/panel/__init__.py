@@ -4,11 +4,11 @@ from functools import partial
 
 from moot_graph.state import Debate
 from moot_orchestrator.hearing import end_conditions, opening, recommendation
-from moot_orchestrator.hearing.judgments import REFEREE
 from moot_orchestrator.protocol import Agenda, Protocol, Together
 from moot_orchestrator.protocols.panel import exchanges, research, scores
 from moot_orchestrator.protocols.panel.report import report
 from moot_orchestrator.protocols.panel.seats import fill, seats
+from moot_orchestrator.referee import REFEREE
 from moot_orchestrator.steps import Look
 
 TAXONOMY = ("empirical", "causal", "economic", "legal", "ethical", "practical", "precedent")

@@ -6,10 +6,10 @@ from typing import Any
 from moot_graph.moves.deliberation import FollowUp, Rebuttal, Reflection
 from moot_graph.standing import standings
 from moot_graph.state import Debate, Docket
-from moot_orchestrator.hearing import examination, phrases, views
+from moot_orchestrator.hearing import examination, phrases
 from moot_orchestrator.llm.replies import schema
 from moot_orchestrator.protocols.panel.seats import Seat
-from moot_orchestrator.steps import Part, Step, Write
+from moot_orchestrator.steps import Step, Write
 
 POINTS = 8
 CONCEDED = "its source does say that"
@@ -24,7 +24,7 @@ def ask(seat: Seat, round_: int) -> Write:
         return FollowUp(question=question, to=seat.opponent(round_).name)
 
     asked = " ".join(move.question for move in debate.moves(FollowUp)[: round_ - 1])
-    view = seat.view(*map(_point, points), Part("panel_ask", {"asked": asked}))
+    view = seat.view("panel/question", points=_points(points), asked=asked)
     return Write(seat.key(round_, "ask"), seat.role, view, schema(question=str), 80, read)
 
 
@@ -42,7 +42,7 @@ def rebut(seat: Seat, docket: Docket) -> Iterator[Step]:
         )
 
     if docket.side:
-        view = seat.view(Part("claim", {"claim": docket.claim.statement}), Part("panel_rebut", {}))
+        view = seat.view("panel/rebut", claim=docket.claim.statement)
         yield Write(
             f"{docket.id}/rebuttal", seat.role, view, schema(concede=str, but=str), 140, read
         )
@@ -60,9 +60,7 @@ def reflect(seat: Seat, round_: int) -> Write:
 
     sure = list(range(50, 101, 5))
     shape = schema(answer=["Yes", "No"], sure=sure, would_change_my_mind=str)
-    # The points come first, so that a server reads them once for all personas.
-    view = seat.view(Part("panel_reflect", {}))
-    view = views.view(seat.debate, *map(_point, points), *view.user)
+    view = seat.view("panel/reflect", points=_points(points))
     return Write(seat.key(round_, "reflect"), seat.role, view, shape, 120, read)
 
 
@@ -72,9 +70,11 @@ def _standing(debate: Debate, round_: int) -> list[Docket]:
     return [docket for docket in heard if claims[docket.id].status == "anchor"][-POINTS:]
 
 
-def _point(docket: Docket) -> Part:
-    slots = {"side": f"{str(docket.side).capitalize()} ({docket.kind})"}
-    return Part("panel_point", slots | {"claim": docket.claim.statement})
+def _points(dockets: list[Docket]) -> list[dict[str, object]]:
+    return [
+        {"side": str(d.side).capitalize(), "kind": d.kind, "claim": d.claim.statement}
+        for d in dockets
+    ]
 
 
 def _known(seat: Seat, dockets: list[Docket]) -> str:

@@ -12,7 +12,7 @@ from moot_knowledge.proof import wording
 from moot_orchestrator.hearing import claims, opening, phrases, views
 from moot_orchestrator.llm.replies import schema
 from moot_orchestrator.protocols.panel.seats import LENSES, Seat, persona_view, seats
-from moot_orchestrator.steps import Beyond, Consult, Decide, Look, Part, Step, Write
+from moot_orchestrator.steps import Beyond, Consult, Decide, Look, Step, Write
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
@@ -127,10 +127,8 @@ def _consult(seat: Seat, round_: int, quotes: list[Quote]) -> Write:
         note = phrases.usable(reply.why, f"{quote.text} {debate.open.question}")
         return Advice(to=seat.role, quote=quote.id, note=note)
 
-    shown = [views.sentence(quote, n) for n, quote in enumerate(quotes, 1)]
-    view = persona_view(
-        debate, colleague, *shown, Part("panel_advise", {"side": seat.side(round_)})
-    )
+    shown = [quote.text for quote in quotes]
+    view = persona_view(debate, colleague, "panel/advise", quotes=shown, side=seat.side(round_))
     shape = schema(id=list(range(1, len(quotes) + 1)), why=str)
     return Write(
         seat.key(round_, "colleague"), f"colleague:{colleague.name}", view, shape, 100, read
@@ -159,5 +157,5 @@ def _argue(seat: Seat, round_: int, quote: Quote, advice: Advice | None) -> Writ
         "tags": views.listed(tags),
         "keep": wording.to_keep(quote),
     }
-    view = seat.view(*views.cited([quote]), Part("panel_argue", slots))
+    view = seat.view("panel/argue", quote=views.cited(quote), **slots)
     return Write(seat.key(round_, "argue"), seat.role, view, schema(claim=str, tag=tags), 140, read)

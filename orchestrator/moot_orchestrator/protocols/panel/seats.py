@@ -9,7 +9,7 @@ from moot_graph.moves.payload import Side
 from moot_graph.moves.setup import Persona
 from moot_graph.state import Debate, opposite
 from moot_orchestrator.hearing import views
-from moot_orchestrator.steps import Part, View
+from moot_orchestrator.steps import View
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
@@ -67,14 +67,13 @@ class Seat:
             return every[0] if self.place else every[1 + (round_ - 1) % (len(every) - 1)]
         return every[(self.place + 1) % len(every)]
 
-    def view(self, *parts: Part) -> View:
-        return persona_view(self.debate, self.persona, *parts)
+    def view(self, prompt: str, /, **slots: object) -> View:
+        return persona_view(self.debate, self.persona, prompt, **slots)
 
 
-def persona_view(debate: Debate, persona: Persona, *parts: Part) -> View:
+def persona_view(debate: Debate, persona: Persona, prompt: str, /, **slots: object) -> View:
     lens = LENSES[max(LENSES, key=lambda weight: getattr(persona, weight))]
-    who = Part("panel_persona", {"outlook": persona.outlook, "lens": lens})
-    return views.view(debate, who, *parts, *views.in_language(debate))
+    return views.view(debate, prompt, outlook=persona.outlook, lens=lens, **slots)
 
 
 def seats(debate: Debate) -> list[Seat]:

@@ -11,8 +11,8 @@ from moot_graph.quote import Quote
 from moot_graph.state import SKEPTIC, Debate
 from moot_orchestrator import referee
 from moot_orchestrator.hearing import examination, opening, rulings
-from moot_orchestrator.hearing.judgments import REFEREE
 from moot_orchestrator.protocol import Agenda, Protocol, Together
+from moot_orchestrator.referee import REFEREE
 from moot_orchestrator.steps import Answer, Choose, Look
 
 if TYPE_CHECKING:

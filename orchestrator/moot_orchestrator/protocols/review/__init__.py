@@ -7,10 +7,10 @@ from moot_graph.verdict import outcome
 from moot_knowledge.mcp_tools.options import COLLECTION
 from moot_orchestrator import referee
 from moot_orchestrator.hearing import end_conditions
-from moot_orchestrator.hearing.judgments import REFEREE
 from moot_orchestrator.protocol import INTERRUPTED, Agenda, Protocol, Together, due
 from moot_orchestrator.protocols.review import moderator, report, specialists
 from moot_orchestrator.protocols.review.specialists import MODERATOR
+from moot_orchestrator.referee import REFEREE
 from moot_orchestrator.report.brief import Brief
 from moot_orchestrator.steps import Answer, Choose, Decide
 

@@ -9,11 +9,11 @@ from moot_graph.moves.deliberation import Draft, FollowUp, Signoff, Tool, ToolCa
 from moot_graph.state import Debate, Docket, seat
 from moot_knowledge.language.words import stems
 from moot_orchestrator.hearing import phrases
-from moot_orchestrator.hearing.judgments import YES_NO
 from moot_orchestrator.llm.replies import schema
 from moot_orchestrator.protocols.review import specialists
 from moot_orchestrator.protocols.review.specialists import MODERATOR, view
-from moot_orchestrator.steps import Answer, Choose, Part, Refused, Write
+from moot_orchestrator.referee import YES_NO
+from moot_orchestrator.steps import Answer, Choose, Refused, Write
 
 NONE = "none"
 DRAFTS = 2
@@ -53,14 +53,11 @@ def ask(debate: Debate, n: int) -> Write:
         question = question or f"What does {tool.name} show?"
         return FollowUp(kind=reply.kind, question=question, to=name, tool=tool.name)
 
-    listed = [
-        Part("review_tool", {"name": k, "description": t.description})
-        for k, (_, t) in tools.items()
-    ]
+    listed = [{"name": k, "description": t.description} for k, (_, t) in tools.items()]
     # First data may look conclusive and be wrong, so one follow-up is always made.
     none = NONE if n > 1 else ""
     shown = view(
-        debate, *_shown(findings(debate)), *listed, Part("review_moderate", {"none": none})
+        debate, "review/moderate", findings=_shown(findings(debate)), tools=listed, none=none
     )
     shape = schema(tool=[*tools, *[NONE] * bool(none)], question=str, kind=["gap", "contradiction"])
     return Write(f"follow/{n}", MODERATOR, shown, shape, 140, read)
@@ -88,9 +85,9 @@ def draft(debate: Debate, n: int) -> Write:
     against = " ".join(
         docket.claim.statement for docket in findings(debate) if docket.author in objectors
     )
-    task = Part("review_draft", {"objections": against, "verbs": "|".join(verbs)})
+    slots = {"findings": _shown(found), "objections": against, "verbs": "|".join(verbs)}
     shape = schema(finding=list(range(1, len(found) + 1)), cause=str, verb=verbs, what=str)
-    return Write(f"draft/{n}", MODERATOR, view(debate, *_shown(found), task), shape, 180, read)
+    return Write(f"draft/{n}", MODERATOR, view(debate, "review/draft", **slots), shape, 180, read)
 
 
 def signoffs(debate: Debate, n: int, draft: Draft) -> Iterator[Choose]:
@@ -99,12 +96,12 @@ def signoffs(debate: Debate, n: int, draft: Draft) -> Iterator[Choose]:
     def read(aspect: Aspect, answer: Answer) -> Signoff:
         return Signoff(aspect=aspect, agrees=answer.word == "Yes")
 
-    shown = Part("review_shown", {"cause": draft.cause, "action": draft.action})
+    shown = {"cause": draft.cause, "action": draft.action}
     for name in debate.open.setup.specialists:
         role = specialists.role(name)
         if data := " ".join(d.quote.text for d in findings(debate) if d.author == role):
             for aspect in ASPECTS:
-                asked = view(debate, shown, Part(f"review_{aspect}", {"text": data}))
+                asked = view(debate, "review/sign", text=data, aspect=aspect, **shown)
                 yield Choose(
                     f"sign/{n}/{name}/{aspect}", role, asked, YES_NO, partial(read, aspect)
                 )
@@ -135,11 +132,12 @@ def _reason(debate: Debate, docket: Docket) -> str | None:
     return None
 
 
-def _shown(found: list[Docket]) -> Iterator[Part]:
+def _shown(found: list[Docket]) -> list[dict[str, str]]:
     """As the records have them, which no rewording can have bent."""
-    for n, docket in enumerate(found, 1):
-        who = seat(docket.author)[1] + " (follow-up)" * (docket.claim.round > 1)
-        yield Part("review_finding", {"n": n, "who": who, "text": docket.quote.text})
+    return [
+        {"who": seat(d.author)[1] + " (follow-up)" * (d.claim.round > 1), "text": d.quote.text}
+        for d in found
+    ]
 
 
 def _known(debate: Debate) -> str:

@@ -15,23 +15,23 @@ from moot_knowledge.proof import wording
 from moot_orchestrator import verifying
 from moot_orchestrator.hearing import phrases
 from moot_orchestrator.llm.replies import schema
-from moot_orchestrator.steps import Beyond, Consult, Decide, Part, Step, View, Write
+from moot_orchestrator.steps import Beyond, Consult, Decide, Step, View, Write
 
 MODERATOR = "moderator"
 TYPES: dict[str, Any] = {"integer": int, "number": float, "boolean": bool}
 
 
-def view(debate: Debate, *parts: Part) -> View:
-    return View(Part("review_system", {"question": debate.open.question}), parts)
+def view(debate: Debate, prompt: str, /, **slots: object) -> View:
+    return View(prompt, {"question": debate.open.question, **slots})
 
 
 def role(name: str) -> str:
     return f"specialist:{name}"
 
 
-def seat(debate: Debate, name: str, asked: str = "") -> Part:
+def seat(debate: Debate, name: str, asked: str = "") -> dict[str, str]:
     focus = debate.open.setup.specialists[name].focus
-    return Part("review_specialist", {"name": name, "focus": focus, "asked": asked})
+    return {"name": name, "focus": focus, "asked": asked}
 
 
 def tools(debate: Debate, name: str) -> tuple[Tool, ...]:
@@ -69,8 +69,7 @@ def query(
     yield Consult(f"{key}/result", role(name), run)
     result = debate.move(f"{key}/result", ToolResult)
     if quotes := sorted((h.quote for h in result.hits) if result else (), key=lambda q: q.start):
-        rows = [Part("review_row", {"n": n, "text": q.text}) for n, q in enumerate(quotes, 1)]
-        shown = view(debate, who, *rows, Part("review_find", {}))
+        shown = view(debate, "review/find", records=[quote.text for quote in quotes], **who)
         shape = schema(id=list(range(1, len(quotes) + 1)), finding=str)
         read = partial(_finding, debate, claim, round_, quotes)
         yield Write(f"assert/{claim}", role(name), shown, shape, 140, read)
@@ -78,7 +77,7 @@ def query(
         yield from verifying.steps(debate, docket, "result")
 
 
-def _arguments(debate: Debate, key: str, name: str, who: Part, tool: Tool) -> Step:
+def _arguments(debate: Debate, key: str, name: str, who: dict[str, str], tool: Tool) -> Step:
     known = tool.parameters.get("properties") or {}
     needed = {field: known.get(field) or {} for field in tool.parameters.get("required") or ()}
     if not needed:
@@ -93,7 +92,7 @@ def _arguments(debate: Debate, key: str, name: str, who: Part, tool: Tool) -> St
     def read(reply: Any) -> ToolCall:
         return ToolCall(tool=tool.name, arguments=reply.model_dump(by_alias=True))
 
-    shown = view(debate, who, Part("review_call", slots))
+    shown = view(debate, "review/call", **who, **slots)
     return Write(key, role(name), shown, schema(**fields), 40 + 60 * len(needed), read)
 
 

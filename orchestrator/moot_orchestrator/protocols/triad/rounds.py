@@ -13,7 +13,7 @@ from moot_knowledge.proof import wording
 from moot_orchestrator.hearing import opening, views
 from moot_orchestrator.hearing.claims import screen, worded
 from moot_orchestrator.llm.replies import schema
-from moot_orchestrator.steps import Decide, Part, Step, Write
+from moot_orchestrator.steps import Decide, Step, Write
 
 CLAIM_TOKENS = 120
 # A reading this sure ends the search early.
@@ -136,11 +136,16 @@ def _assert(debate: Debate, round_: int, shown: Sequence[Quote], fallen: Docket 
             draft_fault=str(fault) if fault else None,
         )
 
-    parts = views.cited(shown)
+    revised = None
     if fallen and any(_could_revise(debate, fallen, quote) for quote in shown):
-        slots = {"claim": fallen.claim.statement, "reason": fallen.upheld[0].reason}
-        parts.append(Part("revise", slots))
-    keep = wording.to_keep(shown[0]) if len(shown) == 1 else ""
-    view = views.view(debate, *parts, Part("assert", {"side": debate.side_of(role), "keep": keep}))
+        revised = {"claim": fallen.claim.statement, "reason": fallen.upheld[0].reason}
+    view = views.view(
+        debate,
+        "triad/assert",
+        quotes=[views.cited(quote) for quote in shown],
+        fallen=revised,
+        side=debate.side_of(role),
+        keep=wording.to_keep(shown[0]) if len(shown) == 1 else "",
+    )
     shape = schema(id=list(range(1, len(shown) + 1)), claim=str)
     return Write(f"assert/{round_}", role, view, shape, CLAIM_TOKENS, read)
