@@ -57,7 +57,7 @@ def ask(debate: Debate, n: int) -> Write:
     # First data may look conclusive and be wrong, so one follow-up is always made.
     none = NONE if n > 1 else ""
     shown = view(
-        debate, "review/moderate", findings=_shown(findings(debate)), tools=listed, none=none
+        debate, "review/moderate", findings=_shown(findings(debate)), tools=listed, enough=none
     )
     shape = schema(tool=[*tools, *[NONE] * bool(none)], question=str, kind=["gap", "contradiction"])
     return Write(f"follow/{n}", MODERATOR, shown, shape, 140, read)
