@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import moot
-from moot_knowledge.ingestion import folders, metadata
-from moot_knowledge.ingestion.folders import Document
+from moot_knowledge.ingestion import documents, folders, metadata
+from moot_knowledge.ingestion.documents import Document
+from moot_knowledge.ingestion.lists import Lists
 from moot_knowledge.ingestion.sentences import sentences
-from moot_knowledge.ingestion.sources_csv import Sources
 from moot_knowledge.language.detection import language_of
 from moot_knowledge.readers.file_text import decode
 
@@ -20,7 +20,11 @@ def found(text, publisher="Prime Minister (Alex Stone)"):
 
 
 def row_of(folder, name):
-    return Sources(folder, [folder / name]).row(folder / name)
+    (folder / name).touch()
+    intake = folders.intake(folder)
+    [file] = (file for file in intake.files if file.name == name)
+    row = Lists(intake, None).of(file).row
+    return row and row.fields
 
 
 @pytest.mark.parametrize(
@@ -42,6 +46,7 @@ def test_sources_csv_reads_the_same_however_it_was_saved(tmp_path, table, place)
 
 def test_a_row_names_its_file_from_the_folder_or_from_the_table(tmp_path):
     (tmp_path / "sources.csv").write_text("file,date\na.txt,2020\ndocs\\b.txt,2021\n")
+    (tmp_path / "docs").mkdir()
     assert [row_of(tmp_path / "docs", n)["date"] for n in ("a.txt", "b.txt")] == ["2020", "2021"]
     assert row_of(tmp_path, "docs/a.txt") == {"date": "2020"}
 
@@ -98,7 +103,7 @@ def test_front_matter_is_read_and_is_not_evidence(tmp_path, encoding, newline):
         "Die Größe der Tüten fiel stark.",
     ]
     (tmp_path / "a.md").write_bytes(newline.join(lines).encode(encoding))
-    [document] = folders.read("a.md", (tmp_path / "a.md").read_bytes(), {})
+    [document] = documents.read("a.md", (tmp_path / "a.md").read_bytes())
     assert (document.publisher, document.date, document.scope) == (*ROW.values(), ("eu", "no"))
     assert [sentence.text for sentence in sentences(document)] == [lines[-1]]
 

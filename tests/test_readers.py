@@ -346,7 +346,7 @@ def test_size_unpacked_size_and_pages_are_limited(monkeypatch, tmp_path):
     monkeypatch.setattr(pdf_reader, "MAX_PAGES", 1)
     (tmp_path / "a.txt").write_text(SAID)
     with pytest.raises(Unreadable, match="too large"):
-        folders.load(tmp_path / "a.txt")
+        folders.intake(tmp_path).files[0].load()
     with pytest.raises(Unreadable, match=r"too large.*unpacked"):
         read("a.epub", epub([" " * 10_000]))
     with pytest.raises(Unreadable, match=r"too large.*pages"):

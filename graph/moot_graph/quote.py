@@ -4,7 +4,7 @@ import datetime
 import hashlib
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 Kind = Literal["result", "theory", "forecast", "opinion"]
 Grade = Literal["A", "B", "C", "unknown"]
@@ -36,7 +36,9 @@ class Quote(Value, frozen=True):
     second_hand: bool = False
     locator: str | None = None  # a timestamp, a table's row or a chapter
     tier: int | None = None  # the source's authority, from 1, the highest
-    origin: str | None = None  # the source that this document duplicates
+    origin: str | None = None  # the source that it counts as, where that is not its publisher
+    # Read from a picture. Written only when true, so that earlier debates' evidence is the same.
+    ocr: bool = Field(default=False, exclude_if=lambda ocr: not ocr)
 
     @property
     def fingerprint(self) -> str:

@@ -22,6 +22,11 @@ WITH e, uses, document, head(collect(r)) AS retraction, head(COLLECT {
 WITH e, uses, retraction, later, CASE
   WHEN retraction IS NOT NULL THEN 'retracted'
   WHEN coalesce(document.current, true) THEN null
+  // It was read again, and its text and metadata are the same.
+  WHEN EXISTS {
+    MATCH (now:MootDocument {version: document.version})
+    WHERE now.collection = document.collection AND now.path = document.path AND now.current
+  } THEN null
   WHEN EXISTS {
     MATCH (now:MootDocument {path: document.path})
     WHERE now.collection = document.collection AND now.current

@@ -5,5 +5,5 @@ WHERE s.start > first.start
 WITH d, s ORDER BY s.start LIMIT $k
 RETURN s {.id, .text, .start, .end, .speaker, .context, .second_hand, .page, .locator,
   document: d.path, version: d.version, title: d.title, publisher: d.publisher, date: d.date,
-  url: d.url, tier: d.tier, origin: d.origin} AS quote,
+  url: d.url, tier: d.tier, origin: d.origin, ocr: coalesce(s.ocr, false)} AS quote,
   s.embedding AS embedding, 2 * vector.similarity.cosine(s.embedding, $vector) - 1 AS score

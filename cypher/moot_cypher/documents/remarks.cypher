@@ -1,5 +1,6 @@
-// The documents at or under a path that are copies, or were read only in part.
+// What the report says of the documents at or under a path.
 MATCH (d:MootDocument {collection: $collection, current: true})
 WHERE (d.file = $root OR d.file STARTS WITH $root + '/')
-  AND (d.original IS NOT NULL OR d.note IS NOT NULL)
-RETURN d.path AS path, d.original AS original, d.note AS note ORDER BY path
+  AND coalesce(d.original, d.note, d.left_out, d.taken) IS NOT NULL
+RETURN d {.path, .original, .note, .left_out, .taken, .title, .publisher, .date} AS document
+ORDER BY d.path

@@ -4,7 +4,7 @@ MATCH (d:MootDocument)-[:HAS_SENTENCE]->(s:MootSentence {id: id})
 WITH d, s, s.embedding AS own, d.title_embedding AS title
 RETURN s {.id, .text, .start, .end, .speaker, .context, .second_hand, .page, .locator,
   document: d.path, version: d.version, title: d.title, publisher: d.publisher, date: d.date,
-  url: d.url, tier: d.tier, origin: d.origin} AS quote,
+  url: d.url, tier: d.tier, origin: d.origin, ocr: coalesce(s.ocr, false)} AS quote,
   CASE WHEN $embeddings THEN own END AS embedding,
   2 * vector.similarity.cosine(own, $vector) - 1 AS cosine,
   2 * vector.similarity.cosine(title, $vector) - 1 AS title,

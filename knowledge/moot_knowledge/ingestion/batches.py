@@ -83,7 +83,8 @@ def _pack(versions: Iterable[Version]) -> Iterator[Batch]:
                 batch, part = Batch(), None
             if part is None:
                 batch.parts.append(part := {"document": key, "rows": []})
-            row = {"sentence": vars(sentence) | {"id": f"{key}:{sentence.start}"}}
+            more = {"id": f"{key}:{sentence.start}", "ocr": sentence.ocr or None}
+            row = {"sentence": vars(sentence) | more}
             batch.rows.append(row)
             part["rows"].append(row)
             part["stored"] = stored

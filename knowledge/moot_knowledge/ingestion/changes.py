@@ -4,32 +4,36 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain, islice
-from pathlib import Path
 
+from moot_graph.errors import BadInput, one_line
 from moot_graph.storage.store import Row
-from moot_knowledge.ingestion import duplicates, folders
+from moot_knowledge.ingestion import documents, duplicates, outline, urls, zips
 from moot_knowledge.ingestion.batches import Version
-from moot_knowledge.ingestion.folders import Document
-from moot_knowledge.ingestion.sentences import Sentence, sentences
-from moot_knowledge.ingestion.sources_csv import Sources
+from moot_knowledge.ingestion.documents import Document
+from moot_knowledge.ingestion.files import ZIP, File, Intake, Loaded, Unreachable
+from moot_knowledge.ingestion.lists import Listing, Lists
+from moot_knowledge.ingestion.sentences import Omitted, Sentence, sentences
 from moot_knowledge.readers.content import BadRecord
 from moot_knowledge.readers.file_text import Unreadable
+from moot_knowledge.readers.progress import listener
 
 # Raise it when readers or the splitter change: stored documents are then read again.
-READING = 3
+READING = 4
 STORED_FIELDS = (
     *("path", "text", "title", "publisher", "date", "url", "tier"),
     *("version", "language", "note"),
 )
+NOTHING_TO_CITE = "it has no sentence that could be cited"
+READING_SHARE = 0.7  # of the time for a file that is read page by page. The rest is embedding
 Progress = Callable[[float], object]
+Stored = Callable[[str], list[Sentence]]
 
 
 @dataclass
 class Ingested:
-    """Counts are of documents: files, or the records of a JSON Lines file."""
+    """Counts are of documents: files, a ZIP's members, or the records of a JSON Lines file."""
 
     collection: str
     added: int = 0  # new or edited
@@ -39,103 +43,196 @@ class Ingested:
     skipped: dict[str, str] = field(default_factory=dict)  # each file or record with its cause
     duplicates: dict[str, str] = field(default_factory=dict)  # each copy with its original
     warnings: list[str] = field(default_factory=list)
+    left_out: dict[str, str] = field(default_factory=dict)  # reference lists and contents
+    # For each document, its title, publisher and date as {"value": …, "from": …}.
+    taken: dict[str, dict[str, dict[str, str]]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Split:
+    document: Document
+    sentences: list[Sentence]
+    left_out: str | None
+
+    @classmethod
+    def of(cls, document: Document) -> "Split":
+        omitted = Omitted()
+        found = list(sentences(document, omitted))
+        return cls(_noted(document, omitted.note), found, omitted.lists)
+
+    @property
+    def fault(self) -> str | None:
+        notes = filter(None, (self.document.note, self.left_out and f"it has {self.left_out}"))
+        return None if self.sentences else "; ".join([NOTHING_TO_CITE, *notes])
 
 
 class Changes:
     def __init__(
         self,
-        root: Path,
-        files: Sequence[Path],
+        intake: Intake,
         held: Sequence[Row],
+        stored: Stored,
         report: Ingested,
         encoding: str | None,
     ) -> None:
-        self._root, self._files, self._report, self._encoding = root, files, report, encoding
-        self._folder = root if root.is_dir() else root.parent
-        self._sources = Sources(self._folder, files, encoding)
+        """`stored` gives the sentences that the collection holds of a version."""
+        self._stored, self._report, self._encoding = stored, report, encoding
+        self._lists = Lists(intake, encoding)
         self._half_written = {row["id"]: row["stored"] for row in held if not row["current"]}
-        self._current = {(row["file"], row["path"]): row["id"] for row in held if row["current"]}
+        self._current = {(row["file"], row["path"]): row for row in held if row["current"]}
         self._reread: set[str] = set()
-        self._stamps = {row["id"]: row["stamp"] for row in held if row["stamp"]}
+        self._unreached: set[str] = set()
+        self._stamped: dict[str, list[Row]] = defaultdict(list)
+        for row in self._current.values():
+            self._stamped[(row["stamp"] or "").partition(":")[0]].append(row)
 
     def versions(self, progress: Progress) -> Iterator[Version]:
-        """`progress` is told how many files are done, with the fraction of a long one."""
-
-        def within(done: int, share: float) -> None:
-            progress(done + share)
-
-        for done, file in enumerate(self._files):
-            progress(done)
-            name = folders.storable(file.relative_to(self._folder))
-            try:
-                yield from self._read(file, name, partial(within, done))
-            except Unreadable as error:
-                self._report.skipped[name] = str(error)
-        if self._root == self._folder:
-            self._report.warnings += self._sources.warnings()
+        """`progress` is told the share of the files that is done."""
+        return self._each(self._lists, progress, None)
 
     def gone(self, prune: bool) -> list[str]:
         """After the last file: the stored versions that no file accounted for.
 
         Unless `prune`, those of a file that is missing or unreadable stay.
         """
-        left = [key for (file, _), key in self._current.items() if prune or file in self._reread]
+        left = [
+            row["id"]
+            for (file, _), row in self._current.items()
+            if (prune or file in self._reread) and file not in self._unreached
+        ]
         self._report.removed = len(left)
         return [*left, *self._half_written]
 
-    def _read(self, file: Path, name: str, progress: Progress) -> Iterator[Version]:
-        place = folders.storable(file)
-        row = self._sources.row(file)
-        data = folders.load(file, named=file == self._root)
-        stamp = _digest(hashlib.sha256(data).hexdigest(), row, self._encoding)
-        if self._stamps.get(self._current.get((place, name))) == stamp:
-            del self._current[place, name]
-            self._report.unchanged += 1
+    def _each(
+        self, lists: Lists, progress: Progress, spent: zips.Spent | None
+    ) -> Iterator[Version]:
+        self._report.skipped |= lists.skipped
+        for done, file in enumerate(lists.files):
+            within = partial(_part, progress, done / len(lists.files), 1 / len(lists.files))
+            within(0)
+            before = self._report.added + self._report.unchanged
+            try:
+                listing, loaded = lists.of(file), file.load()
+                if loaded.suffix == ZIP:
+                    yield from self._unpack(file, loaded, lists, within, spent or zips.Spent())
+                else:
+                    yield from self._read(file, loaded, listing, within)
+                if self._report.added + self._report.unchanged == before:
+                    raise Unreadable("nothing in it could be read")
+                self._reread.add(file.place)
+            except Unreadable as error:
+                self._report.skipped[file.name] = str(error)
+                if isinstance(error, Unreachable):
+                    self._unreached.add(file.place)
+        self._report.warnings += lists.warnings()
+
+    def _unpack(
+        self, file: File, loaded: Loaded, lists: Lists, progress: Progress, spent: zips.Spent
+    ) -> Iterator[Version]:
+        with zips.members(file, loaded, spent) as members:
+            try:
+                inner = lists.inside(file, members)
+            except BadInput as error:  # its own sources.csv
+                raise Unreachable(str(error).removesuffix(".")) from error
+            yield from self._each(inner, progress, spent)
+
+    def _read(
+        self, file: File, loaded: Loaded, listing: Listing, progress: Progress
+    ) -> Iterator[Version]:
+        data, encoding = loaded.data, loaded.charset or self._encoding
+        content = hashlib.sha256(data).hexdigest()
+        stamp = _digest(file.place, file.name, content, listing.stamp, encoding)
+        # A stamp counts the file's documents, so that one that is missing is noticed.
+        if (held := self._stamped[stamp]) and held[0]["stamp"] == f"{stamp}:{len(held)}":
+            for row in held:
+                del self._current[file.place, row["path"]]
+            self._report.unchanged += len(held)
             return
+        if urls.are_all_of(loaded):
+            raise Unreadable("it lists URLs, which are fetched only if you name this file itself")
         lines = data.count(b"\n") + 1
         bad: dict[str, list[int]] = defaultdict(list)
-        good = 0
-        for document in folders.read(name, data, row, self._encoding):
+        whole: list[Split] = []
+        records = 0
+        pages = _Pages(progress)
+        for document in pages.of(documents.read(file.name, data, listing, encoding, loaded.suffix)):
             if isinstance(document, BadRecord):
                 bad[document.cause].append(document.line)
             elif document.line is None:
-                yield from self._version(document, place, stamp, progress)
-                good += 1
+                whole.append(Split.of(document))
             else:
                 progress(min(document.line / lines, 1))
-                try:
-                    yield from self._version(document, place, None, lambda _: None)
-                    good += 1
-                except Unreadable as error:
-                    bad[str(error)].append(document.line)
-        if not good and not bad:
-            raise Unreadable("it is empty")
+                records += 1
+                if self._is_held(document, file.place):
+                    continue
+                if fault := (split := Split.of(document)).fault:
+                    bad[fault].append(document.line)
+                else:
+                    yield self._version(split, file.place, None, lambda _: None)
         for cause, numbers in bad.items():
-            self._report.skipped[f"{name}, {_lines(numbers)}"] = cause
-        if good:
-            self._reread.add(place)
+            self._report.skipped[f"{file.name}, {_lines(numbers)}"] = cause
+        if not (whole or records or bad):
+            raise Unreadable("it is empty")
+        good = _citable(whole)
+        for n, split in enumerate(good):
+            share = (1 - pages.done) / len(good)
+            embedding = partial(_part, progress, pages.done + n * share, share)
+            yield self._version(split, file.place, f"{stamp}:{len(good)}", embedding)
 
-    def _version(
-        self, document: Document, file: str, stamp: str | None, progress: Progress
-    ) -> Iterator[Version]:
-        key = _digest(self._report.collection, file, document.path, document.version)
-        if self._current.get((file, document.path)) == key:
-            del self._current[file, document.path]
+    def _is_held(self, record: Document, file: str) -> bool:
+        held = self._current.get((file, record.path), {})
+        if same := (held.get("version"), held.get("reading")) == (record.version, READING):
+            del self._current[file, record.path]
             self._report.unchanged += 1
-            return
-        found = sentences(document)
-        if (first := next(found, None)) is None:
-            raise Unreadable("it has no sentence that could be cited")
-        node = node_of(document, key, self._report.collection, file, stamp)
+        return same
+
+    def _version(self, split: Split, file: str, stamp: str | None, progress: Progress) -> Version:
+        document, collection = split.document, self._report.collection
+        key = _digest(collection, file, document.path, document.version)
+        held = self._current.pop((file, document.path), None)
+        more = {"left_out": split.left_out}
+        # While its quotes are the same it keeps its id, and with that its vectors and anchors.
+        if (
+            held
+            and held["version"] == document.version
+            and (held["id"] == key or self._stored(held["id"]) == split.sentences)
+        ):
+            self._report.unchanged += 1
+            node = node_of(document, held["id"], collection, file, stamp)
+            return Version(node | more, (), held["stored"], None)
         stored = self._half_written.pop(key, 0)
 
         def rest() -> Iterator[Sentence]:
-            for sentence in islice(chain([first], found), stored, None):
-                progress(sentence.start / len(document.text))
+            for done, sentence in enumerate(split.sentences[stored:], stored):
+                progress(done / len(split.sentences))
                 yield sentence
 
         self._report.added += 1
-        yield Version(node, rest(), stored, self._current.pop((file, document.path), None))
+        node = node_of(document, key, collection, file, stamp)
+        return Version(node | more, rest(), stored, held["id"] if held else None)
+
+
+class _Pages:
+    """Passes on how far a reader has come within one file."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+        self.done = 0.0
+
+    def of(self, read: Iterator[Document | BadRecord]) -> Iterator[Document | BadRecord]:
+        while True:  # each step may run in another thread, with a context of its own
+            token = listener.set(self._tell)
+            try:
+                found = next(read, None)
+            finally:
+                listener.reset(token)
+            if found is None:
+                return
+            yield found
+
+    def _tell(self, share: float) -> None:
+        self.done = max(self.done, READING_SHARE * share)
+        self._progress(self.done)
 
 
 def node_of(document: Document, key: str, collection: str, file: str, stamp: str | None) -> Row:
@@ -144,9 +241,34 @@ def node_of(document: Document, key: str, collection: str, file: str, stamp: str
         "collection": collection,
         "file": file,
         "stamp": stamp,
+        "reading": READING,
         "scope": list(document.scope),
         "sketch": duplicates.sketch(document.prose),
+        "outline": outline.packed(document),
+        "paper": document.paper or None,
+        "taken": json.dumps(dict(document.taken)) if document.taken else None,
     }
+
+
+def _citable(whole: Sequence[Split]) -> list[Split]:
+    """Those of a file's documents that have a sentence. The first names the others."""
+    good = [split for split in whole if split.sentences]
+    if whole and not good:
+        raise Unreadable(whole[0].fault)
+    if empty := [split.document.path for split in whole if not split.sentences]:
+        note = f"there is no sentence to cite in {one_line(', '.join(empty))}"
+        good[0] = replace(good[0], document=_noted(good[0].document, note))
+    return good
+
+
+def _noted(document: Document, note: str | None) -> Document:
+    if not note:
+        return document
+    return replace(document, note="; ".join(filter(None, (document.note, note))))
+
+
+def _part(progress: Progress, start: float, size: float, share: float) -> None:
+    progress(start + size * share)
 
 
 def _digest(*parts: object) -> str:

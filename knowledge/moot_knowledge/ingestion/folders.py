@@ -1,69 +1,54 @@
-"""Finds a folder's files, and reads the documents in each with their metadata."""
+"""Finds a folder's files, and the lists that describe them."""
 
-import hashlib
-import json
 import os
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from moot_graph.errors import BadInput, one_line
+from moot_graph.errors import BadInput
 from moot_knowledge import readers
-from moot_knowledge.ingestion import metadata, sources_csv
-from moot_knowledge.language.detection import language_of
-from moot_knowledge.readers.blocks import Block
-from moot_knowledge.readers.content import BadRecord, Content, Mark
-from moot_knowledge.readers.file_text import Unreadable, read_bytes
+from moot_knowledge.ingestion import bibliographies, documents, lists
+from moot_knowledge.ingestion.files import HIDDEN, SUFFIXES, File, Intake, OnDisk, storable
+from moot_knowledge.ingestion.metadata import Said
 
 MAX_FILES = 100_000
-MAX_TITLE_CHARACTERS = 400
-# What a corpus is tested with. As evidence, each claim would prove itself.
-QUESTIONS = re.compile(r"(claims|queries)(?![a-z]).*\.(jsonl|ndjson)", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Document:
-    path: str  # under the ingested folder, or a record's id
-    text: str
-    title: str
-    publisher: str | None = None
-    date: str | None = None
-    url: str | None = None
-    scope: tuple[str, ...] = ()
-    tier: int | None = None
-    blocks: tuple[Block, ...] | None = None  # None: the text is Markdown, and shows its own
-    marks: tuple[Mark, ...] = ()
-    line: int | None = None  # of a record
-    note: str | None = None
+def intake(path: Path, place: str | None = None, earlier: Sequence[Path] = ()) -> Intake:
+    """The file or folder at `path`.
 
-    @cached_property
-    def version(self) -> str:
-        """Covers the metadata too: a corrected date changes what a quote means."""
-        said = (self.text, self.marks, [b.speaker for b in self.blocks or () if b.speaker])
-        about = (self.title, self.publisher, self.date, self.url, self.scope, self.tier)
-        return hashlib.sha256(json.dumps([said, about]).encode()).hexdigest()[:16]
+    `place` stands for a temporary folder in what is stored. Such a folder has no lists beside it,
+    but `earlier` ones, the newest first, speak as if they lay in it.
+    """
+    root = path.resolve()
+    found = find(root)
+    if not root.is_dir():
+        return among(root.parent, found, storable(root))
+    own, files = lists.apart([_file(root, file, place) for file in found])
+    older = [OnDisk(f"{lists.EARLIER}{file.name}", file.name, file) for file in earlier]
+    if place:
+        return Intake(place, files, [*own, *older], whole=True)
+    return Intake(storable(root), files, [*own, *lists_in(root.parent, root)], root, whole=True)
 
-    @cached_property
-    def prose(self) -> str:
-        """The text without its front matter and code."""
-        if self.blocks is None:
-            return self.text
-        return "\n".join(self.text[block.start : block.end] for block in self.blocks)
 
-    @cached_property
-    def language(self) -> str:
-        # From all through the text: an abstract may be in another.
-        starts = range(0, len(self.prose), max(400, len(self.prose) // 10))
-        return language_of("".join(self.prose[start : start + 400] for start in starts))
+def among(folder: Path, paths: Sequence[Path], root: str) -> Intake:
+    """Only these files of `folder`, with the lists in the folders above them."""
+    above = {place for path in paths for place in path.parents if place.is_relative_to(folder)}
+    nearest_first = sorted({*above, folder.parent}, reverse=True)
+    known = [found for place in nearest_first for found in lists_in(place, folder)]
+    return Intake(root, [_file(folder, path, named=True) for path in paths], known, folder)
 
 
 def find(path: Path) -> list[Path]:
-    """The files at or under `path`, less hidden ones and `sources.csv`."""
+    """The files at or under `path`, less hidden ones."""
     if not path.exists():
-        raise BadInput(f"{path} does not exist. Name a folder of documents, or one file.")
+        raise BadInput(f"{path} does not exist. Name a folder of documents, one file or a URL.")
     if not path.is_dir():
+        if bibliographies.is_one(_file(path.parent, path)):
+            raise BadInput(
+                f"{path} lists references, and is no document. Put it in the folder of the "
+                "documents that it describes, and name that folder."
+            )
         return [path]
     found: list[Path] = []
     # A folder that is closed or only linked to is listed too, so that it gets its cause.
@@ -71,72 +56,32 @@ def find(path: Path) -> list[Path]:
     for folder, subfolders, names in os.walk(path, onerror=closed.append):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
         links = [name for name in subfolders if Path(folder, name).is_symlink()]
-        found += [
-            Path(folder, name)
-            for name in names + links
-            if not name.startswith((".", "~$")) and name.casefold() != sources_csv.NAME
-        ]
+        found += [Path(folder, name) for name in names + links if not name.startswith(HIDDEN)]
         if len(found) > MAX_FILES:
             raise BadInput(f"{path} holds over {MAX_FILES:,} files. Name a smaller folder.")
     found += [Path(error.filename) for error in closed]
-    if not any(file.suffix.casefold() in readers.MODULES for file in found):
+    if not any(file.suffix.casefold() in SUFFIXES and not lists.is_list(file) for file in found):
         raise BadInput(f"{path} holds no documents. moot reads {readers.FORMATS} files.")
     return sorted(found)
 
 
-def storable(path: Path) -> str:
-    # Under a C locale a name's bytes arrive as surrogates, which cannot be stored.
-    return os.fsencode(path.as_posix()).decode(errors="replace")
+def lists_in(place: Path, folder: Path) -> list[File]:
+    """The lists directly in `place`, named as seen from `folder`."""
+    with suppress(OSError):  # the folder above need not be open to the user
+        shown = (path for path in sorted(place.iterdir()) if not path.name.startswith(HIDDEN))
+        return [_file(folder, path) for path in shown if lists.is_list(path)]
+    return []
 
 
-def load(path: Path, named: bool = False) -> bytes:
-    """The bytes of a file that moot reads. `named`: the user gave this file, not its folder."""
-    if os.path.isdir(path):  # noqa: PTH112  (Path.is_dir raises where access is denied)
-        raise Unreadable("it is a folder that is closed or only linked to. Ingest it by its name")
-    if path.suffix.casefold() not in readers.MODULES:
-        raise Unreadable(f"its format is not read. moot reads {readers.FORMATS} files")
-    if not os.path.isfile(path):  # noqa: PTH113
-        raise Unreadable("it cannot be opened: it is a broken link, or not an ordinary file")
-    if QUESTIONS.fullmatch(path.name) and not named:
-        raise Unreadable("by its name it lists claims, not documents. Rename it to have it read")
-    return read_bytes(path)
+def _file(folder: Path, path: Path, place: str | None = None, named: bool = False) -> File:
+    inside = path.is_relative_to(folder)
+    name = storable(path.relative_to(folder) if inside else Path(lists.ABOVE, path.name))
+    return OnDisk(name, f"{place}/{name}" if place else storable(path), path, named)
 
 
-def read(
-    name: str, data: bytes, row: metadata.Fields, encoding: str | None = None
-) -> Iterator[Document | BadRecord]:
-    """The documents in the file `name`. Its `row` in `sources.csv` wins over its own metadata."""
-    for content in readers.read(Path(name).suffix.casefold(), data, encoding):
-        if isinstance(content, BadRecord):
-            yield content
-        elif content.line is None:
-            yield _document(name, content, content.fields | row)
-        else:
-            try:  # the row speaks for the whole file, so a record knows better
-                label = content.record or f"{name}:{content.line}"
-                yield _document(label, content, row | content.fields)
-            except Unreadable as error:
-                yield BadRecord(content.line, str(error))
+def read(name: str, data: bytes, row: dict[str, str], encoding: str | None = None):  # type: ignore[no-untyped-def]
+    return documents.read(name, data, lists.Listing(Said("row", row) if row else None), encoding)
 
 
-def _document(name: str, content: Content, given: metadata.Fields) -> Document:
-    record = content.line is not None
-    first = [content.text[b.start : b.end] for b in content.blocks[:5] if b.shape == "heading"]
-    title = given.get("title") or next(iter(first), name if record else Path(name).stem)
-    tags = (tag.strip(" .").casefold() for tag in re.split(r"[,;、]", given.get("scope", "")))
-    return Document(
-        path=name,
-        text=content.text,
-        title=title
-        if len(title) <= MAX_TITLE_CHARACTERS
-        else one_line(title, MAX_TITLE_CHARACTERS),
-        publisher=given.get("publisher"),
-        date=metadata.iso_date(given["date"]) if "date" in given else None,
-        url=given.get("url"),
-        scope=tuple(filter(None, tags)),
-        tier=metadata.tier(given["tier"]) if "tier" in given else None,
-        blocks=content.blocks,
-        marks=content.marks,
-        line=content.line,
-        note=content.note,
-    )
+Document = documents.Document
+__all__ = ["SUFFIXES", "Document", "storable"]

@@ -1,18 +1,23 @@
 """Brings a collection up to date with a folder. An unchanged file costs one hash."""
 
 import asyncio
+import json
 import os
+from collections.abc import Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
 from moot_graph.errors import BadInput, MootError
-from moot_graph.storage.store import Store
+from moot_graph.storage.store import Row, Store
 from moot_knowledge.collections import catalogue, multilingual
 from moot_knowledge.collections.catalogue import check_model
 from moot_knowledge.ingestion import batches, duplicates, folders
 from moot_knowledge.ingestion.changes import Changes, Ingested
+from moot_knowledge.ingestion.files import Intake
+from moot_knowledge.ingestion.sentences import Sentence
 from moot_knowledge.models.embeddings import Embedder
 
 BAR = "{l_bar}{bar}| {elapsed}<{remaining}{postfix}"
@@ -29,14 +34,35 @@ async def ingest(
     collection: str,
     encoding: str | None = None,
     prune: bool = True,
+    place: str | None = None,
+    earlier: Sequence[Path] = (),
+) -> Ingested:
+    """The file or folder at `path`. It fetches nothing, whatever the files say."""
+    intake = folders.intake(path, place, earlier)
+    return await take(store, embedder, intake, collection, encoding, prune)
+
+
+async def take(
+    store: Store,
+    embedder: Embedder,
+    intake: Intake,
+    collection: str,
+    encoding: str | None = None,
+    prune: bool = True,
 ) -> Ingested:
     if not collection.strip():
         raise BadInput("The collection's name is empty. Give one, such as --collection reports.")
-    root = path.resolve()
-    files = folders.find(root)
-    report = Ingested(collection)
-    place = {"collection": collection, "root": folders.storable(root)}
-    changes = Changes(root, files, await store.read("documents/held", **place), report, encoding)
+    report, loop = Ingested(collection), asyncio.get_running_loop()
+
+    def stored_sentences(document: str) -> list[Sentence]:
+        reading = store.read("documents/passages", document=document)
+        rows = asyncio.run_coroutine_threadsafe(reading, loop).result()
+        names = [field.name for field in fields(Sentence)]
+        return [Sentence(*map(one.get, names)) for row in rows for one in row["sentences"]]
+
+    place = {"collection": collection, "root": intake.root}
+    held = await store.read("documents/held", **place)
+    changes = await asyncio.to_thread(Changes, intake, held, stored_sentences, report, encoding)
     target = {"collection": collection, "model": embedder.model}
     [stored] = await store.write("documents/open_collection", **target, backend=embedder.backend)
     check_model(collection, stored["model"], embedder)
@@ -47,8 +73,9 @@ async def ingest(
         report.sentences += sum(len(part["rows"]) for part in batch["parts"])
         bar.set_postfix_str(f"{report.sentences:,} sentences stored", refresh=False)
 
+    # `miniters`: tqdm would otherwise learn a step from quick files that a page never reaches.
     with tqdm(
-        total=len(files), desc="Ingesting", bar_format=BAR, disable=None, leave=False, delay=1
+        total=1, desc="Ingesting", bar_format=BAR, disable=None, leave=False, delay=1, miniters=0
     ) as bar:
         ready = batches.embedded(changes.versions(lambda done: bar.update(done - bar.n)), embedder)
         batch = await asyncio.to_thread(next, ready, None)
@@ -66,11 +93,21 @@ async def ingest(
     await catalogue.sweep(store, collection)
     await duplicates.settle(store, collection)
     for row in await store.read("documents/remarks", **place):
-        if row["original"]:
-            report.duplicates[row["path"]] = row["original"]
-        if row["note"]:
-            report.warnings.append(f"In {row['path']}, {row['note']}.")
+        _remark(report, row["document"])
     [now] = await catalogue.listed(store, collection)
     await multilingual.prepare(store, embedder, now)
     report.warnings += catalogue.language_warnings(now, embedder)
     return report
+
+
+def _remark(report: Ingested, document: Row) -> None:
+    """From what is stored, so that an unchanged file is reported as it was the first time."""
+    path = document["path"]
+    if document["original"]:
+        report.duplicates[path] = document["original"]
+    if document["note"]:
+        report.warnings.append(f"In {path}, {document['note']}.")
+    if document["left_out"]:
+        report.left_out[path] = document["left_out"]
+    if taken := json.loads(document["taken"] or "{}").items():
+        report.taken[path] = {name: {"value": document[name], "from": at} for name, at in taken}

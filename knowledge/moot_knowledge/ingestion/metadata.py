@@ -1,10 +1,11 @@
 """Who published a document, when, for what scope and with what authority."""
 
+import posixpath
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from dateutil import parser
 
@@ -15,6 +16,8 @@ COLUMNS = {
     "file": ("file", "filename", "file name", "path", "document", "datei"),
     "title": ("title", "titel"),
     "publisher": ("publisher", "organisation", "organization", "herausgeber", "author", "autor"),
+    "journal": ("journal", "zeitschrift"),
+    "doi": ("doi",),
     "date": ("date", "published", "publication date", "datum", "year", "jahr"),
     "url": ("url", "link"),
     "scope": ("scope", "scopes", "scope tags", "tags"),
@@ -29,7 +32,15 @@ GERMAN_MONTHS = (
     *("September", "Oktober Okt", "November", "Dezember Dez"),
 )
 TIERS = {"official": 1, "internal": 2, "informal": 3, "verbal": 3}
+DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]*[^\s\"<>.,;)\]]")
 Fields = dict[str, str]
+
+
+class Said(NamedTuple):
+    """Fields, with the name of the list or the part of the file that gives them."""
+
+    where: str
+    fields: Fields
 
 
 class _Months(parser.parserinfo):
@@ -67,6 +78,11 @@ def _text(value: object) -> str:
             text = " ".join(clean(str(value)).split())
             return "" if text.casefold() in NO_VALUE else text
     return ""
+
+
+def name_key(name: str) -> str:
+    """A file's name as lists are matched to it. macOS and Excel compose an umlaut differently."""
+    return unicodedata.normalize("NFC", posixpath.normpath(name.replace("\\", "/"))).casefold()
 
 
 def tier(text: str) -> int:

@@ -3,11 +3,13 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import sentencex
 
-from moot_knowledge.ingestion.folders import Document
+from moot_graph.errors import one_line
+from moot_knowledge.ingestion import reference_lists, unpunctuated
+from moot_knowledge.ingestion.documents import Document
 from moot_knowledge.ingestion.speakers import Voice, credits_another, named_voices, voices
 from moot_knowledge.language.detection import language_of
 from moot_knowledge.readers.blocks import LABEL, MAX_SENTENCE, Block, blocks
@@ -18,20 +20,12 @@ CONTEXT_CHARACTERS = 400
 COLONS = (":", "：")
 QUOTES = '"“”„«»「」'
 OPENING_QUOTES = tuple('"“„«»「')
+NAMED = 3  # of the sentences that are too long
+UNCLEAR = "\ufffd"  # what a printed page has for a word that could not be made out
 WHOLE = ("sentence", "row")
 
 WORD = re.compile(r"[\u3400-\u9fff]|[^\W\d_]{2,}")
-REFERENCE_HEADING = re.compile(
-    r"[\W\d]*(references?( list)?|bibliography|works cited|literature cited|further reading"
-    r"|sources|(table of )?contents|literatur(verzeichnis)?|quellen(verzeichnis)?"
-    r"|inhalt(sverzeichnis)?|参考(文献|资料)|目录)\W*",
-    re.IGNORECASE,
-)
-CONTENTS = re.compile("contents|inhalt|目录", re.IGNORECASE)
-REFERENCE_ENTRY = re.compile(
-    r"\[\^?\d+\]:? |[A-Z][\w'’-]+,? (?:[A-Z]\.[ -]?){1,3}.{0,200}?\(\d{4}[a-z]?\)[.,:]"
-    r"|[A-Z][\w'’-]+, (?:[A-Z]\.[ -]?){1,3}.{0,300}?\b\d{4}\b"
-)
+ENCLOSING = re.compile(f"[{QUOTES}()\\[\\]‘’']")
 REPORTING = re.compile(
     r"\b(said|says?|wrote|writes|stated|states that|told|put it|quot(e|ed|ing)|concluded?s?"
     r"|argued?s?|claim(s|ed)|warn(s|ed)|declared|noted|words|according to"
@@ -64,47 +58,82 @@ class Sentence:
     second_hand: bool
     page: int | None = None
     locator: str | None = None
+    ocr: bool = False
 
 
-def sentences(document: Document) -> Iterator[Sentence]:
-    text = document.text
-    parts = list(_outside_reference_lists(document))
-    cast = voices(
-        [text[b.start : b.end] for b in parts if b.shape not in WHOLE], document.publisher
-    )
-    turns = [(b.speaker, text[b.start : b.end]) for b in parts if b.speaker]
+@dataclass
+class Omitted:
+    """What `sentences` passed over although it is text, for the report to name."""
+
+    too_long: list[str] = field(default_factory=list)
+    references: list[str] = field(default_factory=list)
+    contents: bool = False
+
+    @property
+    def note(self) -> str | None:
+        if not (count := len(self.too_long)):
+            return None
+        what = "a sentence" if count == 1 else f"{count:,} sentences"
+        starts = ", ".join([*self.too_long[:NAMED], *["…"] * (count > NAMED)])
+        return f"{what} of over {MAX_SENTENCE:,} characters cannot be cited: {starts}"
+
+    @property
+    def lists(self) -> str | None:
+        named = ["a table of contents"] * self.contents
+        if count := len(self.references):
+            what = "a reference" if count == 1 else f"{count:,} references, starting with"
+            named.append(f"{what} {self.references[0]}")
+        return " and ".join(named) or None
+
+
+def sentences(document: Document, omitted: Omitted | None = None) -> Iterator[Sentence]:
+    text, omitted = document.text, omitted or Omitted()
+    parts = list(_outside_lists(document, omitted))
+    own = [block for block in parts if not block.relayed]
+    prose = [text[b.start : b.end] for b in own if b.shape not in WHOLE]
+    cast = voices(prose, document.publisher)
+    turns = [(b.speaker, text[b.start : b.end]) for b in own if b.speaker]
     named = named_voices(turns, document.publisher)
-    voice = Voice(document.publisher)
+    spoken = unpunctuated.is_all_of(prose)
+    voice = speaking = Voice(document.publisher)
     before = lead_in = ""
     for block in parts:
+        if block.shape == "footnote":  # it does not follow from the text that is stored before it
+            before, speaking = "", Voice(document.publisher)
         start = block.start
         label = LABEL.match(text[start : block.end])
         previous = voice
         if named:
-            voice = named.get(block.speaker or "", Voice(None))
-        elif label and label[1].strip() in cast and block.shape not in WHOLE:
-            voice, start = cast[label[1].strip()], start + label.end()
+            speaking = named.get(block.speaker or "", Voice(None))
+        elif label and label[1].strip() in cast and block.shape not in WHOLE and not block.relayed:
+            speaking, start = cast[label[1].strip()], start + label.end()
+        voice = Voice(block.speaker) if block.relayed else speaking
         if before and voice != previous:
             before = f"{previous.name or 'Another speaker'}: {before}"
         if block.shape != "item":
             lead_in = before if before.endswith(COLONS) else ""
         # What introduces a quotation stays with each of its sentences.
         introduced = bool(lead_in and REPORTING.search(lead_in))
-        quoted = block.shape == "quote" or introduced
+        quoted = block.shape == "quote" or block.relayed or introduced
         introduction = lead_in or before
         inside = False
-        for begin, end in _spans(document, block, start):
+        for begin, end, piece in _spans(document, block, start, spoken):
             said = text[begin:end]
             opens = said.startswith(OPENING_QUOTES)
             within = quoted or inside
-            if not voice.asking and _citable(said, block):
+            _, page, locator = _mark(document, begin)
+            if voice.asking or (page and UNCLEAR in said):
+                pass
+            elif len(said) > MAX_SENTENCE and block.shape not in WHOLE:
+                omitted.too_long.append(_start(document, begin))
+            elif _citable(said, block, piece, spoken and said != document.title):
                 first_item = block.shape == "item" and begin == start and lead_in
                 context = introduction if within or first_item else before
                 retold = opens or RETOLD.search(said) or LONG_QUOTATION.search(said)
                 context = " ".join(context.split())[-CONTEXT_CHARACTERS:]
                 second_hand = bool(within or retold or credits_another(said, voice.name))
-                _, page, locator = _mark(document, begin)
-                yield Sentence(said, begin, end, voice.name, context, second_hand, page, locator)
+                where = (page, locator, block.ocr)
+                yield Sentence(said, begin, end, voice.name, context, second_hand, *where)
             if sum(map(said.count, QUOTES)) % 2:
                 inside = not inside
                 if inside and not quoted:
@@ -120,43 +149,71 @@ def _mark(document: Document, offset: int) -> Mark:
     return document.marks[after - 1] if after else Mark(0)
 
 
-def _outside_reference_lists(document: Document) -> Iterator[Block]:
-    listing = False
-    for block in blocks(document.text) if document.blocks is None else document.blocks:
-        body = document.text[block.start : block.end]
-        if block.shape == "sentence":
-            yield block
-        elif REFERENCE_HEADING.fullmatch(body.split("\n")[0]):
-            # A table of contents in plain text has no heading to end it.
-            listing = block.shape == "heading" or not CONTENTS.search(body.split("\n")[0])
-        elif block.shape == "heading":
-            listing = False
-        elif not listing and not REFERENCE_ENTRY.match(body):
+def _start(document: Document, offset: int) -> str:
+    """Enough for a person to find the place."""
+    page = _mark(document, offset).page
+    words = one_line(document.text[offset : offset + 200].partition("\n\n")[0], 50)
+    return f"“{words}”" + (f" on page {page}" if page else "")
+
+
+def _outside_lists(document: Document, omitted: Omitted) -> Iterator[Block]:
+    found = blocks(document.text) if document.blocks is None else document.blocks
+    for block, kind in zip(found, reference_lists.kinds(document.text, found), strict=True):
+        if kind == "references":
+            omitted.references.append("" if omitted.references else _start(document, block.start))
+        elif kind == "contents":
+            omitted.contents = True
+        elif block.shape != "heading":
             yield block
 
 
-def _spans(document: Document, block: Block, start: int) -> Iterator[tuple[int, int]]:
+def _spans(
+    document: Document, block: Block, start: int, spoken: bool
+) -> Iterator[tuple[int, int, bool]]:
+    """Each with whether it is a piece of speech that has no full stops."""
     if block.shape in WHOLE:
-        yield start, block.end
+        yield start, block.end, False
         return
+    text = document.text
     # Line breaks inside a block are wrapping. Spaces take their place, so offsets hold.
-    flat = re.sub(r"\n[ >]*", lambda match: " " * len(match[0]), document.text[start : block.end])
-    for found in sentencex.get_sentence_boundaries(language_of(flat, document.language), flat):
+    flat = re.sub(r"\n[ >]*", lambda match: " " * len(match[0]), text[start : block.end])
+    language = language_of(flat, document.language)
+    for first, last in _split(flat, language):
+        if unpunctuated.runs_on(flat[first:last], spoken):
+            pieces = unpunctuated.pieces(text, start + first, start + last)
+            yield from ((begin, end, True) for begin, end in pieces)
+        else:
+            yield start + first, start + last, False
+
+
+def _split(flat: str, language: str, inner: bool = False) -> Iterator[tuple[int, int]]:
+    # The splitter keeps a quotation or a bracket whole, however long. `inner` hides their marks.
+    shown = ENCLOSING.sub(lambda mark: _hidden(flat, mark.start()), flat) if inner else flat
+    for found in sentencex.get_sentence_boundaries(language, shown):
         piece = flat[found["start_index"] : found["end_index"]]
-        if piece.strip():
-            begin = start + found["start_index"] + len(piece) - len(piece.lstrip())
-            yield begin, begin + len(piece.strip())
+        begin, piece = found["start_index"] + len(piece) - len(piece.lstrip()), piece.strip()
+        if len(piece) > MAX_SENTENCE and not inner:
+            yield from ((begin + a, begin + b) for a, b in _split(piece, language, inner=True))
+        elif piece:
+            yield begin, begin + len(piece)
 
 
-def _citable(sentence: str, block: Block) -> bool:
+def _hidden(text: str, at: int) -> str:
+    """What keeps a mark with the sentence that it opens or closes."""
+    return "." if at and text[at - 1] in ".!?" else "A"
+
+
+def _citable(sentence: str, block: Block, piece: bool, spoken: bool) -> bool:
     """A statement: not a question, a lead-in, a title or a scrap."""
     words = WORD.findall(sentence)
     ending = sentence.rstrip("\"”“'’)]*_«»」』）")[-1:]
     if block.shape in WHOLE:
         return block.shape == "row" or (bool(words) and ending not in "?？")
-    if len(words) < MIN_WORDS or len(sentence) > MAX_SENTENCE or ending in "?？:：":
+    if len(words) < MIN_WORDS or ending in "?？:：":
         return False
-    if block.shape == "passage":
+    if block.shape == "passage" or piece or ending in ".!;。！；":
         return True
     capitalised = sum(word[0].isupper() for word in words[1:]) / len(words)
-    return ending in ".!;。！；" or (len(words) >= 2 * MIN_WORDS and capitalised < 0.3)
+    if spoken and not block.table:
+        return capitalised < 0.5
+    return len(words) >= 2 * MIN_WORDS and capitalised < 0.3

@@ -20,6 +20,11 @@ NOT_A_PERSON = re.compile(
     r"|risks?|benefits?|conference|information|hinweis|anmerkung|quellen?|beispiel|abbildung"
     r"|tabelle|ergebnis(se)?|fazit|ziel|datum|betreff|achtung|wichtig)\b|^注|例如|比如|来源|[说称示出道]$"
 )
+# "Speaker 2" and "P2" are people. "Pathway 3" and "Option 1" are not.
+NUMBERED_THING = re.compile(
+    r"(?!(?:speaker|participant|respondent|interview\w+|caller|person|voice|witness|student|guest"
+    r"|journalist|reporter|question|sprecher\w*|teilnehmer\w*|befragte\w*|frage)\W*\d)\w{3}.*\d$"
+)
 # An interviewer ends this share of turns, or more, with a question.
 ASKING_SHARE = 0.3
 # A first word is capitalised anyway, so it is taken for no name.
@@ -40,7 +45,7 @@ def voices(paragraphs: Sequence[str], publisher: str | None) -> dict[str, Voice]
     turns: dict[str, list[str]] = defaultdict(list)
     label = None
     for text in paragraphs:
-        if (match := LABEL.match(text)) and not NOT_A_PERSON.search(match[1].casefold()):
+        if (match := LABEL.match(text)) and _is_person(match[1].strip().casefold()):
             label = match[1].strip()
             turns[label].append(text)
         elif label:
@@ -58,6 +63,10 @@ def named_voices(turns: Sequence[tuple[str, str]], publisher: str | None) -> dic
     if len(endings) == 1:  # a lone speaker interviews no one
         endings = {name: [""] for name in endings}
     return {name: _voice(name, ends, publisher) for name, ends in endings.items()}
+
+
+def _is_person(label: str) -> bool:
+    return not (NOT_A_PERSON.search(label) or NUMBERED_THING.match(label))
 
 
 def _is_transcript(turns: Counter[str]) -> bool:

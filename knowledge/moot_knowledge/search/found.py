@@ -28,6 +28,7 @@ class Found(BaseModel, frozen=True):
     start: int
     end: int
     fingerprint: str
+    ocr: bool = False  # read from a picture
 
     @classmethod
     def of(cls, metadata: Mapping[str, Any], score: float) -> Self:
