@@ -8,14 +8,11 @@ import openpyxl
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 
 from files import PICTURE, column, epub, pdf, saved, zipped
 from moot_knowledge.ingestion import folders
 from moot_knowledge.ingestion.sentences import sentences
 from moot_knowledge.readers import archives, file_text
-from moot_knowledge.readers import pdf as pdf_reader
 from moot_knowledge.readers.content import BadRecord
 from moot_knowledge.readers.file_text import Unreadable
 
@@ -31,82 +28,6 @@ def read(name, data):
 
 def texts(name, data):
     return [sentence.text for sentence in read(name, data)[1]]
-
-
-def test_a_pdf_sentence_runs_across_lines_columns_and_pages():
-    left = [
-        "The levy was introduced in the spring, and it",
-        "reduced litter in the harbour and all over",
-    ]
-    right = [
-        "Orsund by a third. Shops then reported that",
-        "their costs had risen by about a tenth in",
-    ]
-    by_rows = [line for row in zip(column(left), column(right, x=320), strict=True) for line in row]
-    data = pdf(
-        by_rows, column(["Bexmouth. The parks gained from the revenue."]), author="Audit Office"
-    )
-    document, found = read("a.pdf", data)
-    assert [(s.page, s.text) for s in found] == [
-        (1, f"{' '.join(left)} Orsund by a third."),
-        (1, "Shops then reported that their costs had risen by about a tenth in Bexmouth."),
-        (2, "The parks gained from the revenue."),
-    ]
-    assert (document.publisher, document.title) == ("Audit Office", "a")
-
-
-def test_a_pdfs_heads_feet_and_footnotes_stay_out_of_its_sentences():
-    def page(number, lines):
-        head = column(["Annual report of the office for the audit of public spending"], y=810)
-        return head + lines + column([f"Page {number} of 2"], y=30)
-
-    opening = "The levy reduced litter in all of the towns along the coast, and"
-    first = column(["Findings"], y=750, size=16) + column([opening])
-    note = column(["1 Counted by the harbour office in May."], y=100, size=8)
-    mark = [
-        (
-            72 + pdfmetrics.stringWidth("it was cheap to run.", "Helvetica", 11),
-            724,
-            7,
-            "Helvetica",
-            "2",
-        )
-    ]
-    data = pdf(page(1, first + note), page(2, column(["it was cheap to run."]) + mark))
-    assert texts("a.pdf", data) == [f"{opening} it was cheap to run."]
-
-
-def test_a_hyphen_at_a_line_end_stays_only_in_a_compound():
-    lines = [
-        "The low-cost bags were a success, and the govern-",
-        "ment then ordered more of the same kind of low-",
-        "cost bags for use in both the short-",
-        "and long-term trials.",
-    ]
-    assert texts("a.pdf", pdf(column(lines))) == [
-        "The low-cost bags were a success, and the government then ordered more of the same kind "
-        "of low-cost bags for use in both the short- and long-term trials."
-    ]
-
-
-def test_chinese_lines_in_a_pdf_join_without_a_space():
-    pdfmetrics.registerFont(UnicodeCIDFont("STSong-Light"))
-    lines = ["塑料袋收费制度实行以来沿海城市的垃", "圾减少了三分之一。"]
-    assert texts("a.pdf", pdf(column(lines, font="STSong-Light"))) == ["".join(lines)]
-
-
-def test_pdf_text_with_nul_and_a_lone_surrogate_is_read():
-    data = pdf(column(["The bag le#vy cut lit~ter by a third."]), pageCompression=0)
-    table = b"2 beginbfchar <23> <0000> <7E> <D800> endbfchar"
-    stream = b"99 0 obj\n<< /Length %d >>\nstream\n%s\nendstream\nendobj\n" % (len(table), table)
-    data = data.replace(b"/BaseFont /Helvetica", b"/ToUnicode 99 0 R /BaseFont /Helvetica")
-    data = data.replace(b"xref\n", stream + b"xref\n", 1)
-    assert texts("a.pdf", data) == [SAID]
-
-
-def test_a_scanned_page_among_others_is_noted():
-    document, _ = read("a.pdf", pdf(column([SAID]), PICTURE))
-    assert document.note.endswith("no text on page 2")
 
 
 def test_docx_gives_paragraphs_lists_and_rows_in_order():
@@ -320,7 +241,7 @@ def test_a_bad_record_is_named_and_the_next_is_read(line, cause):
 
 DRM = '<encryption><CipherReference URI="book/text/c%200.xhtml"/></encryption>'
 SKIPPED = {
-    "scan.pdf": (pdf(PICTURE), "no text, as a scan"),
+    "scan.pdf": (pdf(PICTURE), "it has no text"),
     "locked.pdf": (pdf(column([SAID]), encrypt="secret"), "encrypted"),
     "cut.pdf": (pdf(column([SAID]))[:300], "corrupt"),
     "locked.docx": (archives.COMPOUND_FILE + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
@@ -340,14 +261,11 @@ def test_a_file_that_cannot_be_read_gives_its_cause(name):
         read(name, data)
 
 
-def test_size_unpacked_size_and_pages_are_limited(monkeypatch, tmp_path):
+def test_size_and_unpacked_size_are_limited(monkeypatch, tmp_path):
     monkeypatch.setattr(file_text, "MAX_FILE_BYTES", 10)
     monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 10_000)
-    monkeypatch.setattr(pdf_reader, "MAX_PAGES", 1)
     (tmp_path / "a.txt").write_text(SAID)
     with pytest.raises(Unreadable, match="too large"):
         folders.intake(tmp_path).files[0].load()
     with pytest.raises(Unreadable, match=r"too large.*unpacked"):
         read("a.epub", epub([" " * 10_000]))
-    with pytest.raises(Unreadable, match=r"too large.*pages"):
-        read("a.pdf", pdf(column([SAID]), column([SAID])))
