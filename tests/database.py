@@ -9,9 +9,13 @@ import yaml
 
 import moot
 from moot import servers
+from moot_graph.managed import neo4j_server
 
 ROOT = Path(__file__).parents[1]
 SERVICES = yaml.safe_load((ROOT / "compose.yaml").read_text("utf-8"))["services"]
+# The tests keep filling and emptying a small database. Each time Neo4j would plan every query
+# again, which took two thirds of the suite's time.
+neo4j_server.CONFIGURATION["dbms.cypher.min_replan_interval"] = "1h"
 
 
 @contextmanager
