@@ -1,16 +1,20 @@
 """A PDF's tables: each figure goes with its own header, or the table is named as not read."""
 
 import io
+import random
+from itertools import product
 
 import pytest
 import typst
 from reportlab.graphics.charts.barcharts import VerticalBarChart
 from reportlab.graphics.shapes import Drawing
 from reportlab.lib.styles import getSampleStyleSheet
-from reportlab.platypus import Paragraph, SimpleDocTemplate, Spacer, Table
+from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Spacer, Table
 
 from files import column, pdf
 from moot_knowledge import readers
+from moot_knowledge.readers.pdf.pages import gather
+from moot_knowledge.readers.pdf.sheet import Box, Page, Rule, Run, Sheet
 
 STYLE = getSampleStyleSheet()["Normal"]
 LEAD, CLOSE = "The counts are given below for each of the places.", "They were checked twice."
@@ -141,7 +145,8 @@ def test_wrapped_headings_and_labels_stay_whole(ruling, setting):
 
 
 @every_ruling
-def test_a_merged_label_goes_with_each_of_its_rows(ruling):
+@pytest.mark.parametrize("setting", [TOP, MIDDLE], ids=["top", "middle"])
+def test_a_merged_label_goes_with_each_of_its_rows(ruling, setting):
     data = [
         ["Lake", "Year", "Pike"],
         ["Upper", "2023", "19"],
@@ -150,7 +155,7 @@ def test_a_merged_label_goes_with_each_of_its_rows(ruling):
         ["", "2024", "5"],
     ]
     spans = [("SPAN", (0, 1), (0, 2)), ("SPAN", (0, 3), (0, 4))]
-    assert rows(Table(data, style=lines()[ruling] + spans + TOP))[1::2] == [
+    assert rows(Table(data, style=lines()[ruling] + spans + setting))[1::2] == [
         "Lake: Upper; Year: 2024; Pike: 12",
         "Lake: Lower; Year: 2024; Pike: 5",
     ]
@@ -220,6 +225,28 @@ def test_a_table_of_words_is_read(ruling):
     )
 
 
+@every_ruling
+def test_a_first_row_of_figures_is_a_header_only_if_they_differ_in_form(ruling):
+    doses = [["Group", "10 mg", "20 mg"], ["Men", "41", "30"], ["Women", "17", "9"]]
+    assert rows(Table(doses, style=lines()[ruling]))[1] == "Group: Women; 10 mg: 17; 20 mg: 9"
+    facts = [["People", "4,200"], ["Area", "31 km"], ["Farms", "18"]]
+    assert rows(Table(facts, style=lines()[ruling])) == ["; ".join(fact) for fact in facts]
+
+
+def test_tables_side_by_side_or_on_the_next_page_keep_apart():
+    towns, lakes = (
+        [["Town", "Cars"], ["Alby", "9"], ["Brenn", "3"]],
+        [["Lake", "Pike"], ["Upper", "1"], ["Lower", "2"]],
+    )
+    assert rows(Table([[Table(towns), Table(lakes)]], [200, 200]))[1:3] == [
+        "Town: Brenn; Cars: 3",
+        "Lake: Upper; Pike: 1",
+    ]
+    fees, owners = [["Town", "Fee"], ["Alby", "Ended"]], [["Lake", "Owner"], ["Upper", "Crown"]]
+    content = read(report(Table(fees, style=GRID), PageBreak(), Table(owners, style=GRID)))
+    assert said(content) == ["Town: Alby; Fee: Ended", "Lake: Upper; Owner: Crown"]
+
+
 def test_a_chart_a_list_and_columns_of_prose_are_not_tables():
     chart = VerticalBarChart()
     chart.data, chart.categoryAxis.categoryNames = (
@@ -270,3 +297,56 @@ def test_a_typeset_table_in_one_of_two_columns_is_read_with_its_caption(tagged):
         "",
         "Table 1: Yields",
     }
+
+
+def test_any_scatter_of_words_and_lines_is_read_without_an_error():
+    chance = random.Random(7)
+    words = [
+        "Alby",
+        "and",
+        "12",
+        "3.5%",
+        "(4)",
+        "2024",
+        "•",
+        "$",
+        "Table 2.",
+        "....",
+        "1 2",
+        "²",
+        "a line that is as long as one of prose",
+    ]
+    for _ in range(300):
+        step, width = chance.choice([6, 12, 18]), chance.choice([30, 70, 200])
+        xs, ys = (
+            [60 + width * n for n in range(chance.randint(1, 5))],
+            [60 + step * n for n in range(chance.randint(1, 9))],
+        )
+        full, ruled = chance.random(), chance.random()
+        runs = [
+            Run(
+                text := chance.choice(words),
+                x + 3,
+                x + 3 + 5 * len(text),
+                y + 9,
+                chance.choice([10, 10, 10, 7]),
+                chance.random() < 0.2,
+                order=n,
+            )
+            for n, (y, x) in enumerate(product(ys, xs))
+            if not n or chance.random() < full + 0.3
+        ]
+        across = [
+            Rule(y, chance.choice([60, *xs]), xs[-1] + width)
+            for y in [*ys, ys[-1] + step]
+            if chance.random() < ruled
+        ]
+        down = [
+            Rule(x, chance.choice([60, *ys]), ys[-1] + step)
+            for x in [*xs, xs[-1] + width]
+            if chance.random() < ruled
+        ]
+        content = gather(
+            [Page([Sheet(Box(0, -300, 1200, 800), runs, across, down)], [])], 1
+        ).content()
+        assert all(content.text[block.start : block.end].strip() for block in content.blocks)

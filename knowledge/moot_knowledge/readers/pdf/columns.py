@@ -5,7 +5,17 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, groupby, pairwise
 from operator import attrgetter
 
-from moot_knowledge.readers.pdf.sheet import CAPTION, MARKER, Run, Table, around, is_figure, wraps
+from moot_knowledge.readers.pdf.sheet import (
+    CAPTION,
+    MARKER,
+    Run,
+    Table,
+    around,
+    has_figures,
+    is_figure,
+    rows_of,
+    wraps,
+)
 
 GUTTERS_TRIED = 12
 GUTTER = 4  # points, at the least
@@ -33,6 +43,8 @@ def of_prose(left: Sequence[Item], right: Sequence[Item]) -> bool:
     if flowing[1] and _are_line_numbers(*sides):
         return True
     if any(flowing) and not _are_markers(sides[0]) and _are_drawn_apart(*sides):
+        return True
+    if all(map(_is_a_table, sides)) and _are_drawn_apart(*sides):
         return True
     lined = [_is_lined(side, 2) for side in sides]
     return all(captioned) or any(flowing[n] and (lined[1 - n] or captioned[1 - n]) for n in (0, 1))
@@ -64,7 +76,18 @@ def _flows(runs: Sequence[Run]) -> bool:
 
 
 def _are_markers(runs: Sequence[Run]) -> bool:
-    return bool(runs) and sum(bool(MARKER.fullmatch(run.text)) for run in runs) > len(runs) / 2
+    """Bullets, numbers or speakers' names, each of which leads the text beside it."""
+    leading = sum(
+        bool(MARKER.fullmatch(run.text)) or (run.text.endswith(":") and not run.wide)
+        for run in runs
+    )
+    return leading > len(runs) / 2
+
+
+def _is_a_table(runs: Sequence[Run]) -> bool:
+    rows = rows_of(runs)
+    full = [row for row in rows if has_figures(row) and not is_figure(row[0].text)]
+    return len(full) >= max(2, len(rows) / 3)
 
 
 def _are_line_numbers(left: Sequence[Run], right: Sequence[Run]) -> bool:

@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, pairwise, product
 from typing import NamedTuple
 
+from moot_knowledge.readers.pdf.headers import are_classes
 from moot_knowledge.readers.pdf.records import AFTERTHOUGHT, sectioned
 from moot_knowledge.readers.pdf.sheet import (
+    AMOUNT,
     CAPTION,
     MARKER,
     Box,
@@ -215,6 +217,7 @@ def _hides_rows(cells: Sequence[Placed], xs: Sequence[float]) -> bool:
     for row in rows[1:] or rows:
         ended: Counter[int] = Counter()
         capital: Counter[int] = Counter()
+        labels = 0
         for cell in row:
             width = xs[cell.column + cell.columns] - xs[cell.column] - 4 * SLACK
             for line, below in pairwise(rows_of(cell.runs)):
@@ -222,13 +225,19 @@ def _hides_rows(cells: Sequence[Placed], xs: Sequence[float]) -> bool:
                 if not text.startswith((*AFTERTHOUGHT, "•")):
                     capital[base] += not wraps(text)
                     ended[base] += (
-                        (is_figure(text_of(line)) and is_figure(text))
+                        bool(AMOUNT.fullmatch(text_of(line)) and AMOUNT.fullmatch(text))
                         or has_room(line, below, width)
                         or base - line[0].base > 2 * below[0].size
                         or (not cell.column and not wraps(text))
                     )
+            labels = (
+                labels
+                if cell.column
+                else sum(has_room(*pair, width) for pair in pairwise(rows_of(cell.runs)))
+            )
         hiding.append(
-            max(ended.values(), default=0) > 1
+            labels > 1
+            or max(ended.values(), default=0) > 1
             or max(capital.values(), default=0) >= max(2, len(row))
         )
     return sum(hiding) > len(hiding) / 3
@@ -290,7 +299,14 @@ def _header_rows(
 ) -> int:
     figures = [any(is_figure(cell.text) for cell in row) for row in texts]
     named = all(len(row) == 2 and (row[0].strong or row[0].text.endswith(":")) for row in texts)
-    if not bold and (named or (figures[0] and texts[0][0].text)):
+    if not bold and (
+        named
+        or (
+            figures[0]
+            and texts[0][0].text
+            and not are_classes([[cell.text for cell in row] for row in texts])
+        )
+    ):
         return 0
     for count, (above, row) in enumerate(pairwise(rows[:-1]), 1):
         if not row or row[0].column or any(cell.rows > 1 for cell in above):
@@ -304,6 +320,12 @@ def _header_rows(
             > 1
             for cell in above
             if cell.runs and (cell.column or (not figures[count] and any(figures)))
+        )
+        parted = parted or (
+            any(figures[count + 1 :])
+            and not all(cell.runs for cell in above[1:])
+            and all(cell.runs for cell in row[1:])
+            and not figures[count]
         )
         unlabelled = not row[0].runs
         if figures[count]:

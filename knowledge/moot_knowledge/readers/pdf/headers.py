@@ -1,12 +1,25 @@
 """Which columns each heading of an unruled table stands over."""
 
+import re
 from collections.abc import Sequence
 from itertools import chain, pairwise
 
-from moot_knowledge.readers.pdf.sheet import Box, Run, Sheet, overlap, text_of, wraps
+from moot_knowledge.readers.pdf.sheet import (
+    STAGGERED_EMS,
+    WRAPPED_EMS,
+    Box,
+    Row,
+    Run,
+    Sheet,
+    has_figures,
+    is_figure,
+    overlap,
+    pitch,
+    text_of,
+    wraps,
+)
 from moot_knowledge.readers.tables import Cell
 
-WRAPPED_EMS = 1.45
 Spans = list[range]
 
 
@@ -16,6 +29,81 @@ def under(run: Run, columns: Sequence[Box]) -> list[int]:
 
 def nearest(run: Run, columns: Sequence[Box]) -> int:
     return max(range(len(columns)), key=lambda n: overlap(run, columns[n]))
+
+
+def count(rows: Sequence[Row], floors: Sequence[float]) -> int:
+    """How many of a table's lines are its header."""
+    first = next((n for n, row in enumerate(rows) if has_figures(row)), len(rows))
+    ruled = [
+        n
+        for n in range(1, len(rows))
+        if any(rows[n - 1][0].base < y < rows[n][0].base for y in floors)
+    ]
+    bold = next((n for n, row in enumerate(rows) if not all(run.bold for run in row)), 0)
+    if not first:  # figures may head columns, if something sets them apart
+        cornered = len(rows) > 1 and rows[0][0].left > rows[1][0].right
+        lined = ruled[:1] == [1] and 2 not in ruled and min(len(rows), len(rows[0])) > 2
+        return int(
+            bold == 1
+            or cornered
+            or lined
+            or are_classes([[run.text for run in row] for row in rows])
+        )
+    if first < len(rows):
+        labels = min(row[0].right for row in rows)
+        while (
+            first > 1
+            and len(row := rows[first - 1]) == 1
+            and row[0].left < labels
+            and not wraps(row[0].text)
+        ):
+            first -= 1  # it names a group of rows
+        if early := [n for n in ruled if n <= first]:
+            full = max(map(len, rows[first:])) - 1
+            closing = (
+                n for n in early if max(map(len, rows[:n])) >= full and rows[n][0].left < labels
+            )
+            return next(closing, early[-1])
+    elif ruled and ruled[0] <= 3:
+        return ruled[0]
+    if 0 < bold <= first:
+        return bold
+    last = max(1, min(first, len(rows) - 1))
+    return next((n for n in range(1, last) if not _heads_too(rows, n, first < len(rows))), last)
+
+
+def are_classes(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether a first row's figures differ in form from all below, as "10 mg" or "15-64" do."""
+    forms = [
+        {re.sub(r"[-−+]?\b\d[\d.,]*", "0", text, count=1) for text in row[1:] if is_figure(text)}
+        for row in rows
+    ]
+    below = set(chain(*forms[1:]))
+    return (
+        len(rows) > 2
+        and len(rows[0]) > 2
+        and bool(below)
+        and "0" not in forms[0]
+        and not forms[0] & below
+    )
+
+
+def _heads_too(rows: Sequence[Row], n: int, figures: bool) -> bool:
+    """Whether a line of words is one more of the header's. `figures`: the body has some."""
+    row, step = rows[n], pitch(rows[n - 1], rows[n])
+    labels = min((line[0] for line in rows), key=lambda run: run.right).right
+    if (
+        step < STAGGERED_EMS
+        or row[0].left > labels
+        or (all(line[0].left > labels for line in rows[:n]) and figures and len(row) > 1)
+    ):
+        return True
+    if not figures:
+        return len(row) > max(map(len, rows[:n])) + (rows[0][0].left > labels)
+    wrapped = step < WRAPPED_EMS and any(
+        wraps(run.text) or run.text.startswith("(") for run in row[1:]
+    )
+    return wrapped or len(row) > max(map(len, rows[:n]))
 
 
 def named(
@@ -63,7 +151,7 @@ def _is_wrapped(run: Run, own: Sequence[Sequence[Run]], columns: Sequence[Box]) 
         return False
     below = min(own[beneath[0]], key=lambda other: other.base)
     everywhere = below.text.startswith(("(", "[")) or wraps(below.text) or below.text in "%n$€£"
-    return everywhere or below.base - run.base < WRAPPED_EMS * run.size
+    return everywhere or below.base - run.base < (WRAPPED_EMS - 0.05) * run.size
 
 
 def _places(runs: Sequence[Run], columns: Sequence[Box], upper: bool) -> list[int] | None:

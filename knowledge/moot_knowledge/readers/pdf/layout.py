@@ -11,7 +11,7 @@ from moot_knowledge.readers.pdf import aligned, columns, grids
 from moot_knowledge.readers.pdf.sheet import CAPTION, MARKER, Run, Sheet, Table, rows_of
 
 CAPTION_LINES = 6
-OUTER = 0.18  # of a page's height: the widest margin
+OUTER, LOW = 0.18, 0.35  # of a page's height: the widest margin, and room for footnotes too
 # "Table 2 shows" begins a sentence.
 TITLED = re.compile(CAPTION.pattern + r"(?! ?[,)]| (?-i:[a-z]))(?!\d)", re.IGNORECASE)
 
@@ -38,6 +38,7 @@ def laid_out(sheet: Sheet, page: int, aside: bool, awaited: bool) -> list[Line |
     for part in _parts(sheet, awaited):
         if isinstance(part, Table):
             part.page = page
+            part.low = sheet.box.bottom - part.bottom < LOW * (sheet.box.bottom - sheet.box.top)
             items.append(part)
             continue
         for region in columns.regions(part, columns.of_any_text):
@@ -124,6 +125,8 @@ def _adjoins(last: Run, run: Run) -> bool:
     gap = (run.left - last.right) / max(last.size, run.size)
     if MARKER.fullmatch(last.text) or re.fullmatch(r"[\d.]+", last.text):
         return gap < 5
+    if last.text.endswith(":"):
+        return gap < 10
     return gap < (4 if abs(last.size - run.size) < 0.5 else 1)
 
 

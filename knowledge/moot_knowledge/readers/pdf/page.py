@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing
+from statistics import median
 
 from PIL.Image import Image
 from pypdfium2 import PdfPage, raw
@@ -115,6 +116,7 @@ def _bare(drawn: Drawings, shown: Sequence[Glyph], page: Box) -> list[Box]:
 
 
 def _sheet(letters: Sequence[Glyph], drawn: Drawings, page: Box, quarters: int) -> Sheet:
+    _even_out([glyph for glyph in letters if glyph.ocr])
     lines = [line._replace(box=line.box.turned(quarters)) for line in drawn.lines]
     across, down = [], []
     for (left, top, right, bottom), _ in runs.strike(letters, lines, drawn.strikes):
@@ -127,6 +129,15 @@ def _sheet(letters: Sequence[Glyph], drawn: Drawings, page: Box, quarters: int) 
     return Sheet(
         page.turned(quarters), list(runs.runs(letters, down)), merged(across), down, shades
     )
+
+
+def _even_out(scanned: Sequence[Glyph]) -> None:
+    """A scanner guesses a size for each word."""
+    usual = median([glyph.style.size for glyph in scanned] or [0])
+    for glyph in scanned:
+        glyph.raised = False
+        if 0.6 < glyph.style.size / usual < 1.4:
+            glyph.style = glyph.style._replace(size=usual)
 
 
 def _picture(page: PdfPage) -> Image:

@@ -4,11 +4,18 @@ from collections.abc import Sequence
 from itertools import chain, pairwise
 
 from moot_knowledge.readers.pdf.headers import nearest, under
-from moot_knowledge.readers.pdf.sheet import Box, Run, has_room, is_figure, text_of, wraps
+from moot_knowledge.readers.pdf.sheet import (
+    STAGGERED_EMS,
+    WRAPPED_EMS,
+    Box,
+    Run,
+    has_room,
+    is_figure,
+    text_of,
+    wraps,
+)
 from moot_knowledge.readers.tables import Cell
 
-# Between baselines: the most in a wrapped cell, and the most where cells are centred on each other.
-WRAPPED_EMS, STAGGERED_EMS = 1.5, 0.95
 AFTERTHOUGHT = ("(", "[", "±", "%", "*")  # how a figure's error or share begins
 
 Record = list[list[Run]]  # by column
@@ -19,7 +26,8 @@ def of(
 ) -> list[Record] | None:
     """None if it is not sure which figures go together. `floors` are the table's rules."""
     lines = [_sorted(row, columns) for row in rows]
-    steps = list(pairwise(row[0] for row in rows))
+    lines = _spread(lines) or lines
+    steps = list(pairwise(next(filter(None, line[::-1]))[0] for line in lines))
     ruled = [any(above.base < y < below.base for y in floors) for above, below in steps]
     pitches = [(below.base - above.base) / max(above.size, below.size) for above, below in steps]
     tight = min((pitch for pitch in pitches if pitch > STAGGERED_EMS), default=0)
@@ -56,6 +64,26 @@ def _sorted(row: Sequence[Run], columns: Sequence[Box]) -> Record:
     for run in row:
         line[(under(run, columns) or [nearest(run, columns)])[0]].append(run)
     return line
+
+
+def _spread(lines: Sequence[Record]) -> list[Record] | None:
+    """Where each label stands at the middle of its rows: those rows, each with the label."""
+    labels = [line[0] for line in lines if line[0]]
+    waiting = [line for line in lines if any(line[1:])]
+    if lines[0][0] or not all(_figures(line[1:]) for line in waiting):
+        return None
+    spread: list[Record] = []
+    for label in labels:
+        bases = [next(chain(*line[1:])).base for line in waiting]
+        misses = [abs((bases[0] + base) / 2 - label[0].base) for base in bases]
+        if min(misses, default=label[0].size) > 0.25 * label[0].size:
+            return None
+        count = misses.index(min(misses)) + 1
+        if len({text_of(line[1]) for line in waiting[:count]}) < count:
+            return None  # the rows of one group differ in their next cell
+        spread += [[label, *line[1:]] for line in waiting[:count]]
+        del waiting[:count]
+    return None if waiting else spread
 
 
 def _figures(cells: Record) -> int:
@@ -132,10 +160,12 @@ def _is_doubtful(record: Record) -> bool:
 def _labelled(records: Sequence[Record], floors: Sequence[float]) -> bool:
     """Gives a row with no label that of its group. False if the groups cannot be told."""
     # A second column of names shows that the first is merged. Otherwise the row may be a total.
+    seconds = [text_of(record[1]) for record in records]
+    classes = len(records[0]) > 2 and len(set(seconds)) <= len(seconds) / 2
     bare = [
         n
         for n, record in enumerate(records)
-        if not record[0] and record[1] and not _figures(record[1:2])
+        if not record[0] and record[1] and (classes or not _figures(record[1:2]))
     ]
     if not bare:
         return True
@@ -166,7 +196,7 @@ def sectioned(rows: Sequence[list[Cell]], labels: Sequence[Sequence[Run]]) -> li
     """A lone label that is bold, or has rows set in beneath it, names those rows."""
     found: list[list[Cell]] = []
     margin = None
-    for row, label, following in zip(rows, labels, [*labels[1:], ()], strict=True):
+    for row, label, following in zip(rows, labels, [*labels[1:], ()], strict=False):
         lone = bool(label) and not any(cell.text for cell in row[1:])
         if margin is not None and label and label[0].left < margin:
             margin = None

@@ -6,14 +6,13 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from moot_knowledge.language.detection import joint
-from moot_knowledge.readers import tables
 from moot_knowledge.readers.blocks import LABEL, MARKERS
 from moot_knowledge.readers.content import ANCHOR, Builder
-from moot_knowledge.readers.pdf import footnotes
+from moot_knowledge.readers.pdf import footnotes, table_parts
 from moot_knowledge.readers.pdf.footnotes import CITATION, is_under
 from moot_knowledge.readers.pdf.hyphens import Hyphens
 from moot_knowledge.readers.pdf.layout import Line
-from moot_knowledge.readers.pdf.sheet import CAPTION, MARGIN, Table, is_figure
+from moot_knowledge.readers.pdf.sheet import MARGIN, Table
 
 LARGE = 1.12  # of the body text's size
 FULL_LINE_EMS = 12
@@ -47,7 +46,7 @@ def reflow(items: Sequence[Line | Table], builder: Builder) -> None:
     levels = {style: n for n, style in enumerate(sorted(styles, reverse=True), 1)}
     for before, part in zip([None, *parts], parts, strict=False):
         if isinstance(part, Table):
-            _add_table(builder, part, before if isinstance(before, Table) else None)
+            table_parts.add(builder, part, before if isinstance(before, Table) else None)
         else:
             _add_paragraph(
                 builder, part, hyphens, levels[_style(part)] if _is_heading(part, body) else 0
@@ -77,56 +76,6 @@ def _add_paragraph(builder: Builder, lines: Paragraph, hyphens: Hyphens, level: 
             builder.extend(text, between)
         else:
             builder.add("heading" if level else "item" if item else "paragraph", text, level=level)
-
-
-def _add_table(builder: Builder, table: Table, before: Table | None) -> None:
-    if before and table.rows and _goes_on_from(before, table):
-        header = before.rows[: before.header_rows]
-        repeated = _said(table.rows[: len(header)]) == _said(header)
-        table.rows = table.rows if repeated else header + table.rows
-        table.header_rows, table.bold_header, table.caption = (
-            len(header),
-            before.bold_header,
-            before.caption,
-        )
-    builder.ocr = table.ocr
-    builder.mark(page=table.page)
-    number = CAPTION.match(table.caption)
-    if not table.rows:
-        builder.add("paragraph", table.caption)
-        builder.unread("table", f"page {table.page}")
-        return
-    name = f"table {number[1]}" if number else "table"
-    tables.add(
-        builder,
-        table.rows,
-        name,
-        caption=table.caption,
-        header_rows=table.header_rows,
-        page=table.page,
-    )
-
-
-def _said(rows: Sequence[Sequence[tables.Cell]]) -> list[str]:
-    return [ANCHOR.sub("", CITATION.sub("", cell.text)) for row in rows for cell in row]
-
-
-def _goes_on_from(before: Table, table: Table) -> bool:
-    """Whether a table is the rest of the one that ends the last page or column."""
-    numbers = [(found := CAPTION.match(one.caption)) and found[1] for one in (before, table)]
-    turned = table.page == before.page + 1 or (table.page == before.page and table.top < before.top)
-    if not turned or table.width != before.width or (table.caption and numbers[0] != numbers[1]):
-        return False
-    if not table.header_rows or _said(table.rows[:1]) == _said(before.rows[:1]):
-        return True
-    # Its first row was taken for a header only because it comes first.
-    alike = abs((table.right - table.left) - (before.right - before.left)) < 0.25 * (
-        before.right - before.left
-    )
-    worded = not any(
-        is_figure(cell.text) for row in before.rows[before.header_rows :] for cell in row[1:]
-    )
-    return not table.bold_header and alike and (before.bold_header or worded)
 
 
 def _without_margins(items: Sequence[Line | Table], body: float) -> Iterator[Line | Table]:
@@ -161,6 +110,8 @@ def _paragraphs(items: Sequence[Line | Table], body: float) -> list[Paragraph | 
             continue
         latest = flows[line.aside]
         above = latest.get(round(line.size))
+        if parts and isinstance(last := parts[-1], list) and _is_beside(last[-1], line):
+            above = last
         if above and _goes_on(above[-1], line, above is parts[-1], line.size > LARGE * body):
             above.append(line)
             continue
@@ -177,6 +128,11 @@ def _paragraphs(items: Sequence[Line | Table], body: float) -> list[Paragraph | 
     return parts
 
 
+def _is_beside(above: Line, line: Line) -> bool:
+    """Whether two lines are set together, though a word in another font may differ in size."""
+    return (above.page, above.aside, above.box) == (line.page, line.aside, line.box)
+
+
 def _goes_on(above: Line, line: Line, adjacent: bool, large: bool) -> bool:
     ended = ENDS.search(above.text)
     if MARKERS["item"].match(BULLET.sub("•", line.text)) and (
@@ -185,7 +141,7 @@ def _goes_on(above: Line, line: Line, adjacent: bool, large: bool) -> bool:
         return False
     if line.text[0].islower():
         return True
-    together = adjacent and (above.page, above.box) == (line.page, line.box)
+    together = adjacent and _is_beside(above, line)
     if above.bold != line.bold or (large and not together):
         return False
     if _has_room(above, line) or (ended and LABEL.match(line.text)):

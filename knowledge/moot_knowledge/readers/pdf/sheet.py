@@ -16,11 +16,13 @@ CAPTION = re.compile(
     r"(?:\w+ )?(?:table|tabelle|tab\.|exhibit|表) ?([A-Z]?[-.]?\d+(?:[-.]\d+)*|[IVX]+\b|[A-Z]\b)",
     re.I,
 )
-MARKER = re.compile(r"[^\w\s$€£¥]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{1,4})[.)]|\[\d+\]|o|[⁰¹²³⁴-⁹]+")
+MARKER = re.compile(r"[^\w\s$€£¥%]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{1,4})[.)]|\[\d+\]|o|[⁰¹²³⁴-⁹]+")
 # A year, or a number in brackets, heads a column as often as it fills one.
 HEADS = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?\D{0,2}|\(\d\d?\)")
 AMOUNT = re.compile(r"\W{0,4}\d[\W\d]*?(?:[^\W\d]{1,3}[\W\d]*?)?")
 WIDE_EMS = 9
+# Between baselines: the most in a wrapped cell, and the most where cells are centred on each other.
+WRAPPED_EMS, STAGGERED_EMS = 1.5, 0.95
 MOST_PIXELS = 12_000_000  # that OCR is given of a page
 MARGIN = 0.09  # of a page's height, at its top and its foot
 
@@ -85,6 +87,9 @@ class Run:
         return self.right - self.left >= WIDE_EMS * self.size and not is_figure(self.text)
 
 
+Row = list[Run]  # from left to right
+
+
 @dataclass(eq=False)
 class Table:
     left: float
@@ -97,6 +102,7 @@ class Table:
     ocr: bool = False
     caption: str = ""
     page: int = 0
+    low: bool = False  # it ends so far down that it may go on in the next page or column
 
     @property
     def width(self) -> int:
@@ -133,6 +139,14 @@ class Page(NamedTuple):
 
 def is_figure(text: str) -> bool:
     return len(text) < 60 and bool(AMOUNT.fullmatch(text)) and not HEADS.fullmatch(text)
+
+
+def pitch(above: Row, below: Row) -> float:
+    return (below[0].base - above[0].base) / max(run.size for run in above + below)
+
+
+def has_figures(row: Row) -> bool:
+    return any(is_figure(run.text) for run in row[1:] or row)
 
 
 def wraps(text: str) -> bool:
