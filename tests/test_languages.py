@@ -12,7 +12,7 @@ from moot_graph.moves.rules import VERBS
 from moot_orchestrator.hearing import actions, end_conditions, rulings
 from moot_orchestrator.protocols import check
 from moot_orchestrator.protocols.check import objections
-from moot_orchestrator.report import claim_entries, layout, summary
+from moot_orchestrator.report import claim_entries, layout, notice, summary
 from moot_orchestrator.report.translations import catalogue
 
 
@@ -31,6 +31,7 @@ def templates():
     for table in (
         claim_entries.SAID,
         layout.LABELS,
+        notice.CAUSES,
         actions.POINTERS,
         rulings.OBJECTIONS,
         summary.HOLDS,

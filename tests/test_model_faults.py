@@ -65,7 +65,7 @@ async def test_an_empty_reply_is_a_failure_and_never_no_objection(argue, model, 
     publisher, day, text = DOSSIER["audit.md"]
     brief = await argue({"a.md": (publisher, day, f"{text} However, few were asked.")}, rounds=1)
     assert (brief.status, brief.anchors) == ("incomplete", [])
-    assert brief.rejected[0].status == "proposed"
+    assert brief.open[0].status == "proposed"
     assert "The skeptic failed" in brief.warnings[0]
 
 
@@ -75,7 +75,7 @@ async def test_with_one_roles_model_down_nothing_survives_it_until_it_is_back(se
         own = settings.model_copy(update={"skeptic_model_url": skeptic.url})
         async with moot.connect(own) as session:
             brief = await session.debate(QUESTION, docs=docs)
-            assert (brief.status, brief.verdict, brief.anchors) == ("incomplete", "undecided", [])
+            assert (brief.status, brief.verdict, brief.anchors) == ("incomplete", None, [])
             assert brief.warnings[0].startswith("The skeptic could not answer")
 
             skeptic.script.clear()

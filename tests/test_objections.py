@@ -38,7 +38,13 @@ async def test_a_document_changes_the_brief_and_reaches_a_related_debate(
     assert not new.anchors[0].evidence[0].superseded
     text = await session.markdown(new.id)
     assert all(words in text for words in ("C1 fell.", "A new anchor, against", "was supported"))
-    assert await session.brief(old.id) == old
+    now = await session.brief(old.id)
+    assert now.model_copy(update={"outdated": None}) == old
+    assert (now.outdated.newest, now.outdated.fallen) == (new.id, [old.anchors[0].id])
+    assert now.outdated.reasons == [
+        f"Its claim from audit.md fell to an objection: “{DOSSIER['audit.md'][2]}”",
+        f"The newest version is debate {new.id} (refuted).",
+    ]
     assert not any(
         "withdrawn" in request.prompt
         for request in model.asked("check")

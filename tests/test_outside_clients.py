@@ -119,6 +119,25 @@ async def test_a_long_wait_is_neither_sat_out_nor_cut_short(world, headers):
     assert (len(world.openalex.requests), world.clock.now) == (1, start)
 
 
+async def test_a_spent_search_budget_leaves_the_free_look_ups(world):
+    world.papers.append(Paper(DOI))
+    spent = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": "40000"}
+    world.openalex.faults.append(Answer(status=429, headers=spent))
+    client = OpenAlex(world.options())
+    with pytest.raises(Unavailable, match="daily budget"):
+        await client.by_title(TITLE)
+    work = await client.by_doi(DOI)
+    with pytest.raises(Unavailable, match="daily budget"):
+        await client.citing(work, date(2026, 1, 1))
+    assert (work.title, len(world.openalex.requests)) == (TITLE, 2)
+
+
+async def test_arxiv_is_asked_again_after_a_406(world):
+    world.arxiv.faults += [Answer(status=406)] * 2
+    assert await Arxiv(world.options()).search(SAID, "Does a levy cut litter?") == []
+    assert len(world.arxiv.requests) == 3
+
+
 async def test_a_service_that_is_down_rests_and_is_then_tried_again(world):
     world.papers.append(Paper(DOI))
     world.crossref.faults += [Answer(status=500)] * 3

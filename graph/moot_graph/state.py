@@ -119,6 +119,7 @@ class Debate:
     objections: tuple[corrections.Objection, ...] = ()
     conclusion: m.Conclusion | None = None
     close: m.Close | None = None
+    closing: bool = False  # its agenda has ended, and the brief for the close is being written
     usage: m.Usage = field(default_factory=m.Usage)
 
     @property
@@ -128,6 +129,11 @@ class Debate:
     @property
     def status(self) -> Status:
         return status_after(self.last.move)
+
+    @property
+    def finished(self) -> bool:
+        """Until then it has no verdict."""
+        return self.closing or self.close is not None
 
     def move(self, key: str, kind: type[P]) -> P | None:
         """That step's move. None before it is taken, or where its role failed to answer."""

@@ -5,7 +5,7 @@ that step's turn is in the state.
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from moot_graph.moves import Check, Claim, Close
@@ -55,12 +55,13 @@ class Protocol:
     hear: Callable[[Debate, Claim], Agenda] | None = None
 
     def next_steps(self, debate: Debate) -> list[Step]:
-        return due(debate, self.agenda(debate)) or [_close(debate, self.brief(debate))]
+        steps = due(debate, self.agenda(debate))
+        return steps or [_close(debate, self.brief(replace(debate, closing=True)))]
 
     def brief(self, debate: Debate) -> Brief:
-        if self.report:
-            return self.report(debate)
-        return builder.write(debate, INTERRUPTED if due(debate, self.agenda(debate)) else "its end")
+        brief = self.report(debate) if self.report else builder.write(debate, "its end")
+        ended = debate.finished or debate.status == "suspended"
+        return brief if ended else brief.model_copy(update={"ended_by": INTERRUPTED})
 
 
 def _close(debate: Debate, brief: Brief) -> Decide:

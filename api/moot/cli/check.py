@@ -75,12 +75,13 @@ async def _all(session: "Session", rows: list["Statement"], as_json: bool, **opt
             if brief.status != "complete" and brief.ended_by == INTERRUPTED:
                 cause = brief.warnings[-1].rpartition(" Go on with")[0]
                 return f"{cause} {left + 1} of {len(rows)} statements are left."
-            outcome = brief.verdict if brief.status == "complete" else brief.status
+            outcome = (brief.status == "complete" and brief.verdict) or brief.status
             counts[outcome] += 1
             if as_json:
                 print_json(brief.model_dump(mode="json") | {"reference": row.id})
             else:
                 named = f"[{row.id}] " if row.id else ""
+                named = f"[{brief.outdated.text}] {named}" if brief.outdated else named
                 print(f"{outcome:<10}  {brief.id}  {plain(named + brief.question)}")
             sys.stdout.flush()
             if left and not sys.stdout.isatty():

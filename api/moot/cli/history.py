@@ -10,9 +10,10 @@ from moot.cli.output import print_json, progress
 from moot_orchestrator.report.plain_text import plain
 
 if TYPE_CHECKING:
-    from moot.session.history import Cause
     from moot_orchestrator.history.difference import Shift
-    from moot_orchestrator.report.brief import Finding
+    from moot_orchestrator.report.brief import Cause, Finding, Outdated
+
+NO_VERDICT = "there is no verdict to change: the debate has not finished"
 
 
 def anchors(
@@ -32,6 +33,7 @@ def anchors(
         return
     for anchor in found:
         given = "; ".join(p.text for p in anchor.preconditions if p.essential)
+        _notice(anchor.debate, anchor.outdated)
         _print(_claim(anchor), [f"In: {anchor.question}", *[f"Given: {given}"] * bool(given)])
     if not found:
         progress.print("No standing anchor is near that.")
@@ -52,7 +54,9 @@ def whatif(
         return
     same = result.verdict == result.verdict_before
     change = "stays" if same else f"changes from {result.verdict_before} to"
-    print(plain(f"Without {'; '.join(result.without)}, the verdict {change} {result.verdict}."))
+    verdict = f"the verdict {change} {result.verdict}" if result.verdict else NO_VERDICT
+    _notice(result.id, result.outdated)
+    print(plain(f"Without {'; '.join(result.without)}, {verdict}."))
     _section("Falls", map(_claim, result.fallen))
     _section("Stands", map(_claim, result.anchors))
     _section("No longer felled, but never fully examined", map(_claim, result.reopened))
@@ -68,7 +72,10 @@ def diff(
     if as_json:
         print_json(result.model_dump(mode="json"))
         return
+    for debate, outdated in result.outdated.items():
+        _notice(debate, outdated)
     kept = "" if "verdict" in result.changed else " The verdict is the same."
+    kept = " Neither has a verdict yet." if result.unfinished else kept
     print(f"From {result.before} to {result.after}.{kept}")
     _section("Changed", (f"{n}: {c.before} → {c.after}" for n, c in result.changed.items()))
     _section("Anchors lost", (_shift(s.before, s.after, "now") for s in result.lost))
@@ -100,6 +107,11 @@ def refresh(
 
 def _print(head: str, lines: Iterable[str]) -> None:
     print(plain(head), *map(plain, lines), sep="\n  ")
+
+
+def _notice(debate: str, outdated: "Outdated | None") -> None:
+    if outdated:
+        print(f"Debate {debate}: {outdated.text}")
 
 
 def _section(heading: str, lines: Iterable[str]) -> None:

@@ -17,6 +17,10 @@ class Case:
     brief: "Brief"
     markdown: str
 
+    @property
+    def notice(self) -> str | None:
+        return self.brief.outdated.text if self.brief.outdated else None
+
 
 class Format(NamedTuple):
     module: str  # whose function of the format's name writes it

@@ -23,7 +23,9 @@ def _paragraphs(case: Case) -> Iterator[str]:
     signs = {"for": "+", "against": "-"}
     sided = [f"  {signs[d.side]} [{d.id}]" for d in debate.claims.values() if d.side]
     motion = _text(brief.proposition or brief.question)
-    yield "\n".join([f"[Motion]: {motion} #{brief.verdict}", *sided])
+    if case.notice:
+        yield f"[Notice]: {_text(case.notice)} #outdated"
+    yield "\n".join([f"[Motion]: {motion} #{brief.verdict or 'unfinished'}", *sided])
     for n, action in enumerate(brief.actions, 1):
         grounds = (f"  + [{node_parts(anchor)[1]}]" for anchor in action.anchors)
         yield "\n".join([f"[A{n}]: {_text(action.text)} #recommendation", *grounds])

@@ -17,6 +17,9 @@
   let words = [#strong(one.bold)#one.text]
   if one.style == "title" { title(one.text) }
   else if one.style == "heading" { heading(one.text) }
+  else if one.style == "notice" {
+    block(fill: rgb("#fff8e6"), stroke: 1.5pt + rgb("#7a5000"), inset: 10pt, width: 100%, words)
+  }
   else if one.style == "verdict" {
     block(fill: rgb("#eef2f7"), inset: 10pt, width: 100%, text(12pt, words))
   }

@@ -23,19 +23,14 @@ def json(case: Case) -> str:
 
 def csv(case: Case) -> str:
     header = ("debate", "question", "verdict", "rank", *CLAIM, "claim", "conditions", *SOURCE)
+    header += ("outdated",)  # last, so that the other columns keep their places
     # Without the mark, Excel reads UTF-8 as a legacy encoding.
     return "\ufeff" + as_csv([header, *_rows(case)])
 
 
 def _rows(case: Case) -> Iterator[list[object]]:
     brief = case.brief
-    claims = [
-        *brief.anchors,
-        *brief.other_anchors,
-        *filter(None, [brief.unproven]),
-        *brief.rejected,
-    ]
-    for n, claim in enumerate(claims, 1):
+    for n, claim in enumerate(brief.claims, 1):
         for source in claim.evidence:
             yield [
                 *(brief.id, brief.question, brief.verdict, n if claim in brief.anchors else None),
@@ -43,4 +38,5 @@ def _rows(case: Case) -> Iterator[list[object]]:
                 case.debate.claims[node_parts(claim.id)[1]].claim.statement,
                 "\n".join(condition.text for condition in claim.preconditions),
                 *(getattr(source, name) for name in SOURCE),
+                case.notice,
             ]

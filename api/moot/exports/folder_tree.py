@@ -34,6 +34,8 @@ def folder(case: Case) -> bytes:
 def _files(case: Case) -> Iterator[tuple[str, str]]:
     debate, details = case.debate, case.brief.details
     turns = list(debate.turns.values())
+    if case.notice:
+        yield "OUTDATED.md", escaped(case.notice) + "\n"
     yield "config.json", debate.open.model_dump_json(indent=2, exclude={"priors", "calls"})
     yield "transcript.md", _page(debate.open.question, turns)
     yield "synthesis.md", case.markdown

@@ -25,6 +25,8 @@ def graphml(case: Case) -> bytes:
 
     found = network(case.debate)
     graph: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
+    if case.notice:
+        graph.add_node(f"{case.debate.id}-notice", label="Notice", text=case.notice)
     for node in found.nodes:
         graph.add_node(node.id, **kept(node.properties | {"label": node.label, "text": node.text}))
     for n, edge in enumerate(found.edges):
@@ -38,7 +40,8 @@ def aif(case: Case) -> str:
     """A dismissed challenge is attacked by its ruling, so what stands can be computed again."""
     found, time = network(case.debate), f"{case.debate.last.time:%Y-%m-%d %H:%M:%S}"
     known = {node.id: node for node in found.nodes if node.label != "Role"}
-    texts = {key: ("I", _said(node)) for key, node in known.items()}
+    texts = {f"{case.debate.id}-notice": ("I", case.notice)} if case.notice else {}
+    texts |= {key: ("I", _said(node)) for key, node in known.items()}
     links = [link for edge in found.edges if (link := _link(edge, known))]
     for node in known.values():
         if node.label == "Challenge" and node.properties["status"] == "dismissed":

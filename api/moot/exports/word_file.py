@@ -18,6 +18,7 @@ STYLES = {
     "step": "List Number",
     "item": "List Bullet",
     "quote": "Quote",
+    "notice": "Notice",
     "verdict": "Verdict",
     "source": "Source",
     "footer": "Source",
@@ -50,12 +51,13 @@ def _blank(language: str) -> Any:
     [page], styles = document.sections, document.styles
     page.page_width, page.page_height = Cm(21), Cm(29.7)
     page.left_margin = page.right_margin = Cm(2.3)
-    for name, size in (("Verdict", 13), ("Source", 9), ("Reference", 9)):
+    for name, size in (("Notice", 13), ("Verdict", 13), ("Source", 9), ("Reference", 9)):
         style = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         style.base_style, style.font.size = styles["Normal"], Pt(size)
     styles["Title"].font.size = Pt(20)
     styles["Normal"].paragraph_format.space_after = Pt(6)
     styles["Source"].font.color.rgb = RGBColor(0x55, 0x55, 0x55)
+    styles["Notice"].font.color.rgb = RGBColor(0xA3, 0x22, 0x1B)
     styles["Quote"].paragraph_format.left_indent = Cm(0.8)
     styles["Quote"].font.italic = language != "zh"  # Chinese has no italics
     hanging = styles["Reference"].paragraph_format

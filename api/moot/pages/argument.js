@@ -33,7 +33,7 @@ export async function argumentView({ id, brief, active, tracer, signal, box, pag
     fallen = new Set(result?.fallen.map((claim) => claim.id));
     const names = (claims) => claims.map((claim) => shortId(claim.id)).join(", ");
     fill(outcome, result && h("div", { class: "notice" },
-      !brief.outcome && h("p", {}, result.verdict === result.verdict_before
+      !brief.outcome && result.verdict && h("p", {}, result.verdict === result.verdict_before
         ? [h("strong", {}, "The verdict holds: "), badge(result.verdict)]
         : [h("strong", {}, "The verdict changes "), "from ", badge(result.verdict_before), " to ", badge(result.verdict)]),
       h("p", {}, result.fallen.length ? `Anchors that fall: ${names(result.fallen)}.` : "No anchor falls.",

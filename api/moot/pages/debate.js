@@ -20,6 +20,7 @@ export async function debatePage(page, { parts, search, signal, reload }) {
   const active = ["queued", "running"].includes(debate.status);
   const view = Object.hasOwn(VIEWS, parts[1]) ? parts[1] : active ? "argument" : "brief";
   const brief = await api(`debates/${id}/brief`, { signal });
+  const { outdated } = brief;
   const [box, status, tracer] = [alertBox(), h("span", { role: "status" }), provenance(brief, view, debate.closed)];
   const shown = await VIEWS[view]({ id, brief, active, tracer, signal, box, page });
 
@@ -39,14 +40,15 @@ export async function debatePage(page, { parts, search, signal, reload }) {
   fill(status, badge(debate.status));
   fill(page, h("div", { class: view === "argument" ? null : "narrow" },
     h("h1", { lang: brief.language }, debate.question),
+    outdated && h("div", { class: "notice" },
+      h("p", { lang: brief.language }, h("strong", {}, outdated.headline)),
+      h("ul", { lang: brief.language }, outdated.reasons.map((line) => h("li", {}, line))),
+      outdated.newest ? h("a", { href: `#/debates/${outdated.newest}` }, "Open the newest version")
+        : debate.closed && act("Argue what has changed", "refresh")),
     !["complete", "suspended"].includes(debate.status) && h("div", { class: "row" }, status,
       active ? act("Stop", "stop") : !debate.closed && act("Resume", "resume"),
       !active && h("span", { class: "soft" }, brief.warnings.at(-1)?.replace(/ Go on with .*/, ""))),
     debate.status === "suspended" && rulingForm(brief, reload),
-    debate.stale.length > 0 && h("div", { class: "notice" },
-      h("p", {}, h("strong", {}, "This brief is stale.")),
-      h("ul", {}, [...new Set(debate.stale.map(staleness))].map((line) => h("li", {}, line))),
-      act("Argue what has changed", "refresh")),
     h("nav", { class: "tabs", "aria-label": "This debate" }, Object.keys(VIEWS).map(link),
       debate.closed && h("a", { href: `#/classroom/${id}` }, "Classroom"),
       h("div", { class: "row" }, format, h("button", { click: save }, "Export"))),
@@ -64,18 +66,17 @@ export async function debatePage(page, { parts, search, signal, reload }) {
   }));
 }
 
-const staleness = ({ cause, document }) =>
-  cause === "overturned" ? `A later debate overturned a claim from ${document}.` : `${document} was ${cause}.`;
-
 async function briefView({ id, brief, tracer, signal }) {
-  const element = h("article", { class: `brief ${brief.verdict}`, lang: brief.language });
+  // Only a verdict that can be relied on gets its colour.
+  const tone = brief.status === "complete" && !brief.outdated ? brief.verdict : "";
+  const element = h("article", { class: `brief ${tone}`, lang: brief.language });
   for (const block of await api(`debates/${id}/layout`, { signal })) {
     const words = [block.bold && h("strong", {}, block.bold), block.text];
     const content = block.node ? tracer.link(block.node, words, "traced") : words;
     if (block.style in LISTS) {
       if (element.lastChild?.className !== block.style) element.append(h(LISTS[block.style], { class: block.style }));
       element.lastChild.append(h("li", {}, content));
-    } else if (block.style !== "title") {
+    } else if (!["title", "notice"].includes(block.style)) {
       element.append(h(TAGS[block.style] ?? "p", { class: block.style }, content));
     }
   }

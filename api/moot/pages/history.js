@@ -46,10 +46,14 @@ export async function historyPage(page, { search, signal }) {
 const entry = (one) => h("li", {},
   h("a", { href: `#/debates/${one.id}` }, one.question),
   h("div", { class: "row soft" },
-    one.verdict && badge(one.verdict), one.status !== "complete" && badge(one.status), one.stale && badge("stale"),
+    one.newest && badge("superseded"), one.stale && badge("stale"),
+    one.verdict && (one.newest || one.stale || one.status !== "complete" ? h("span", { class: "badge" }, one.verdict) : badge(one.verdict)),
+    one.status !== "complete" && badge(one.status),
+    one.newest && h("a", { href: `#/debates/${one.newest}` }, "Newest version"),
     [new Date(one.opened).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }), one.protocol, one.collection,
       one.parent && "a new version"].filter(Boolean).join(" · ")));
 
 const anchor = (one) => h("li", {},
+  one.outdated && h("div", { class: "notice" }, h("strong", {}, one.outdated.headline), ` ${one.outdated.reasons.join(" ")}`),
   h("a", { href: `#/debates/${one.debate}/brief?node=${one.id}` }, one.text ?? one.evidence[0].quote),
   h("div", { class: "soft" }, `Counts ${one.side}: ${one.question}`));

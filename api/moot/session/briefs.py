@@ -6,6 +6,7 @@ from moot import exports
 from moot.requests.validation import PROTOCOLS
 from moot.session import superseded
 from moot.session.home import Home, read, status
+from moot.session.outdated import outdated
 from moot_graph.analysts import network
 from moot_graph.analysts.network import Course, Network
 from moot_graph.errors import BadInput
@@ -36,7 +37,8 @@ async def export(home: Home, debate: str, form: str) -> bytes:
     if form not in exports.FORMATS:
         raise BadInput(f"There is no format {form}. Use one of: {', '.join(exports.FORMATS)}.")
     state = await read(home, debate)
-    case = exports.Case(state, await brief(home, state.id), await as_markdown(home, state.id))
+    shown = await brief(home, state.id)
+    case = exports.Case(state, shown, _markdown(state, shown))
     return await asyncio.to_thread(exports.write, case, form)
 
 
@@ -50,10 +52,15 @@ async def brief(home: Home, debate: str) -> Brief:
 async def as_markdown(home: Home, debate: str) -> str:
     """The brief as it was written at the close, or as the debate stands.
 
-    It is written again only to mark quotes that have been superseded.
+    It is written again only to say what has become outdated.
     """
     state = await read(home, debate)
-    brief = await marked_brief(home, state)
+    return _markdown(
+        state, await (marked_brief(home, state) if state.close else brief(home, debate))
+    )
+
+
+def _markdown(state: Debate, brief: Brief) -> str:
     if state.close and brief == _brief(state):
         return state.close.markdown
     return markdown.render(brief)
@@ -66,7 +73,11 @@ async def transcript(home: Home, debate: str) -> list[Turn]:
 async def marked_brief(home: Home, debate: Debate) -> Brief:
     own = debate.open.corpus.collection
     collections = [own, uploads.of_objections(own), *debate.open.rules.priors_from, COLLECTION]
-    return await superseded.marked(home.engine.store, collections, _brief(debate))
+    written = _brief(debate)
+    marked, notice = await asyncio.gather(
+        superseded.marked(home.engine.store, collections, written), outdated(home, written)
+    )
+    return marked.model_copy(update={"outdated": notice})
 
 
 def _brief(debate: Debate) -> Brief:

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
-from moot.session.history import causes
 from moot.session.home import Home, Summary
+from moot.session.outdated import causes, versions
 from moot_graph.state import Status
 from moot_graph.verdict import Verdict
 
@@ -23,6 +23,7 @@ class Listed(Summary, frozen=True):
     verdict: Verdict | None
     parent: str | None
     stale: bool = False
+    newest: str | None = None  # the version that supersedes it
 
 
 class Page(BaseModel, frozen=True):
@@ -54,10 +55,10 @@ async def page(
         start = {name: rows[-1][name] for name in start}
         each = ((f"{row['opened']}.{row['id']}", Listed.of(row)) for row in rows)
         found += [(place, one) for place, one in each if status in (None, one.status)]
-    items = [one for _, one in found[:limit]]
-    why_stale = await asyncio.gather(*(causes(home, one.id) for one in items))
-    marked = zip(items, why_stale, strict=True)
-    return Page(
-        items=[one.model_copy(update={"stale": bool(why)}) for one, why in marked],
-        next=found[limit - 1][0] if len(found) > limit else None,
-    )
+    items = await asyncio.gather(*(_marked(home, one) for _, one in found[:limit]))
+    return Page(items=items, next=found[limit - 1][0] if len(found) > limit else None)
+
+
+async def _marked(home: Home, one: Listed) -> Listed:
+    why, later = await causes(home, one.id), await versions(home, one.id)
+    return one.model_copy(update={"stale": bool(why), "newest": later[-1].id if later else None})

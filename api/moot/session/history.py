@@ -4,28 +4,30 @@ import logging
 from collections.abc import Sequence
 from datetime import date, timedelta
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel
 
 from moot.requests.validation import check_search
 from moot.session.briefs import marked_brief
-from moot.session.collections import ingest_path, list_collections, resolve
+from moot.session.collections import ingest_path, resolve
 from moot.session.debates import resume
 from moot.session.home import Home, Watcher, ignore, read
+from moot.session.outdated import causes
 from moot.session.reach import Reach, learnt, open_library
 from moot_graph.analysts.projection import node_parts
 from moot_graph.errors import BadInput
 from moot_graph.standing import standing
 from moot_graph.state import Debate
 from moot_graph.verdict import Verdict
+from moot_knowledge.collections import catalogue
 from moot_knowledge.ingestion.changes import Ingested
 from moot_knowledge.search.floors import default_focus
 from moot_orchestrator.history import difference, inheritance, whatif
 from moot_orchestrator.history.difference import Difference
 from moot_orchestrator.history.whatif import WhatIf
 from moot_orchestrator.report import claim_entries
-from moot_orchestrator.report.brief import Brief, Finding
+from moot_orchestrator.report.brief import Brief, Cause, Finding, Outdated
 
 logger = logging.getLogger("moot")
 
@@ -35,15 +37,7 @@ class Anchor(Finding, frozen=True):
     question: str
     collection: str
     score: float
-
-
-class Cause(BaseModel, frozen=True):
-    claim: str
-    cause: Literal["changed", "removed", "retracted", "overturned"]
-    document: str
-    quote: str
-    reason: str | None  # of a retraction
-    by: str | None  # the later claim that fell on the same sentence
+    outdated: Outdated | None  # of its debate's brief
 
 
 class Stale(BaseModel, frozen=True):
@@ -59,17 +53,12 @@ async def anchors(
     """The standing anchors nearest to `text`, from one collection or from all."""
     text, rules = check_search(home.settings, text, None, "support", top, None, filters)
     await home.engine.merger.catch_up()
-    names = (
-        [await resolve(home, collection)]
-        if collection
-        else await _searchable(
-            home,
-        )
-    )
-    floor = home.settings.focus or default_focus(home.embedder.model)
+    names = [await resolve(home, collection)] if collection else await _searchable(home)
     near = []
     for name in names:
         library = await open_library(home.engine.store, home.embedder, name, rules, date.today())
+        library = library.asked(text)
+        floor = home.settings.focus or default_focus(library.embedder.model)
         near += await library.anchored(text, floor, in_full=False)
     best = {(h.quote.document, h.quote.fingerprint): (h.score, row) for h, row in near}
     found = []
@@ -77,14 +66,17 @@ async def anchors(
         debate = await home.engine.log.read(row["debate"])
         claim = claim_entries.finding(debate, standing(debate, node_parts(row["claim"])[1]))
         where = {"question": debate.open.question, "collection": debate.open.corpus.collection}
-        found.append(Anchor(**dict(claim), **where, debate=debate.id, score=score))
+        notice = (await marked_brief(home, debate)).outdated
+        found.append(Anchor(**dict(claim), **where, debate=debate.id, score=score, outdated=notice))
     return found
 
 
 async def suppose(home: Home, debate: str, without: str | Sequence[str]) -> WhatIf:
     """The anchors and verdict without these sources, documents or nodes."""
     names = [without] if isinstance(without, str) else without
-    return whatif.suppose(await read(home, debate), names)
+    state = await read(home, debate)
+    notice = (await marked_brief(home, state)).outdated
+    return whatif.suppose(state, names).model_copy(update={"outdated": notice})
 
 
 async def diff(home: Home, before: str, after: str) -> Difference:
@@ -99,12 +91,6 @@ async def stale(home: Home) -> list[Stale]:
     for row in await home.engine.store.read("anchors/followed"):
         await _follow(home, row["collection"])
     return [Stale(**row) for row in await home.engine.store.read("anchors/stale", debate="")]
-
-
-async def causes(home: Home, debate: str) -> list[Cause]:
-    """Why the brief with this whole id is stale, going by the stored documents."""
-    rows = await home.engine.store.read("anchors/stale", debate=debate)
-    return [cause for row in rows for cause in Stale(**row).causes]
 
 
 async def refresh(
@@ -155,13 +141,7 @@ async def _follow(home: Home, name: str) -> Ingested:
 
 async def _searchable(home: Home) -> list[str]:
     argued = {row["collection"] for row in await home.engine.store.read("anchors/followed")}
-    held = [
-        one
-        for one in await list_collections(
-            home,
-        )
-        if one.name in argued
-    ]
+    held = [one for one in await catalogue.listed(home.engine.store) if one.name in argued]
     for other in (one for one in held if one.model != home.embedder.model):
         logger.warning("Left out %s, which has another embedding model.", other.name)
     return [one.name for one in held if one.model == home.embedder.model]

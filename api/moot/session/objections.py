@@ -91,6 +91,7 @@ async def answer(
     """What a person who picks these claims and writes `text` has left out."""
     state, text = await _closed(home, debate), check_text(text, "answer")
     chosen, brief = classroom.picked(state, claims), await marked_brief(home, state)
+    assert brief.verdict
     answer = Answer(
         id=f"answer/{uuid.uuid4().hex}",
         debate=state.id,

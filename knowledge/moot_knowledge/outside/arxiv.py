@@ -29,7 +29,8 @@ class Arxiv:
 
     def __init__(self, options: Outside) -> None:
         self._options = options
-        self._service = Service(options, types=("application/atom+xml", "application/xml"))
+        types = ("application/atom+xml", "application/xml")
+        self._service = Service(options, types=types, busy=(406, 429))  # it throttles with both
 
     async def by_doi(self, doi: str) -> Work | None:
         found = re.fullmatch(rf"{re.escape(DOI_PREFIX)}({IDENTIFIER})", doi)

@@ -1,6 +1,7 @@
 """OpenAlex: works by DOI or title, and the works that cite one."""
 
 from datetime import date
+from functools import partial
 from itertools import count
 from urllib.parse import quote
 
@@ -68,15 +69,17 @@ class OpenAlex:
         self._options, key = options, options.openalex_key
         headers = {"Authorization": f"Bearer {key.get_secret_value()}"} if key else {}
         # Its documentation gives both statuses for a rate limit.
-        self._service = Service(
-            options, types=("application/json",), headers=headers, busy=(403, 429)
+        service = partial(
+            Service, options, types=("application/json",), headers=headers, busy=(403, 429)
         )
+        # A look-up by DOI is free, so it goes on when searches have spent the day's budget.
+        self._lookups, self._searches = service(), service()
 
     async def by_doi(self, doi: str) -> Work | None:
         def read(reply: Reply) -> Work:
             return _Record.model_validate_json(reply.body).work()
 
-        return await self._service.find(self._url(f"works/doi:{quote(doi, safe='')}"), read, GAP)
+        return await self._lookups.find(self._url(f"works/doi:{quote(doi, safe='')}"), read, GAP)
 
     async def by_title(self, title: str) -> list[Work]:
         # Lower-case words alone, since quotes, brackets, wildcards and AND are query syntax.
@@ -101,7 +104,7 @@ class OpenAlex:
 
     async def _page(self, **params: str | int) -> _Page:
         url = self._url("works", **params)
-        return await self._service.get(url, lambda r: _Page.model_validate_json(r.body), GAP)
+        return await self._searches.get(url, lambda r: _Page.model_validate_json(r.body), GAP)
 
     def _url(self, path: str, **params: str | int) -> URL:
         fields = ",".join(_Record.model_fields)

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from moot_graph.moves import Open
-from moot_orchestrator.report.brief import Brief, Finding
+from moot_orchestrator.report.brief import Brief, Finding, Outdated
 
 
 class Change(BaseModel, frozen=True):
@@ -23,6 +23,8 @@ class Shift(BaseModel, frozen=True):
 class Difference(BaseModel, frozen=True):
     before: str
     after: str
+    outdated: dict[str, Outdated]  # by id, for whichever of the two is
+    unfinished: bool  # both are, so there is no verdict to compare
     changed: dict[str, Change]
     gained: list[Shift]
     lost: list[Shift]
@@ -39,7 +41,15 @@ def between(old: Brief, new: Brief, openings: tuple[Open, Open]) -> Difference:
         if group := _group(shift):
             groups[group].append(shift)
     changed = {key: Change(before=was[key], after=now[key]) for key in was if was[key] != now[key]}
-    return Difference(before=old.id, after=new.id, changed=changed, **groups)
+    outdated = {brief.id: brief.outdated for brief in (old, new) if brief.outdated}
+    return Difference(
+        before=old.id,
+        after=new.id,
+        outdated=outdated,
+        unfinished=not (old.verdict or new.verdict),
+        changed=changed,
+        **groups,
+    )
 
 
 def _facts(brief: Brief, opening: Open) -> dict[str, Any]:
@@ -50,8 +60,9 @@ def _facts(brief: Brief, opening: Open) -> dict[str, Any]:
 
 
 def _claims(brief: Brief) -> dict[tuple[str, str], Finding]:
-    heard = (*brief.anchors, *brief.other_anchors, *filter(None, [brief.unproven]), *brief.rejected)
-    return {(f.evidence[0].document, " ".join(f.evidence[0].quote.split())): f for f in heard}
+    return {
+        (f.evidence[0].document, " ".join(f.evidence[0].quote.split())): f for f in brief.claims
+    }
 
 
 def _group(shift: Shift) -> str | None:

@@ -12,16 +12,17 @@ from moot_graph.fragility import Part
 from moot_graph.standing import standings
 from moot_graph.state import Debate
 from moot_graph.verdict import Verdict, outcome, verdict
-from moot_orchestrator.report.brief import Finding
+from moot_orchestrator.report.brief import Finding, Outdated
 from moot_orchestrator.report.claim_entries import finding
 
 
 class WhatIf(BaseModel, frozen=True):
     id: str
+    outdated: Outdated | None = None
     question: str
     without: list[str]
-    verdict_before: Verdict
-    verdict: Verdict
+    verdict_before: Verdict | None  # both are None until the debate has finished
+    verdict: Verdict | None
     anchors: list[Finding]  # all of them, best first
     fallen: list[Finding]
     reopened: list[Finding]  # no longer felled, but never examined to the end
@@ -40,8 +41,8 @@ def suppose(debate: Debate, names: Sequence[str]) -> WhatIf:
         id=debate.id,
         question=debate.open.question,
         without=[graph.nodes[part]["name"] for part in parts],
-        verdict_before=verdict(debate),
-        verdict=result.verdict,
+        verdict_before=verdict(debate) if debate.finished else None,
+        verdict=result.verdict if debate.finished else None,
         anchors=[finding(changed, anchor) for anchor in result.anchors],
         fallen=[finding(changed, now) for was, now in moved if was == "anchor"],
         reopened=[finding(changed, now) for _, now in moved if now.status == "proposed"],

@@ -1,7 +1,7 @@
 """The brief, as data: what `--json` prints and the Python API returns."""
 
 from datetime import date
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -107,8 +107,34 @@ class Section(BaseModel, frozen=True):
     entries: list[Entry]
 
 
+class Cause(BaseModel, frozen=True):
+    """Why a brief is stale."""
+
+    claim: str
+    cause: Literal["changed", "removed", "retracted", "overturned"]
+    document: str
+    quote: str
+    reason: str | None  # of a retraction
+    by: str | None  # the later claim that fell on the same sentence
+
+
+class Outdated(BaseModel, frozen=True):
+    """A brief is stale where it has `causes`, and superseded where it has a `newest` version."""
+
+    headline: str  # like `reasons`, in the brief's language
+    reasons: list[str]
+    newest: str | None
+    causes: list[Cause]
+    fallen: list[str]  # its anchors that fell to an objection
+
+    @property
+    def text(self) -> str:
+        return " ".join([self.headline, *self.reasons])
+
+
 class Brief(BaseModel, frozen=True):
     id: str
+    outdated: Outdated | None = None
     protocol: str = "triad"
     checks: tuple[Check, ...] = ()  # which each anchor has been through
     reference: str | None = None  # the id that a file of statements gave it
@@ -118,7 +144,7 @@ class Brief(BaseModel, frozen=True):
     stance: Side
     as_of: date
     status: Status
-    verdict: Verdict
+    verdict: Verdict | None  # None until the debate has finished
     conditions: str | None
     evidence_base: str
     recommendation: str | None
@@ -126,6 +152,7 @@ class Brief(BaseModel, frozen=True):
     anchors: list[Finding]
     other_anchors: list[Finding]
     unproven: Finding | None
+    open: list[Finding] = []  # their examination has not ended
     rejected: list[Finding]
     unknown: list[str]
     rounds: int
@@ -138,3 +165,8 @@ class Brief(BaseModel, frozen=True):
     outcome: str | None = None  # where a procedure, and not the anchors alone, decides
     sections: list[Section] = []  # what its protocol adds for a reader
     details: dict[str, Any] = {}  # and for a program
+
+    @property
+    def claims(self) -> list[Finding]:
+        unproven = filter(None, [self.unproven])
+        return [*self.anchors, *self.other_anchors, *unproven, *self.open, *self.rejected]

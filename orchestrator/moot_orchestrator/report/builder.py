@@ -27,9 +27,10 @@ def write(debate: Debate, ended_by: str, of_statement: bool = False) -> Brief:
     """`of_statement` says that one statement was checked, so that nobody argued a side."""
     result, say = outcome(debate), Wording.of(debate.open.question)
     result = _citing_first(debate, result)
-    fallen = [s for s in standings(debate).values() if s.status != "anchor"]
+    verdict, claims = result.verdict if debate.finished else None, standings(debate).values()
+    fallen = [s for s in claims if s.status not in ("anchor", "proposed")]
     watched = ranked(debate, [s for s in fallen if s.status == "watch"])
-    unproven = watched[0] if watched and result.verdict == "undecided" else None
+    unproven = watched[0] if watched and verdict == "undecided" else None
     actions = [
         Action(verb=a.verb, text=a.text, anchors=[node_id(debate, key) for key in a.anchors])
         for a in (debate.conclusion.actions if debate.conclusion else ())
@@ -46,22 +47,23 @@ def write(debate: Debate, ended_by: str, of_statement: bool = False) -> Brief:
         stance=debate.open.stance,
         as_of=debate.open.as_of,
         status=debate.status,
-        verdict=result.verdict,
-        conditions=summary.conditions(anchors, say) if result.verdict == "contested" else None,
+        verdict=verdict,
+        conditions=summary.conditions(anchors, say) if verdict == "contested" else None,
         evidence_base=summary.evidence_base(debate, result, say),
         recommendation=" ".join(action.text + say(".") for action in actions) or None,
         actions=actions,
         anchors=anchors,
         other_anchors=[finding(debate, a) for a in result.anchors if a not in result.top],
         unproven=unproven and finding(debate, unproven),
+        open=[finding(debate, claim) for claim in claims if claim.status == "proposed"],
         rejected=[finding(debate, claim) for claim in fallen if claim is not unproven],
-        unknown=list(summary.unknown(debate, result, anchors, say, of_statement)),
+        unknown=[*summary.unknown(debate, result, anchors, say, of_statement)] if verdict else [],
         rounds=debate.rounds,
         ended_by=ended_by,
         warnings=list(_warnings(debate)),
         usage=debate.usage.model_copy(update={"seconds": round(debate.usage.seconds, 1)}),
         cost=prices and Cost(amount=prices.of(debate.usage), currency=prices.currency),
-        linchpins=[_linchpin(debate, found) for found in fragility.linchpins(debate)],
+        linchpins=[_linchpin(debate, found) for found in fragility.linchpins(debate) if verdict],
         parent=debate.open.parent,
     )
 

@@ -13,8 +13,8 @@ from moot_orchestrator.report.translations import Wording
 LABELS = {"contradiction": "Disputed", "confounder": "Other cause", "limit": "Limit"}
 KINDS = {"result": "reported result"}
 Style = Literal[
-    "title", "heading", "verdict", "text", "step", "lead", "quote", "source", "item", "footer",
-    "reference",
+    "title", "heading", "notice", "verdict", "text", "step", "lead", "quote", "source", "item",
+    "footer", "reference",
 ]  # fmt: skip
 
 
@@ -50,6 +50,7 @@ class Layout:
         told = {entry.node for part in brief.sections for entry in part.entries}
         standing = [self._in_short(one) for one in brief.other_anchors if one.id not in told]
         yield from _section(say("Also standing"), standing)
+        yield from _section(say("Still open"), list(map(self._in_short, brief.open)))
         yield from _section(say("Rejected, and why"), list(map(self._in_short, brief.rejected)))
         yield from _section(
             say("Unknown"), [_item(text, self._about(text)) for text in brief.unknown]
@@ -64,15 +65,22 @@ class Layout:
     def _head(self) -> Iterator[Block]:
         brief, say = self.brief, self.say
         yield Block(style="title", text=plain(brief.question))
+        if old := brief.outdated:
+            yield Block(style="notice", bold=old.headline, text=" " + " ".join(old.reasons))
         if brief.proposition:
             restated = say("Argued as: {proposition}", proposition=plain(brief.proposition))
             yield Block(style="text", text=restated)
         so_far = "" if brief.status == "complete" else f" ({say.logged(brief.status)})"
-        verdict = say("Verdict: {verdict}.", verdict=say.logged(brief.verdict) + so_far)
+        verdict = say("No verdict yet{status}.", status=so_far)
+        if brief.verdict:
+            verdict = say("Verdict: {verdict}.", verdict=say.logged(brief.verdict) + so_far)
+        still = brief.open and say.count(
+            len(brief.open), "1 claim is still open.", "{n} claims are still open."
+        )
         yield Block(
             style="verdict",
             bold=f"Outcome: {brief.outcome}{so_far}." if brief.outcome else verdict,
-            text=f" {plain(brief.conditions)}" if brief.conditions else "",
+            text="".join(f" {plain(line)}" for line in (brief.conditions, still) if line),
             node=brief.id,
         )
         if brief.parent:
@@ -98,7 +106,7 @@ class Layout:
                 n = self._numbers.get(found.id.rpartition("-")[0])
                 template = "If the condition “{text}”{n} fails: {verdict}."
                 yield _item(say(template, n=f" [{n}]" if n else "", **slots), found.id)
-        if brief.anchors and not brief.linchpins and not brief.outcome:
+        if brief.verdict and brief.anchors and not brief.linchpins and not brief.outcome:
             yield _item(say("No single source or condition."), brief.id)
 
     def _about(self, line: str) -> str:
@@ -145,7 +153,9 @@ class Layout:
 
     def _in_short(self, finding: Finding) -> Block:
         say, line = self.say, f"{self._cited(finding.evidence[0])}."
-        if finding.reason:
+        if finding in self.brief.open:
+            line += say(" Its examination was not finished.")
+        elif finding.reason:
             line += say(" The claim made from this fell: {reason}.", reason=finding.reason)
         text = plain(" ".join([line, *self._objections(finding)]))
         return Block(style="item", bold=_label(finding, say), text=f" {text}", node=finding.id)

@@ -60,7 +60,7 @@ def evidence_base(debate: Debate, result: Outcome, say: Wording) -> str:
         line += say(", dated {years}", years=say(" to ").join(years))
     line += (say(", {n} undated", n=corpus.undated) if corpus.undated else "") + say(".")
     if not result.anchors:
-        return f"{line} {say('No claim became an anchor.')}"
+        return f"{line} {say('No claim became an anchor.')}" if debate.finished else line
     dockets = [anchor.docket for anchor in result.anchors]
     independent = len({docket.quote.source for docket in dockets})
     results = sum(docket.kind == "result" for docket in dockets)

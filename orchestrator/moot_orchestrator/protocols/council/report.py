@@ -21,7 +21,8 @@ ENDS = {t.CONSENSUS: "consensus", t.VETOED: "a veto", t.ESCALATED: "an escalatio
 def report(debate: Debate) -> Brief:
     tally, cut = Tally(debate), end_conditions.cut_short(debate, by_default=False)
     voted = all(f"ballot/{role}" in debate.turns for role in t.VOTERS)
-    if opening.uncovered(debate) or not (cut or voted or tally.outcome == t.VETOED):
+    ended = debate.finished or (tally.outcome == t.ESCALATED and (cut or voted))
+    if opening.uncovered(debate) or not ended:
         return builder.write(debate, cut or INTERRUPTED)
     decision = debate.move("decision", Decision)
     brief = builder.write(debate, "a person's ruling" if decision else cut or ENDS[tally.outcome])
@@ -39,7 +40,7 @@ def report(debate: Debate) -> Brief:
         builder.warned(brief, unsent),
         sections,
         outcome=tally.outcome,
-        verdict=_verdict(tally),
+        verdict=brief.verdict and _verdict(tally),
         conditions=_headline(tally, decision),
         linchpins=[],
         unknown=[],

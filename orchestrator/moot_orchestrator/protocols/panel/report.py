@@ -39,11 +39,16 @@ def report(debate: Debate) -> Brief:
     return builder.with_sections(brief, sections, details=details)
 
 
-def _outnumbered(debate: Debate, last: int, verdict: Verdict) -> Iterator[str]:
+def _outnumbered(debate: Debate, last: int, verdict: Verdict | None) -> Iterator[str]:
     """A verdict may only reflect who had the floor."""
     arguing = [seat for seat in seats(debate) if not seat.only_asks]
     turns = Counter(seat.side(n) for seat in arguing for n in range(1, last + 1))
-    if last and (lost := LOSER.get(verdict)) and turns[opposite(lost)] >= 2 * turns[lost]:
+    if (
+        last
+        and verdict
+        and (lost := LOSER.get(verdict))
+        and turns[opposite(lost)] >= 2 * turns[lost]
+    ):
         yield (
             f"The “{lost}” side had {turns[lost]} of {counted(turns.total(), 'turn')} to make "
             "a claim, so evidence for it may be unheard. In a triad, the sides take turns."

@@ -28,15 +28,21 @@ def told(debate: Debate, brief: Brief) -> Brief:
     objection, changes = debate.objections[-1], list(_changes(debate))
     who = f"{objection.by} objected" if objection.by else "Objection"
     entries = [Entry(lead=f"{who} to {objection.node}:", text=f"“{objection.text}”"), *changes]
-    if not changes:
+    if not debate.finished:
+        entries.append(
+            Entry(lead="The verdict", text=f"was {objection.verdict}, and is open again.")
+        )
+    elif not changes:
         entries.append(Entry(lead="Nothing changed.", text=_why_not(debate)))
     elif brief.verdict == objection.verdict:
         entries.append(Entry(lead="The verdict", text=f"is still {brief.verdict}."))
     else:
         entries.append(Entry(lead="The verdict", text=f"was {objection.verdict}."))
-    if changes and objection.recommendation not in (None, brief.recommendation):
+    if debate.finished and changes and objection.recommendation not in (None, brief.recommendation):
         entries.append(Entry(lead="The recommendation was:", text=str(objection.recommendation)))
-    outcome = objection.model_dump(include={"node", "text", "by"}) | {"upheld": bool(changes)}
+    heard = debate.finished or debate.status == "suspended"
+    upheld = bool(changes) if heard else None
+    outcome = objection.model_dump(include={"node", "text", "by"}) | {"upheld": upheld}
     sections = [Section(heading="The objection", entries=entries), *brief.sections]
     return brief.model_copy(
         update={"sections": sections, "details": brief.details | {"objection": outcome}}

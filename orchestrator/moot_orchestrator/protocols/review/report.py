@@ -26,11 +26,12 @@ def report(debate: Debate, ended_by: str) -> Brief:
     base = f"{len(kept)} tool results, of {len(results)} calls"
     found = brief.verdict in ("supported", "contested")
     cause = debate.proposition
+    lead = "Root cause" if found else "Suspected, but not shown" + " yet" * (not brief.verdict)
     return builder.with_sections(
         brief,
         sections,
         proposition=None,
-        conditions=cause and f"{'Root cause' if found else 'Suspected, but not shown'}: {cause}",
+        conditions=cause and f"{lead}: {cause}",
         evidence_base=f"{base}, from {', '.join(servers)}." if servers else f"{base}.",
         # A finding that has no bearing on the cause is still a finding.
         rejected=[claim for claim in brief.rejected if any(o.upheld for o in claim.objections)],
