@@ -300,13 +300,15 @@ async def test_removing_a_collection_leaves_nothing_of_it_and_all_of_another(
     assert await session.query(nodes) == before
 
 
-async def test_german_documents_or_questions_ask_for_a_multilingual_model(session, docs, name):
-    brief = await session.debate("Soll die Stadt eine Abgabe einführen?", docs=docs, rounds=1)
-    assert any("question is in German" in w and "Unset MOOT_" in w for w in brief.warnings)
+async def test_an_english_model_that_the_user_named_is_kept_with_a_warning(session, docs, name):
+    session = watched(session)
+    await session.ingest(docs, name)
+    opened = await session.open("Soll die Stadt eine Abgabe einführen?", collection=name)
+    assert any("question is in German" in w and "Unset MOOT_" in w for w in opened.open.warnings)
     (docs / "de.md").write_text("Die Abgabe hat den Müll stark verringert.", encoding="utf-8")
     [warning] = (await session.ingest(docs, name)).warnings
     assert "hold German text" in warning
-    assert warning in (await session.debate(QUESTION, collection=name, rounds=1)).warnings
+    assert warning in (await session.open(QUESTION, collection=name)).open.warnings
     multilingual = watched(session, model=MULTILINGUAL)
     assert (await multilingual.ingest(docs, f"{name} 2")).warnings == []
 

@@ -187,7 +187,9 @@ async def test_collections_of_different_dimensions_stay_apart(session, find, tmp
     assert names(await find({"long.md": LITTER}, LITTER)) == ["long.md"]
     _, _, documents = await reach(session, "short.md")
     [vector] = short.embed([LITTER]).tolist()
-    [row] = await store.read("search/indexed", documents=documents, vector=vector, fetch=1, k=1)
+    [row] = await store.read(
+        "search/indexed", documents=documents, vector=vector, fetch=1, k=1, second=False
+    )
     assert len(row["ids"]) == 1
     with pytest.raises(moot.BadInput, match="short"):
         await session.search(LITTER, collection="short")

@@ -15,6 +15,7 @@ from moot_graph.moves.payload import Hit, Side
 from moot_graph.moves.rules import Rules
 from moot_graph.quote import Quote
 from moot_graph.storage.store import Row, Store
+from moot_knowledge.collections import multilingual
 from moot_knowledge.collections.catalogue import check_model, listed
 from moot_knowledge.language.tone import CONCEDES
 from moot_knowledge.models.embeddings import Embedder, Vectors
@@ -187,9 +188,9 @@ class Library:
     async def objections(self, cited: Quote, subject: str, floor: float, k: int) -> Hits:
         """What the source goes on to concede, if anything, then `k` that may contradict it."""
         [vector] = await self.embed([cited.text])
-        rows = await self.store.read(
-            "documents/following", sentence=cited.id, vector=vector.tolist(), k=FOLLOWING
-        )
+        await multilingual.complete(self.store, self.embedder, [cited.document_id])
+        given = {"sentence": cited.id, "vector": vector.tolist(), "second": self.embedder.second}
+        rows = await self.store.read("documents/following", k=FOLLOWING, **given)
         after = [_node(row) for row in rows if CONCEDES.search(row["quote"]["text"])][:1]
         others = [
             node

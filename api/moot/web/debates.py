@@ -11,13 +11,14 @@ from moot.queue.background import Full
 from moot.requests.remote import Asked, CheckRequest, DebateRequest, RulingRequest
 from moot.session import Summary
 from moot.session.debate_list import CURSOR, Page
-from moot.session.history import Cause, causes, open_refresh
+from moot.session.history import open_refresh
+from moot.session.outdated import causes
 from moot.web.access import ADMIN, ANALYST, READER, Home, Id, Runner, Who
 from moot_graph.errors import MootError
 from moot_graph.keeping.deletion import Dependent
 from moot_graph.state import Status
 from moot_graph.verdict import Verdict
-from moot_orchestrator.report.brief import Brief
+from moot_orchestrator.report.brief import Brief, Cause
 from moot_orchestrator.report.transcript import Line
 
 router = APIRouter(tags=["debates"], dependencies=READER)

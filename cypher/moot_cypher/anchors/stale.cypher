@@ -1,6 +1,6 @@
-// What has changed under each brief that has no newer version, or under the one named.
-MATCH (d:MootDebate) WHERE d.id STARTS WITH $debate AND d.closed IS NOT NULL
-  AND NOT EXISTS { (:MootDebate {status: 'complete'})-[:REFRESHES]->(d) }
+// What has changed under each closed brief that has no newer version, or under the one named.
+MATCH (d:MootDebate) WHERE d.id STARTS WITH $debate AND ($debate <> '' OR (d.closed IS NOT NULL
+  AND NOT EXISTS { (:MootDebate {status: 'complete'})-[:REFRESHES]->(d) }))
 MATCH (d)-[:HAS_CLAIM]->(c:MootClaim)
 CALL (c) {
   MATCH (c {status: 'anchor'})-[:SUPPORTED_BY]->(e:MootEvidence)

@@ -10,6 +10,7 @@ CALL () {
   MERGE (d:MootDocument {id: row.document.id})
     ON CREATE SET d:Document, d.current = false, d.stored = 0
   SET d += row.document
+  REMOVE d.second_title_embedding
   WITH d, row
   CALL db.create.setNodeVectorProperty(d, 'title_embedding', $titles[row.title])
 }

@@ -1,3 +1,3 @@
 MATCH (n:MootSentence) WHERE n.id > $after
 WITH n ORDER BY n.id LIMIT $limit
-RETURN properties(n) AS record
+RETURN n {.*, second_embedding: null} AS record

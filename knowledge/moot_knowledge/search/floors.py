@@ -13,6 +13,7 @@ class Floors(NamedTuple):
 
 
 MINILM = Floors(relevance=0.45, focus=0.3)
+# These two share a relevance floor, which a debate records before its language is known.
 CALIBRATED = {
     "all-MiniLM-L6-v2": MINILM,
     "paraphrase-multilingual-MiniLM-L12-v2": Floors(relevance=0.45, focus=0.2),

@@ -9,6 +9,7 @@ from llama_index.core.retrievers import BaseRetriever
 from llama_index.core.schema import NodeWithScore, QueryBundle, TextNode
 
 from moot_graph.storage.store import Row, Store
+from moot_knowledge.collections import multilingual
 from moot_knowledge.models.embeddings import Embedder
 from moot_knowledge.search import lucene
 
@@ -43,7 +44,9 @@ class SentenceRetriever(BaseRetriever):
 
     async def _nearest(self, vector: list[float]) -> list[str]:
         """Asks the index for more until `k` pass the filter. Where few do, it scores them all."""
+        await multilingual.complete(self._store, self._embedder, self._documents)
         given = {"documents": self._documents, "vector": vector, "k": self._k}
+        given["second"] = self._embedder.second
         fetch = max(MIN_FETCH, OVERFETCH * self._k)
         while fetch <= MAX_FETCH:
             [row] = await self._store.read("search/indexed", fetch=fetch, **given)
@@ -54,9 +57,8 @@ class SentenceRetriever(BaseRetriever):
         return list(row["ids"])
 
     async def _quotes(self, ids: list[str], vector: list[float], embeddings: bool) -> list[Row]:
-        return await self._store.read(
-            "search/quotes", ids=ids, vector=vector, embeddings=embeddings
-        )
+        given = {"ids": ids, "vector": vector, "second": self._embedder.second}
+        return await self._store.read("search/quotes", embeddings=embeddings, **given)
 
 
 class HybridRetriever(SentenceRetriever):
