@@ -116,7 +116,8 @@ class Session(Home):
 async def connect(settings: Settings | None = None) -> AsyncIterator[Session]:
     """Connect to the configured Neo4j, or to moot's own, which is started if need be."""
     chosen = settings or Settings.load()
-    embedder = Embedder(chosen.cache, chosen.embedding_model, chosen.embedding_library)
+    named = "embedding_model" in chosen.model_fields_set
+    embedder = Embedder(chosen.cache, chosen.embedding_model, chosen.embedding_library, not named)
     models = Models(
         lambda role: asyncio.to_thread(servers.model, chosen, role), Prompts(chosen.prompts)
     )
@@ -126,7 +127,8 @@ async def connect(settings: Settings | None = None) -> AsyncIterator[Session]:
 
         async def library(opening: Open) -> "Library":
             collection = opening.corpus.collection
-            return await open_library(graph, embedder, collection, opening.rules, opening.as_of)
+            found = await open_library(graph, embedder, collection, opening.rules, opening.as_of)
+            return found.asked(opening.question)
 
         tracer = Tracer(graph, embedder, chosen.outside)
         allowed = {tool for specialist in chosen.specialists.values() for tool in specialist.tools}
