@@ -5,6 +5,7 @@ import io
 
 import pytest
 
+import test_council
 from dossier import QUESTION
 from moot import exports
 from moot.requests.validation import PROTOCOLS
@@ -17,10 +18,10 @@ from moot_orchestrator.report import markdown
 @pytest.mark.parametrize("protocol", ["triad", "check", "council", "panel"])
 async def test_at_every_turn_before_the_close(session, docs, model, protocol):
     model.script["check"] = lambda request: "True" if "Orsund" in request.quote else "Unknown"
-    model.script["plan screen"] = "Benefit"
-    risks = {"confidence": 8, "safety_risk": 3, "financial_risk": 2}
-    model.script["plead"] = lambda request: {"claim": request.quote, **risks}
     asked = "The bag levy cut plastic litter." if protocol == "check" else QUESTION
+    if protocol == "council":
+        model.script["*"], docs = test_council.careful, test_council.EXAMPLE / "veto"
+        asked = test_council.QUESTION
     final = await session.debate(asked, docs=docs, protocol=protocol, rounds=2, priors=False)
     first, *turns = await session.transcript(final.id)
     debate, seen = state.fold([first]), 0
