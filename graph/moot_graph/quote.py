@@ -54,6 +54,10 @@ class Quote(Value, frozen=True):
         return self.origin or self.publisher or self.document
 
     @property
+    def cited_as(self) -> str:
+        return self.document + ", read by OCR" * self.ocr
+
+    @property
     def document_id(self) -> str:
         return self.id.partition(":")[0]
 

@@ -123,6 +123,7 @@ def _section(heading: str, lines: Iterable[str]) -> None:
 def _claim(finding: "Finding") -> str:
     source = finding.evidence[0]
     where = ", ".join(filter(None, (source.speaker, source.date, source.document)))
+    where += ", read by OCR" * source.ocr
     return f"{finding.id} ({finding.side or 'no side'}) “{source.quote}” ({where})"
 
 

@@ -1,6 +1,5 @@
 """`moot search`. Heavy imports are inside it, so that `--help` answers at once."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
@@ -15,7 +14,9 @@ if TYPE_CHECKING:
 
 def search(
     text: Annotated[str, Argument(help="A statement, or any words.")],
-    docs: Annotated[Path | None, Option(help="A folder or file to search.")] = None,
+    docs: Annotated[
+        str | None, Option(metavar="PATH", help="A folder, file or URL to search.")
+    ] = None,
     collection: Annotated[str | None, Option(help="A collection to search.")] = None,
     aim: Annotated[
         Literal["support", "refute"], Option("--for", help="The side to find sentences for.")
@@ -65,7 +66,9 @@ def _entry(rank: int, found: "Found") -> str:
     source = (found.document, page, found.locator, voice, found.date, f"score {found.score:.2f}")
     lines = (
         f"{rank}. {found.quote}",
-        ", ".join(part for part in source if part) + ", second-hand" * found.second_hand,
+        ", ".join(part for part in source if part)
+        + ", second-hand" * found.second_hand
+        + ", read by OCR" * found.ocr,
         found.context and f"Before: {found.context}",
         found.after and f"After: {found.after}",
     )

@@ -52,7 +52,7 @@ def _grounds(debate: Debate, docket: Docket) -> Iterator[str]:
 
 
 def _quoted(quote: Quote) -> str:
-    return _text(f"“{quote.text}” ({quote.document})") + " #evidence"
+    return _text(f"“{quote.text}” ({quote.cited_as})") + " #evidence"
 
 
 def _text(text: str) -> str:

@@ -9,7 +9,7 @@ from moot_graph.analysts.projection import node_parts
 CLAIM = ("id", "status", "side", "entropy", "reason")
 SOURCE = (
     *("quote", "kind", "speaker", "publisher", "date", "document", "page", "locator"),
-    *("grade", "url", "fingerprint", "superseded"),
+    *("grade", "url", "fingerprint", "superseded", "ocr"),
 )
 
 

@@ -64,5 +64,5 @@ def _page(title: str, turns: Iterable[m.Turn], hits: bool = False) -> str:
         lines.append(f"- Turn {turn.seq}: {escaped(describe(turn))}")
         if hits and isinstance(turn.move, m.Retrieval | d.ToolResult):
             quotes = (hit.quote for hit in turn.move.hits)
-            lines += [f"  - {escaped(plain(f'“{q.text}” ({q.document}, {q.id})'))}" for q in quotes]
+            lines += [f"  - {escaped(plain(f'“{q.text}” ({q.cited_as}, {q.id})'))}" for q in quotes]
     return "\n".join([f"# {escaped(plain(title))}\n", *(lines or ["None."])]) + "\n"

@@ -64,7 +64,8 @@ def aif(case: Case) -> str:
 
 def _said(node: Node) -> str:
     if node.label == "Evidence":
-        return f"“{node.text}” ({node.properties['source']})"
+        scanned = ", read by OCR" if node.properties.get("ocr") else ""
+        return f"“{node.text}” ({node.properties['source']}{scanned})"
     return node.properties.get("proposition", node.text) or ""
 
 

@@ -88,5 +88,5 @@ def label(debate: Debate, item: Item, marks: Sequence[str], reviewer: str, by_mo
 
 
 def _quoted(quote: Quote) -> str:
-    where = ", ".join(filter(None, (quote.speaker, quote.date or "undated", quote.document)))
+    where = ", ".join(filter(None, (quote.speaker, quote.date or "undated", quote.cited_as)))
     return f"{quote.context} “{quote.text}” ({where})".strip()

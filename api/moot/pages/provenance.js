@@ -74,7 +74,7 @@ function dossier({ claim, statement, author, revises, passages, challenges, turn
 function passage(source) {
   const where = [
     source.speaker, source.title, source.publisher !== source.speaker && source.publisher, source.date ?? "undated",
-    source.document, source.page && `p. ${source.page}`, source.locator,
+    source.document, source.page && `p. ${source.page}`, source.locator, source.ocr && "read by OCR",
   ];
   // A source's own line breaks are often only the width of its page.
   const flowing = (text) => text.replace(/\s+/g, (gap) => (/\n\s*\n/.test(gap) ? "\n" : " "));

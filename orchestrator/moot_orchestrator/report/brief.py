@@ -31,6 +31,7 @@ class Evidence(BaseModel, frozen=True):
     second_hand: bool
     locator: str | None = None
     tier: int | None = None
+    ocr: bool = False  # it was read from a picture, so a letter or digit may be wrong
     superseded: bool = False  # its document has since been edited, removed or retracted
 
 

@@ -236,6 +236,7 @@ def _source(source: Evidence, say: Wording, titled: bool = False, named: bool = 
         source.document,
         source.page and say("p. {page}", page=source.page),
         source.locator,
+        source.ocr and say("read by OCR"),
         source.superseded and say("since superseded"),
     )
     return plain(", ".join(str(part) for part in parts if part))

@@ -37,8 +37,8 @@ def _claims(claim: m.Claim) -> str:
     said = f"claims {claim.id}" + (f", revising {claim.revises}" if claim.revises else "")
     said += f", carried from {claim.prior.origin}" if claim.prior else ""
     if claim.draft_fault:
-        return f"{said}: “{quote.text}” ({quote.document}). Draft refused: {claim.draft_fault}"
-    return f"{said}: {claim.statement} Cites “{quote.text}” ({quote.document})"
+        return f"{said}: “{quote.text}” ({quote.cited_as}). Draft refused: {claim.draft_fault}"
+    return f"{said}: {claim.statement} Cites “{quote.text}” ({quote.cited_as})"
 
 
 def _did(move: m.Move) -> str:
@@ -79,7 +79,7 @@ def _did(move: m.Move) -> str:
         case m.Cleared():
             return f"checks the {move.check} of {move.claim}: no objection"
         case m.Challenge():
-            cites = f" “{move.quote.text}” ({move.quote.document})" if move.quote else ""
+            cites = f" “{move.quote.text}” ({move.quote.cited_as})" if move.quote else ""
             return f"challenges {move.target} ({move.check}): {move.text}.{cites}"
         case m.MetaQuestion():
             return f"opens a meta-debate: does {move.challenge} touch a core premise?"
@@ -109,7 +109,7 @@ def _deliberated(move: d.Move) -> str:
         case d.Rating():
             return f"rates plan {move.plan}: safety risk {move.safety}, financial {move.financial}"
         case d.Audit():
-            read = f"reads “{move.quote.text}” ({move.quote.document})"
+            read = f"reads “{move.quote.text}” ({move.quote.cited_as})"
             return f"{read} for plan {move.plan} and red line {move.red_line}: {move.finding}"
         case d.Ballot():
             order = sorted(move.shares, key=lambda plan: -move.shares[plan])

@@ -53,7 +53,7 @@ def dispute_paper(tally: Tally) -> dict[str, Any]:
     lines, debate = tally.debate.open.setup.red_lines, tally.debate
 
     def data(quote: Quote | None) -> dict[str, Any] | None:
-        return quote.model_dump(include={"text", "document", "tier"}) if quote else None
+        return quote.model_dump(include={"text", "document", "tier", "ocr"}) if quote else None
 
     plans = [
         {
@@ -116,7 +116,7 @@ def _name(plan: int) -> str:
 
 
 def _quoted(quote: Quote) -> str:
-    return f"“{quote.text}” ({quote.document}, {f'tier {quote.tier}' if quote.tier else 'no tier'})"
+    return f"“{quote.text}” ({quote.cited_as}, {f'tier {quote.tier}' if quote.tier else 'no tier'})"
 
 
 def _entry(tally: Tally, docket: Docket, lead: str, text: str) -> Entry:

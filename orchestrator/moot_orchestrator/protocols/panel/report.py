@@ -72,9 +72,9 @@ def _points(debate: Debate, last: int, disputed: bool) -> Iterator[Entry]:
         against = [d.challenge.quote for d in docket.caveats if d.challenge.quote]
         if bool(against) == disputed:
             quote, opponent = docket.quote, seat_of(docket.examiner)[1]
-            said = ", ".join(map(str, filter(None, (quote.speaker, quote.year, quote.document))))
+            said = ", ".join(map(str, filter(None, (quote.speaker, quote.year, quote.cited_as))))
             text = f"“{quote.text}” ({said})."
-            text += "".join(f" The {opponent} answers: “{q.text}” ({q.document})." for q in against)
+            text += "".join(f" The {opponent} answers: “{q.text}” ({q.cited_as})." for q in against)
             kind = ", ".join(filter(None, (docket.kind, docket.claim.tag)))
             lead = (
                 f"{str(docket.side).capitalize()}, from the {seat_of(docket.author)[1]} ({kind})."
