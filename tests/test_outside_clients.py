@@ -83,6 +83,10 @@ def test_an_arxiv_query_has_no_name_figure_link_or_syntax_of_the_quote():
     assert query_for(said, "Should we levy bags?") == (
         "all:levy AND all:bag AND (all:litter OR all:waste OR all:cut)"
     )
+    assert "varnco" not in query_for("Varnco plans to close two paper mills.", "Will Varnco close?")
+    assert "all:mills" in query_for(
+        "Mills that burn bark emit less soot.", "Should a mill burn bark?"
+    )
     assert query_for("塑料袋税减少了垃圾。", "?") == ""
 
 

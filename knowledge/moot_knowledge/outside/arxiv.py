@@ -59,8 +59,11 @@ def query_for(text: str, question: str) -> str:
     Lower-case letters cannot be query syntax, and names, links and figures stay at home.
     """
     private = " ".join(names(text)).lower().split()
-    bare = re.sub(r"\S*[/@\d]\S*", " ", text).lower()
-    words = dict.fromkeys(re.findall(r"\b[a-z]{3,30}\b", bare))
+    bare = re.sub(r"\S*[/@\d]\S*", " ", text)
+    # A capital at a sentence's start may be a name's, unless the word is also written without.
+    common = stems(" ".join(re.findall(r"\b[a-z]+\b", f"{bare} {question}")))
+    found = re.findall(r"\b[a-z]{3,30}\b", bare.lower())
+    words = dict.fromkeys(word for word in found if stem(word) in common)
     asked = stems(question)
     ranked = sorted(
         (word for word in words if word not in FUNCTION_WORDS and word not in private),
