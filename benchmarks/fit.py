@@ -39,7 +39,7 @@ def examples(claim: Claim, turns: list[Turn]) -> Iterator[Example]:
             quote = claims[turn.move.claim].quote
             gold = [claim.settled_by(aim, quote.document, quote.text) for aim in AIMS]
             if any(gold) or claim.verdict == "undecided":
-                answer = Answer(turn.call.reply, turn.call.shares)
+                answer = Answer(turn.call.reply, turn.call.shares, turn.call.model)
                 yield referee.features(answer, odds[quote.id]), [*gold, True].index(True)
 
 

@@ -15,7 +15,6 @@ from moot_knowledge.search.topic import in_general
 RELATED = "Should the county adopt a bag levy?"
 AUDIT = {"audit.md": DOSSIER["audit.md"]}
 OLD = {"old.md": ("Board", "2012", "The bag levy failed: plastic litter rose by 15%.")}
-EXAMINING = ("assert", "support", "kind", "detail", "stress", "logic")
 
 
 def sources(claims):
@@ -32,15 +31,15 @@ async def causes(session, brief):
     return {cause.document: cause.cause for stale in found for cause in stale.causes}
 
 
-async def test_a_related_question_takes_in_anchors_and_judges_only_their_side(
+async def test_a_related_question_takes_in_anchors_and_examines_them_under_its_own_motion(
     argue, model, session
 ):
     first = await argue()
     model.requests.clear()
     second = await argue(question="Should the city repeal its bag levy?")
-    assert not any(map(model.asked, EXAMINING))
-    assert len(model.asked("bearing")) == 3
-    assert second.usage.calls == len(model.requests) < first.usage.calls / 2
+    assert model.asked("assert") == []
+    assert len(model.asked("bearing")) == len(model.asked("support")) == 3
+    assert second.usage.calls == len(model.requests) < first.usage.calls
     earlier = {anchor.id: anchor for anchor in first.anchors}
     for anchor in second.anchors:
         origin = earlier[anchor.prior.claim]
