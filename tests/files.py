@@ -7,7 +7,19 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
+from moot_knowledge import readers
+
 PICTURE = "picture"
+
+
+def content(suffix, data):
+    [found] = readers.read(suffix, data.encode() if isinstance(data, str) else data, None)
+    return found
+
+
+def said(found, *shapes):
+    """The text of each block, or of those with one of these shapes."""
+    return [found.text[b.start : b.end] for b in found.blocks if not shapes or b.shape in shapes]
 
 
 def saved(document):
@@ -19,8 +31,8 @@ def saved(document):
 def zipped(members):
     buffer = io.BytesIO()
     with ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
+        for name, member in members.items():
+            archive.writestr(name, member)
     return buffer.getvalue()
 
 

@@ -55,7 +55,7 @@ def test_docx_gives_paragraphs_lists_and_rows_in_order():
         ("The count was 10³ bags a day.", None),
     ]
     assert found[0].context == "The levy brought:"
-    assert (about.publisher, about.date) == ("Audit Office", "2025-03-04")
+    assert (about.publisher, about.date) == (None, None)  # they tell who saved it, and when
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])

@@ -10,15 +10,22 @@ from moot_knowledge.readers.file_text import Unreadable
 MODULES = {
     **dict.fromkeys((".txt", ".text", ".md", ".markdown"), "plain"),
     **dict.fromkeys((".jsonl", ".ndjson"), "records"),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), "web"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "web.article"),
     **dict.fromkeys((".vtt", ".srt"), "subtitles"),
     **dict.fromkeys((".csv", ".tsv"), "delimited"),
-    **dict.fromkeys((".xlsx", ".xlsm"), "workbook"),
-    ".docx": "word",
+    **dict.fromkeys((".xlsx", ".xlsm"), "office.workbook"),
+    **dict.fromkeys((".docx", ".docm"), "office.word"),
+    **dict.fromkeys((".pptx", ".pptm", ".ppsx"), "office.slides"),
+    **dict.fromkeys((".eml", ".mbox"), "mail"),
+    ".odt": "office.opendocument",
+    ".rtf": "office.rtf",
     ".epub": "epub",
     ".pdf": "pdf",
 }
-FORMATS = "PDF, DOCX, HTML, EPUB, Markdown, text, VTT, SRT, CSV, XLSX and JSON Lines"
+FORMATS = (
+    "PDF, DOCX, ODT, RTF, PPTX, HTML, EPUB, Markdown, text, e-mail, VTT, SRT, CSV, XLSX"
+    " and JSON Lines"
+)
 
 
 def read(suffix: str, data: bytes, encoding: str | None) -> Iterator[Content | BadRecord]:

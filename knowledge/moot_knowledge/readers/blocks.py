@@ -1,7 +1,7 @@
 """Cuts text or Markdown into headings, paragraphs, list items and block quotes."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from moot_knowledge.language.detection import UNSPACED
 
@@ -9,12 +9,15 @@ from moot_knowledge.language.detection import UNSPACED
 Shape = Literal["heading", "item", "quote", "paragraph", "passage", "sentence", "row", "footnote"]
 
 MAX_SENTENCE = 1000
+# Between two fences, a key comes first, or after nothing but empty lines and comments.
 FRONT_MATTER = re.compile(
-    r"\A\s*(---|\+\+\+) *\n(?=\W?\w[^\n]*[:=]).*?\n\1 *$", re.DOTALL | re.MULTILINE
+    r"\A\s*(---|\+\+\+)[ \t]*\n(?=(?:[ \t]*(?:#[^\n]*)?\n)*+ *\W?\w(?: ?[\w.-]){0,40}\W? *[:=])"
+    r"(?P<entries>.*?)\n(?:\1|\.\.\.)[ \t]*$",
+    re.DOTALL | re.MULTILINE,
 )
 # Front matter, fenced code, comments, table rows and lines of bare tags: none is prose.
 NOT_PROSE = re.compile(
-    FRONT_MATTER.pattern + r"|^ *(```|~~~).*?(?:^ *\2|\Z)|<!--.*?(?:-->|\Z)|^ *\|[^\n]*"
+    FRONT_MATTER.pattern + r"|^ *(```|~~~).*?(?:^ *\3|\Z)|<!--.*?(?:-->|\Z)|^ *\|[^\n]*"
     r"|^ *(?:</?[a-zA-Z][^<>\n]*> *)+$",
     re.DOTALL | re.MULTILINE,
 )
@@ -22,13 +25,18 @@ MARKERS: dict[Shape, re.Pattern[str]] = {
     "heading": re.compile(r"\s*#{1,6}\s+"),
     "item": re.compile(r"\s*(?:[-*+]\s+|[•·▪◦]\s*|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]\s+)"),
     "quote": re.compile(r"\s*>\s*"),
+    "footnote": re.compile(r"\s*\[\^[^\]\s]+\]:\s*"),
 }
+MARKER = re.compile("|".join(f"(?P<{shape}>{each.pattern})" for shape, each in MARKERS.items()))
+UNDERLINE = re.compile(r" {0,3}(?:={3,}|-{3,})")
 LABEL = re.compile(
     r"[*_]{0,2}((?:[A-ZÀ-Þ][\w.'’-]{0,30}+ ?){1,4}(?:\d\d?)?|[\u3400-\u9fff]{1,4}(?=[*_]*：))"
     r"[*_]{0,2}(?::[*_]{0,2}(?:\s+|$)|：[*_]{0,2}\s*)"
 )
+TABLE_LABEL = re.compile(r"[*_\s]*(?:table|tabelle|tab\.|表)\s*[A-Z]?\d", re.IGNORECASE)
 # No line of wrapped prose is shorter, but titles and bylines are.
 WRAPPED_LINE = 45
+LONGEST_TITLE = 100
 
 
 class Table(NamedTuple):
@@ -56,6 +64,8 @@ def blocks(text: str) -> list[Block]:
     for match in re.finditer(r"^.*$", prose, re.MULTILINE):
         line = match[0].rstrip()
         if not any(map(str.isalnum, line)):
+            if previous and UNDERLINE.fullmatch(line) and _is_title(found[-1], previous):
+                found[-1] = found[-1]._replace(shape="heading", level=1 + ("-" in line))
             previous = ""
             continue
         shape, indent = _shape(line)
@@ -70,10 +80,16 @@ def blocks(text: str) -> list[Block]:
 
 
 def _shape(line: str) -> tuple[Shape, int]:
-    for shape, marker in MARKERS.items():
-        if match := marker.match(line):
-            return shape, match.end()
-    return "paragraph", len(line) - len(line.lstrip())
+    marker = MARKER.match(line)
+    if marker is None:
+        return "paragraph", len(line) - len(line.lstrip())
+    return cast("Shape", marker.lastgroup), marker.end()
+
+
+def _is_title(block: Block, line: str) -> bool:
+    """Whether the block is that line alone, and no sentence. A rule may follow one too."""
+    alone = block.shape == "paragraph" and block.end - block.start <= len(line) <= LONGEST_TITLE
+    return alone and (line[-1].isalnum() or line[-1] in "?)")
 
 
 def _continues(above: Shape, previous: str, shape: Shape, line: str) -> bool:

@@ -15,7 +15,14 @@ MAX_CHARACTERS = 10_000_000
 TOO_LONG = f"it is too large: over {MAX_CHARACTERS:,} characters of text. Split it"
 # Stands for a footnote's mark until its text is written. Unicode keeps these two for such use.
 ANCHOR = re.compile("\ufdd0\\d+\ufdd1")
-SUPERSCRIPT = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+# Where something was cut out; where a space must then part two words; and where a picture stood.
+CUT, SPACED, GAP = "\ufdd2", "\ufdd3", "\ufffc"
+SEAM = re.compile(
+    rf"([^\s{CUT}{SPACED}]?)( ?[{CUT}{SPACED}][ {CUT}{SPACED}]*)(?=(.?.?))", re.DOTALL
+)
+STROKED = re.compile("(?:[^\n][\u0335\u0336])+")  # struck out letter by letter, as on social media
+STRUCK, HIDDEN = "struck-out passage", "hidden passage"
+SUPERSCRIPT = str.maketrans("0123456789-−–+()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻⁺⁽⁾")
 
 
 class Mark(NamedTuple):
@@ -46,25 +53,43 @@ class BadRecord(NamedTuple):
 
 def raised(text: str) -> str:
     """Superscript digits stay raised, so that 10³ does not become 103."""
-    return text.translate(SUPERSCRIPT) if text.strip("-−, ").replace(",", "").isdigit() else text
+    if re.fullmatch(r"[-−–+(), ]*\d[-−–+(), \d]*", text):
+        return text.translate(SUPERSCRIPT)
+    return f"^({text.strip()})" if re.match(r"[-−+]?\d\S*$", text) else text
+
+
+def mended(text: str) -> str:
+    """Closes each cut as an editor would: one space between words, and none before a stop."""
+
+    def close(seam: re.Match[str]) -> str:
+        before, cut, after = seam.groups()
+        if not after or re.match(r"\n|[.,;:!?)](?:\s|$)", after):
+            return before
+        spaced = SPACED in cut and before.isalnum() and (after[0].isalnum() or after[0] in "$€£")
+        return before + " " * (spaced or " " in cut)
+
+    return SEAM.sub(close, text) if CUT in text or SPACED in text else text
 
 
 class Builder:
     """Lays out blocks as plain text, for the formats that are not text themselves."""
 
-    def __init__(self, text: str = "") -> None:
-        """The blocks follow `text`, which is kept as it is."""
+    def __init__(self) -> None:
         self.blocks: list[Block] = []
         self.ocr = False  # whether the text now being added was read from a picture
         self.tables = 0
         self._marks: list[Mark] = []
-        self._pieces = [text]
-        self._length = len(text)
+        self._pieces: list[str] = []
+        self._length = 0
         self._keys: dict[Hashable, str] = {}
         self._anchors: dict[str, int] = {}
         self._footnotes: list[tuple[str, str, int | None, str | None, bool]] = []
         self._unread: dict[str, list[str]] = defaultdict(list)
         self._notes: list[str] = []
+
+    def begin(self, text: str) -> None:
+        """The blocks follow `text`, which is kept as it is."""
+        self._pieces, self._length = [text], len(text)
 
     def mark(self, page: int | None = None, locator: str | None = None) -> None:
         """Says where the text that follows is found."""
@@ -86,6 +111,10 @@ class Builder:
                 Block(shape, start, self._length, speaker, level, table, None, self.ocr)
             )
 
+    def keep(self, text: str) -> None:
+        """Text that is never cited, such as a table of contents."""
+        self._write("\n\n" if self._length else "", text)
+
     def extend(self, text: str, joint: str = " ") -> None:
         """Goes on with the last block."""
         if self._write(joint, text):
@@ -103,8 +132,15 @@ class Builder:
         self._footnotes.append((self.anchor(key), text, page, locator, self.ocr))
 
     def unread(self, kind: str, place: str = "") -> None:
-        """Counts a part that was not read, such as a "chart". Its plural must end in "s"."""
+        """Counts a part that was not read, such as a "chart". Its plural must be regular."""
         self._unread[kind].append(place)
+
+    def unstroked(self, text: str) -> str:
+        if "\u0336" not in text and "\u0335" not in text:
+            return text
+        text, cuts = STROKED.subn(CUT, text)
+        self._unread[STRUCK] += [""] * cuts
+        return mended(text)
 
     def note(self, clause: str) -> None:
         """Anything else that the report must say, worded to follow "In report.pdf, "."""
@@ -119,7 +155,9 @@ class Builder:
                 self.blocks[-1] = self.blocks[-1]._replace(anchor=self._anchors.get(anchor))
         self._footnotes.clear()
         parts = ", ".join(starmap(_counted, self._unread.items()))
-        note = "; ".join(filter(None, [*self._notes, parts and f"moot did not read {parts}"]))
+        note = "; ".join(
+            filter(None, [*dict.fromkeys(self._notes), parts and f"moot did not read {parts}"])
+        )
         text = "".join(self._pieces)
         return Content(text, tuple(self.blocks), tuple(self._marks), fields or {}, note or None)
 
@@ -146,7 +184,8 @@ class Builder:
 
 def _counted(kind: str, places: list[str]) -> str:
     named = _flat(", ".join(dict.fromkeys(filter(None, places))))
-    return f"{len(places)} {kind}{'s' * (len(places) > 1)}" + (named and f" ({named})")
+    plural = "es" if kind.endswith("x") else "s"
+    return f"{len(places)} {kind}{plural * (len(places) > 1)}" + (named and f" ({named})")
 
 
 def _flat(text: str) -> str:

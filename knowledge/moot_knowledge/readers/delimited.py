@@ -6,9 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from moot_knowledge.readers import grid, tables
+from moot_knowledge.readers import tables
 from moot_knowledge.readers.content import Builder, Content
 from moot_knowledge.readers.file_text import Unreadable, decode
+from moot_knowledge.readers.tables import grid
 
 # The comma is last because it is also found in prose and in figures.
 SEPARATORS = "\t;|,"
@@ -17,7 +18,8 @@ SAMPLE_CHARACTERS = 50_000
 
 def read(data: bytes, encoding: str | None) -> Iterator[Content]:
     builder = Builder()
-    tables.sheet(builder, grid.spread(rows(decode(data, encoding))))
+    text = builder.unstroked(decode(data, encoding))
+    tables.sheet(builder, grid.spread(rows(text)))
     yield builder.content()
 
 

@@ -11,7 +11,7 @@ from moot_knowledge.ingestion import metadata
 from moot_knowledge.readers.blocks import Block
 from moot_knowledge.readers.content import MAX_CHARACTERS, TOO_LONG, BadRecord, Builder, Content
 from moot_knowledge.readers.file_text import Unreadable, clean, decode
-from moot_knowledge.readers.plain import structured
+from moot_knowledge.readers.plain import shown, structured
 
 IDS = ("id", "doc_id", "_id", "docid", "document_id")
 TEXTS = ("text", "abstract", "sentences", "contents", "content", "body")
@@ -55,7 +55,9 @@ def _body(record: dict[str, Any]) -> Content:
                 raise Unreadable(TOO_LONG)
             if "\n" in text.strip():
                 return structured(text)
-            return Content(text, (Block("passage", 0, len(text)),))
+            builder.begin(text := shown(builder, text))
+            builder.blocks.append(Block("passage", 0, len(text)))
+            return builder.content()
         case list(sentences) if all(isinstance(sentence, str) for sentence in sentences):
             for sentence in sentences:
                 builder.add("sentence", sentence)

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
-from moot_knowledge.readers.grid import ROWS_SAMPLED, Row, columns_of, filled, kind
-from moot_knowledge.readers.table_headers import Parts, divide, is_lone
+from moot_knowledge.readers.tables.grid import ROWS_SAMPLED, Row, columns_of, filled, kind
+from moot_knowledge.readers.tables.headers import Parts, divide, is_lone
 
 MAX_CUTS = 4  # across and down in turn
 LONG_NAME = 60
@@ -27,7 +27,7 @@ def on_sheet(rows: Sequence[Row], cuts: int = MAX_CUTS) -> Iterator[Found]:
             continue
         for first, last in pairwise([0, *edges, max(len(row.cells) for row in whole)]):
             # A title across both tables goes with the first.
-            cut = (r.cut(first, last * (not first or first not in r.wide)) for r in whole)
+            cut = (r.only(() if first in r.wide else range(first, last)) for r in whole)
             yield from on_sheet(filled(cut), cuts - 1)
 
 

@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from moot_knowledge.readers.grid import ROWS_SAMPLED, Row, columns_of, kind
+from moot_knowledge.readers.tables.grid import ROWS_SAMPLED, Row, columns_of, kind
 
 MAX_LEVELS = 4
 MAX_NAME = 300
+ROW_MARKS = (re.compile(r".*[:：]$"), re.compile(r"\(?(?:\d+|[ivx]+|[IVX]+|[a-z])[.)]"))
 UNIT = re.compile(r"[(\[].{1,20}[)\]]|\D{0,8}")
 
 
@@ -65,7 +66,7 @@ def _heads(rows: Sequence[Row]) -> bool:
         return True
     if not first.at(0) and any(row.at(0) for row in body):
         return True
-    if "figure" in first.kinds() or all(row.at(0).endswith((":", "：")) for row in rows):
+    if "figure" in first.kinds() or _is_like(first, body):
         return False
     dated = (n for n in range(len(first.cells)) if kind(first.at(n)) == "date")
     if any(all(kind(row.at(n)) in ("date", "none") for row in body) for n in dated):
@@ -75,6 +76,18 @@ def _heads(rows: Sequence[Row]) -> bool:
     words = sum(value == "words" for value in values)
     form = all(len(row.cells) <= 2 for row in rows)
     return not (form and max(2, len(values) / 3) <= words < len(values))
+
+
+def _is_like(first: Row, body: Sequence[Row]) -> bool:
+    """Whether it is named or numbered as the next row is, or shares a value with a later one."""
+    if any(mark.match(first.at(0)) and mark.match(body[0].at(0)) for mark in ROW_MARKS):
+        return True
+    near = takewhile(lambda row: not row.gap, body)
+    others = [row for row in near if row.at(0) != first.at(0) and "figure" not in row.kinds()]
+    return any(
+        kind(cell) == "words" and 2 * sum(row.at(n) == cell for row in others) >= len(body)
+        for n, cell in enumerate(first.cells)
+    )
 
 
 def _goes_on(above: Row, row: Row, body: Sequence[Row]) -> bool:

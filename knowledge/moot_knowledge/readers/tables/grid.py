@@ -55,12 +55,11 @@ class Row(NamedTuple):
     def kinds(self) -> set[Kind]:
         return {kind(cell) for cell in self.cells}
 
-    def cut(self, first: int, last: int) -> "Row":
-        wide, tall = (
-            tuple(n - first for n in columns if start <= n < last)
-            for columns, start in ((self.wide, first + 1), (self.tall, first))
-        )
-        return self._replace(cells=self.cells[first:last], wide=wide, tall=tall)
+    def only(self, columns: Sequence[int]) -> "Row":
+        kept = [n for n in columns if n < len(self.cells)]
+        wide = tuple(m for m, n in enumerate(kept) if m and n in self.wide)
+        tall = tuple(m for m, n in enumerate(kept) if n in self.tall)
+        return self._replace(cells=[self.cells[n] for n in kept], wide=wide, tall=tall)
 
 
 def kind(cell: str) -> Kind:
@@ -111,7 +110,7 @@ def spread(rows: Iterable[Sequence[str | Cell]]) -> Iterator[Row]:
 
 
 def filled(rows: Iterable[Row]) -> list[Row]:
-    """The rows that say something, without the empty columns to their left and right."""
+    """The rows that say something, less their margins and the columns that only widen cells."""
     kept: list[Row] = []
     gap, count = False, 0
     for row in rows:
@@ -123,5 +122,8 @@ def filled(rows: Iterable[Row]) -> list[Row]:
         elif any(cell and n not in row.tall for n, cell in enumerate(row.cells)):
             kept.append(row._replace(cells=row.cells[: last + 1], gap=gap or row.gap))
             gap = False
-    margin = min((next(n for n, cell in enumerate(r.cells) if cell) for r in kept), default=0)
-    return [row.cut(margin, len(row.cells)) for row in kept] if margin else kept
+    starts = {n for row in kept for n in row.own()}
+    idle = {n for row in kept if len(row.own()) > 1 for n in row.wide} - starts
+    width = max((len(row.cells) for row in kept), default=0)
+    columns = [n for n in range(min(starts, default=0), width) if n not in idle]
+    return [row.only(columns) for row in kept] if len(columns) < width else kept

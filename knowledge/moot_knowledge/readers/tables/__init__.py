@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from moot_knowledge.readers import grid, table_bounds, table_headers
 from moot_knowledge.readers.blocks import MAX_SENTENCE, Shape, Table
 from moot_knowledge.readers.content import Builder
-from moot_knowledge.readers.grid import Cell as Cell
-from moot_knowledge.readers.grid import Row, bare, kind
-from moot_knowledge.readers.table_headers import Parts, is_lone
+from moot_knowledge.readers.tables import bounds, grid, headers
+from moot_knowledge.readers.tables.grid import Cell as Cell
+from moot_knowledge.readers.tables.grid import Row, bare, kind
+from moot_knowledge.readers.tables.headers import Parts, is_lone
 
 MAX_SECTION = 150
 
@@ -20,33 +20,50 @@ def add(
     name: str | None = None,
     *,
     caption: str = "",
+    known_as: str = "",
     header_rows: int | None = None,
     page: int | None = None,
 ) -> None:
-    """One table of a document. Without `header_rows`, its header is found by its form."""
+    """One table of a document. Without `header_rows`, its header is found by its form.
+
+    `known_as` is a caption that the text already holds.
+    """
     builder.tables += 1
     name = f"table {builder.tables}" if name is None else name
     placed = grid.filled(grid.spread(rows))
+    if caption:
+        builder.mark(page, name or None)
+    titled = len(builder.blocks)
+    builder.add("paragraph", caption)
+    for parts, names in _divided(placed, header_rows):
+        _write(builder, parts, names, name, caption or known_as, page)
+    if caption and len(builder.blocks) > titled + 1:
+        builder.blocks[titled] = builder.blocks[titled]._replace(
+            table=builder.blocks[titled + 1].table
+        )
+
+
+def _divided(rows: Sequence[Row], header_rows: int | None) -> Iterator[tuple[Parts, list[str]]]:
+    """Each stretch of the table that has a header of its own, with its columns' names."""
     if header_rows is not None:
-        parts = table_headers.divide(placed, header_rows)
-        _write(builder, parts, table_headers.names(parts.header, exact=True), name, caption, page)
+        parts = headers.divide(rows, header_rows)
+        yield parts, headers.names(parts.header, exact=True)
         return
     upper: Sequence[Row] = ()
-    for n, (parts, _) in enumerate(table_bounds.stacked(placed)):
-        builder.tables += bool(n)
-        names = table_headers.names(parts.header)
+    for parts, _ in bounds.stacked(rows):
+        names = headers.names(parts.header)
         if len(set(filter(None, names))) < sum(map(bool, names)):
             # "Mean, Mean" further down does not tell the columns apart, but the first header does.
-            names = table_headers.names([*upper, *parts.header])
+            names = headers.names([*upper, *parts.header])
         upper = upper or parts.header[:1]
-        _write(builder, parts, names, name, caption, page, titled=not n)
+        yield parts, names
 
 
 def sheet(builder: Builder, rows: Iterable[Row], name: str = "") -> None:
     """A spreadsheet's grid, which may hold any number of tables."""
-    for parts, unsure in table_bounds.on_sheet(grid.filled(rows)):
+    for parts, unsure in bounds.on_sheet(grid.filled(rows)):
         builder.tables += 1
-        _write(builder, parts, table_headers.names(parts.header), name)
+        _write(builder, parts, headers.names(parts.header), name)
         if unsure:
             builder.note(
                 f"{_locator(name, parts.body[0])} may start a new table or go on with the one "
@@ -61,20 +78,18 @@ def _write(
     name: str,
     caption: str = "",
     page: int | None = None,
-    titled: bool = True,
 ) -> None:
     titles = (row.cells[0] for row in parts.titles[-3:] if is_lone(row) and parts.body)
     about = " ".join(bare(caption or " ".join(titles)).split())[:MAX_SENTENCE]
     table = Table(builder.tables, about, tuple(map(bare, names)))
-    if titled and caption:
-        builder.mark(page, name or None)
-        builder.add("paragraph", caption, table=table)
     # A row with nothing above or under it is mere layout.
     alone = not parts.body or (len(parts.body) == 1 and not parts.header)
     for row in [*parts.titles, *parts.header, *parts.body] if alone else parts.titles:
         builder.mark(page, _locator(name, row))
         for n in row.own():
-            builder.add("paragraph", row.cells[n], table=table if parts.header else None)
+            builder.add(
+                "paragraph", row.cells[n], table=table if parts.header or not alone else None
+            )
     repeated = [row.cells for row in parts.header]  # as on each page of a printed table
     body = [] if alone else [row for row in parts.body if row.cells not in repeated]
     for section, row in _sections(body):

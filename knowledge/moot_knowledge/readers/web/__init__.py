@@ -1,0 +1,1 @@
+"""HTML, as web pages, e-books and e-mails hold it."""
