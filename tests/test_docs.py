@@ -89,6 +89,20 @@ async def test_the_docs_protocol_runs_on_the_same_loop(settings, docs, monkeypat
     assert (brief.status, brief.verdict, len(brief.rejected)) == ("complete", "supported", 2)
 
 
+async def test_the_architectures_protocol_runs_with_its_own_prompt(
+    settings, model, docs, monkeypatch, tmp_path
+):
+    [source], [prompt] = blocks("python", "architecture"), blocks("jinja", "architecture")
+    (folder := tmp_path / "prompts" / "pre_mortem").mkdir(parents=True)
+    (folder / "explains.md").write_text(prompt)
+    exec(source, defined := {})
+    monkeypatch.setitem(PROTOCOLS, "pre-mortem", defined["PROTOCOL"])
+    model.script["explains"] = lambda request: "Yes" if "burden" in request.quote else "No"
+    async with moot.connect(settings.model_copy(update={"prompts": folder.parent})) as session:
+        brief = await session.debate("Introduce a bag levy.", docs=docs, protocol="pre-mortem")
+    assert [(a.side, a.evidence[0].document) for a in brief.anchors] == [("against", "shops.md")]
+
+
 def test_each_link_in_the_docs_leads_somewhere():
     for page in PAGES:
         for file, part in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
