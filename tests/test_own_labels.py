@@ -21,7 +21,7 @@ IN_PATTERN = rf"(?=(?:{BEFORE}){NODE}|{NODE}\s*<?-[-\[])"
 
 
 def breaches(query):
-    text = re.sub(r"//.*", "", query)
+    text = re.sub(r"//.*|COUNT \{ \(n\)--\(\) \}", "", query)  # that looks for others' links
     for found in re.finditer(IN_PATTERN, text):
         name, labels = found.group(1, 2) if found[1] is not None else found.group(3, 4)
         if labels:

@@ -82,12 +82,21 @@ class Engine:
         self.merger.note(debate)
         return debate
 
-    async def advance(self, debate_id: str, watch: Watcher = lambda _: None) -> Debate:
-        """Drive a debate until it closes or halts. `watch` sees it after each stored turn."""
+    async def advance(
+        self,
+        debate_id: str,
+        watch: Watcher = lambda _: None,
+        due: Callable[[], Awaitable[bool]] | None = None,
+    ) -> Debate:
+        """Drive a debate until it closes or halts. `watch` sees it after each stored turn.
+
+        `due` is asked once the lease is held, since the debate may have been stopped until then.
+        """
         async with lease(self.store, debate_id):
             run = _Run(self, await self.log.read(debate_id), watch)
             try:
-                await run.drive()
+                if due is None or await due():
+                    await run.drive()
             finally:
                 await self.log.drain()
             self.merger.note(run.debate)  # its last holder may have died before merging
@@ -99,6 +108,12 @@ class Engine:
         async with lease(self.store, debate_id):
             run = _Run(self, await self.log.read(debate_id), lambda _: None)
             await run.record(Done(key, "person", "user", move(run.debate)))
+
+    async def heed(self, debate_id: str) -> None:
+        """Log the requests to a debate that nobody is driving, and take no step."""
+        async with lease(self.store, debate_id):
+            await _Run(self, await self.log.read(debate_id), lambda _: None).read_inbox()
+        await self.merger.flush(debate_id)
 
     async def halt(self, debate_id: str, cause: str) -> None:
         """Say in its log why a debate that nobody is watching could not go on."""
@@ -124,14 +139,14 @@ class _Run:
         if protocol is None:
             raise MootError(f"This moot has no {self.debate.open.protocol} protocol. Upgrade it.")
         try:
-            while not self.debate.close and await self._read_inbox() and await self._take(protocol):
+            while not self.debate.close and await self.read_inbox() and await self._take(protocol):
                 pass
         finally:
             for task in self._taking.values():
                 task.cancel()
             await asyncio.gather(*self._taking.values(), return_exceptions=True)
 
-    async def _read_inbox(self) -> bool:
+    async def read_inbox(self) -> bool:
         """Log what people have asked for. False when one of them asked to stop."""
         if not self._has_requests:
             return True
@@ -143,7 +158,8 @@ class _Run:
                 if stop := request["action"] == "stop":
                     await self._finish()
                 move = Halt(status="stopped", cause="Stopped on request.") if stop else Adjourn()
-                await self.record(Done(key, "person", "user", move))
+                if not self.debate.close:
+                    await self.record(Done(key, "person", "user", move))
                 going = not stop
             await self.engine.store.write(
                 "log/drop_request", debate=self.debate.id, id=request["id"]

@@ -11,6 +11,7 @@ from itertools import islice
 from moot.queue.driver import Driver
 from moot.session import Session, Summary, connect
 from moot.settings import Settings
+from moot_graph.chores import IN_BACKGROUND, Chore
 from moot_graph.errors import BadInput, Conflict, Lost, MootError
 from moot_graph.moves import Turn
 from moot_graph.state import Debate
@@ -66,6 +67,7 @@ class Background:
 
     async def follow(self, debate: str, after: int = -1) -> AsyncGenerator[list[Turn], None]:
         """The stored turns, in order, until nothing more is to come. A batch may be empty."""
+        IN_BACKGROUND.set(True)  # streams are as many as debates
         changed = asyncio.Event()
         self._followers[debate].add(changed)
         try:
@@ -92,11 +94,13 @@ class Background:
 
     async def dispatch(self) -> None:
         """Without Temporal, the queue's debates are driven here."""
+        IN_BACKGROUND.set(True)
+        reading = Chore("Reading the queue")
         while True:
             self._work.clear()
             # What ends during the read may still be in the answer.
             known, capacity = set(self.running), self.driver.capacity
-            with suppress(Lost):
+            with reading:
                 for debate, mark in await self._queue.waiting(capacity):
                     if debate not in known and len(self.running) < capacity:
                         self.running[debate] = asyncio.create_task(self._run(debate, mark))
@@ -122,6 +126,8 @@ class Background:
             self._work.set()
         except (Conflict, Lost) as error:
             logger.warning("Debate %s stays in the queue. %s", debate, error)
+        except Exception:
+            logger.exception("Debate %s stays in the queue.", debate)
         finally:
             del self.running[debate]
             self._latest.pop(debate, None)

@@ -61,9 +61,13 @@ class Driver(Collector):
 
     async def _advance(self, debate: str) -> Debate | None:
         engine = self._session.engine
+
+        async def queued() -> bool:
+            return await self._session.queue.mark(debate) is not None
+
         try:
             engine.models.forget()
-            return await engine.advance(debate, self._watch)
+            return await engine.advance(debate, self._watch, queued)
         except (Conflict, Lost):
             raise
         except Exception as error:  # or it would be tried for ever, and nobody told

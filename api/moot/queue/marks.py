@@ -13,6 +13,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, NamedTuple
 
 from moot.settings import Settings
+from moot_graph.chores import Chore
 from moot_graph.errors import BadInput, Lost, MootError
 from moot_graph.storage import lease
 from moot_graph.storage.store import Store
@@ -87,10 +88,9 @@ class Queue:
 
     async def sweep(self) -> None:
         """Keeps starting the workflows that Temporal never got, or has lost."""
+        sweeping = Chore("Telling Temporal of the queue")
         while True:
-            try:
+            with sweeping:
                 for place in await self.waiting(SWEPT_AT_ONCE):
                     await self.temporal.start(place.debate, wake=False)
-            except MootError as error:
-                logger.warning("%s", error)
             await asyncio.sleep(SWEEP_SECONDS)

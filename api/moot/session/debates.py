@@ -140,12 +140,11 @@ async def stop(home: Home, debate: str) -> Summary:
     if found.status not in ("queued", "running"):
         return found
     await lease.request(home.engine.store, found.id, "stop")
-    await home.queue.remove(found.id)
     # Where nobody drives it, or its driver ends first, the request would stop the next resume.
     while await home.engine.store.read("log/requests", debate=found.id):
         with suppress(Conflict):
-            if (await home.engine.advance(found.id)).close:
-                break
+            await home.engine.heed(found.id)
+            break
         await asyncio.sleep(0.3)
     while (found := (await status(home, found.id))[0]).status == "running":
         await asyncio.sleep(0.3)

@@ -1,5 +1,6 @@
 """Runs the API and the pages on a port."""
 
+import gc
 import ipaddress
 import os
 import socket
@@ -16,6 +17,13 @@ from moot_graph.errors import BadInput
 from moot_graph.storage.tokens import new_secret
 
 GRACE_SECONDS = 5
+
+
+class _Server(uvicorn.Server):
+    async def main_loop(self) -> None:
+        # Or each full collection walks all that was imported, and holds every request for 0.3 s.
+        gc.freeze()
+        await super().main_loop()
 
 
 def serve(settings: Settings, host: str, port: int, stored_only: bool = False) -> None:
@@ -36,9 +44,13 @@ def serve(settings: Settings, host: str, port: int, stored_only: bool = False) -
         # Kept in memory alone, so a copy in a log or a browser is worthless once the server ends.
         owner = None if stored_only else new_secret()
         app = create_app(settings, owner)
-        server = uvicorn.Server(
+        server = _Server(
             uvicorn.Config(
-                app, log_level="warning", ws="none", timeout_graceful_shutdown=GRACE_SECONDS
+                app,
+                loop="moot.web.event_loop:EventLoop",
+                log_level="warning",
+                ws="none",
+                timeout_graceful_shutdown=GRACE_SECONDS,
             )
         )
         app.state.closing = lambda: server.should_exit

@@ -12,7 +12,7 @@ from neo4j.exceptions import Neo4jError
 from neo4j.graph import Node, Path, Relationship
 from pydantic import BaseModel
 
-from moot_cypher import load, names
+from moot_cypher import load, names, versioned
 from moot_graph.errors import BadInput, one_line
 from moot_graph.storage.store import Row, Store
 
@@ -59,6 +59,7 @@ def saved() -> dict[str, Saved]:
 async def query(store: Store, text: str, parameters: Mapping[str, Any]) -> list[Row]:
     if len(text) > MAX_QUERY_CHARACTERS:
         raise BadInput(f"The query is over {MAX_QUERY_CHARACTERS:,} characters. Use parameters.")
+    text = versioned(text)
     plugins = [row["name"] for row in await store.read("admin/functions")]
     with store.outages():
         async with store.driver.session(default_access_mode=READ_ACCESS, fetch_size=FETCH) as bolt:

@@ -84,6 +84,8 @@ async def differences(store: Store, wanted: Shape, found: Shape) -> list[str]:
     [row] = await store.read("keeping/present", ids=beyond)
     gone = set(beyond) - set(row["ids"])
     edges = {edge: said for edge, said in wanted.edges.items() if edge[2] not in gone}
+    for node in (*wanted.nodes.values(), *found.nodes.values()):
+        node["labels"] = [label for label in node["labels"] if label not in store.taken]
     return list(_differences(Shape(wanted.nodes, edges), found))
 
 

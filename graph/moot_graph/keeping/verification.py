@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from tqdm import tqdm
 
 from moot_graph.analysts import projection
-from moot_graph.analysts.merger import Merger
+from moot_graph.analysts.merger import Behind, Merger
 from moot_graph.keeping import shape
 from moot_graph.moves import FORMAT
 from moot_graph.quote import Quote
@@ -84,7 +84,10 @@ class Audit:
             found = await shape.stored(self._store, debate.id)
             mark = found.nodes.get(debate.id, {}).get("watermark")
             if mark is None or (isinstance(mark, int) and mark < debate.last.seq):
-                await self._merger.merge(debate)
+                try:
+                    await self._merger.merge(debate)
+                except Behind as error:
+                    return [str(error)]
                 found = await shape.stored(self._store, debate.id)
             elif isinstance(mark, int) and mark > debate.last.seq:
                 debate = fold(list((await self._log.read(debate.id)).turns.values())[: mark + 1])

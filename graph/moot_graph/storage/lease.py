@@ -9,7 +9,9 @@ from contextlib import asynccontextmanager, suppress
 from typing import Literal
 
 import psutil
+from neo4j.exceptions import Neo4jError
 
+from moot_graph.chores import Chore
 from moot_graph.errors import Conflict, MootError
 from moot_graph.storage.store import Store
 
@@ -29,9 +31,10 @@ async def lease(store: Store, debate: str) -> AsyncIterator[None]:
         return str(rows[0]["holder"])
 
     async def renew() -> None:
+        renewing = Chore(f"Renewing the hold on debate {debate}")
         while True:
             await asyncio.sleep(LEASE_SECONDS / 3)
-            with suppress(MootError):  # the driver's next turn reports an outage
+            with renewing:
                 await take()
 
     holder = await take()
@@ -42,7 +45,7 @@ async def lease(store: Store, debate: str) -> AsyncIterator[None]:
         yield
     finally:
         heartbeat.cancel()
-        with suppress(MootError, TimeoutError):  # it lapses by itself
+        with suppress(MootError, Neo4jError, TimeoutError):  # it lapses by itself
             await asyncio.wait_for(store.write("log/release_lease", debate=debate, holder=me), 3)
 
 

@@ -3,7 +3,6 @@
 import logging
 from typing import TYPE_CHECKING
 
-from neo4j import RoutingControl
 from neo4j.exceptions import ClientError
 
 from moot_cypher import load, names
@@ -23,11 +22,10 @@ async def migrate(store: "Store") -> None:
     if newer := applied - set(known):
         raise MootError(f"This database was written by a newer moot ({max(newer)}). Upgrade.")
     pending = [name for name in known if name not in applied]
-    if not pending:
-        return
     if plain := OWN_LABELS in pending and await store.read("upgrade/needed"):
         log.info("Upgrading the database, once. Its search indexes are built again.")
         await _drop_plain_rules(store)
+    await store.note_taken_labels()
     for name in pending:
         if plain or name != OWN_LABELS:
             await _apply(store, name)
@@ -37,13 +35,8 @@ async def migrate(store: "Store") -> None:
 
 async def _apply(store: "Store", name: str) -> None:
     for statement in filter(str.strip, load(f"migrations/{name}").split(";\n")):
-        if "IN TRANSACTIONS" in statement:  # it commits by itself
-            with store.outages():
-                async with store.driver.session() as session:
-                    await (await session.run(statement)).consume()
-            continue
         try:
-            await store.run(statement, {}, RoutingControl.WRITE)
+            await store.apply(statement)
         except ClientError as error:
             # IF NOT EXISTS is checked before the lock, so two first commands can both pass it.
             if not (error.code or "").endswith("AlreadyExists"):
@@ -61,11 +54,10 @@ async def _drop_plain_rules(store: "Store") -> None:
     rules = {row["name"]: row for row in await store.write("upgrade/plain_rules")}
     if not (mark := rules.pop("turn_seq", None)):
         return
-    own = [rule for rule in rules.values() if rule["id"] > mark["id"]]
-    own += [
-        r
-        for name in ("migration_name", "log_id")
-        if (r := rules.get(name)) and 0 < mark["id"] - r["id"] <= 4
+    own = [
+        rule
+        for name, rule in rules.items()
+        if rule["id"] >= mark["id"] - (4 if name in ("migration_name", "log_id") else 0)
     ]
     for rule in [*own, mark]:  # the mark last, for a run that is cut off
         query = "upgrade/drop_constraint" if rule["unique"] else "upgrade/drop_index"

@@ -1,19 +1,24 @@
 """The connection to Neo4j."""
 
+import asyncio
+import re
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from typing import Any
 
 from neo4j import AsyncDriver, AsyncGraphDatabase, RoutingControl
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, TransientError
 
-from moot_cypher import load
+from moot_cypher import load, versioned
+from moot_graph.chores import IN_BACKGROUND
 from moot_graph.errors import BadInput, Lost, MootError, one_line
 from moot_graph.managed.neo4j_server import Address
 from moot_graph.storage.migrations import migrate
 
 Row = dict[str, Any]
 RETRY_SECONDS = 15
+BACKGROUND_QUERIES = 16  # at once, so that a request never waits for a connection
+PLAIN = re.compile(r"(SET \w+:)(\w+)")
 
 
 class Store:
@@ -22,12 +27,14 @@ class Store:
     def __init__(self, driver: AsyncDriver, uri: str) -> None:
         self.driver = driver
         self.uri = uri
+        self.taken: list[str] = []
+        self._background = asyncio.Semaphore(BACKGROUND_QUERIES)
 
     async def read(self, name: str, /, **parameters: Any) -> list[Row]:
-        return await self.run(load(name), parameters, RoutingControl.READ)
+        return await self._run(load(name), parameters, RoutingControl.READ)
 
     async def write(self, name: str, /, **parameters: Any) -> list[Row]:
-        return await self.run(load(name), parameters, RoutingControl.WRITE)
+        return await self._run(load(name), parameters, RoutingControl.WRITE)
 
     @contextmanager
     def outages(self) -> Iterator[None]:
@@ -39,9 +46,29 @@ class Store:
                 "Finished turns are kept: run `moot resume ID`, or the command again."
             ) from error
 
-    async def run(self, text: str, parameters: Row, routing: RoutingControl) -> list[Row]:
-        with self.outages():
-            result = await self.driver.execute_query(text, parameters, routing_=routing)
+    async def apply(self, statement: str) -> None:
+        """Run one statement of a migration."""
+        if "IN TRANSACTIONS" in statement:  # it commits by itself
+            with self.outages():
+                async with self.driver.session() as session:
+                    await (await session.run(self._fitted(statement))).consume()
+        else:
+            await self._run(statement, {}, RoutingControl.WRITE)
+
+    async def note_taken_labels(self) -> None:
+        """Find the plain labels whose constraints, another application's, moot would break."""
+        self.taken = [row["label"] for row in await self.write("admin/taken_labels")]
+
+    def _fitted(self, text: str) -> str:
+        if self.taken:  # a node then gets its own label twice, and no plain one
+            text = PLAIN.sub(lambda m: f"{m[1]}Moot{m[2]}" if m[2] in self.taken else m[0], text)
+        return versioned(text)
+
+    async def _run(self, text: str, parameters: Row, routing: RoutingControl) -> list[Row]:
+        text = self._fitted(text)
+        async with self._background if IN_BACKGROUND.get() else nullcontext():
+            with self.outages():
+                result = await self.driver.execute_query(text, parameters, routing_=routing)
         return [dict(record) for record in result.records]
 
 
