@@ -18,6 +18,7 @@ from moot_knowledge.readers.pdf.sheet import ILLEGIBLE, Box, Rule, Run, Sheet, m
 
 FEWEST_MARKS = 3  # a page with no more is blank
 SEARCHED_AREA = 1_600_000  # pixels in which lines of text are looked for
+PARAGRAPH_MARKS = 200
 BODY_SIZE = 10  # a picture has no scale, so its usual text is taken to have this one
 # The least mean confidence in a line and in a short word, and the least in any digit.
 SURE_LINE, SURE_WORD, SURE_DIGIT = 0.96, 0.9, 0.6
@@ -28,8 +29,21 @@ Pixels = NDArray[np.uint8]
 Corners = NDArray[np.float32]  # of each line's box, clockwise from the top left
 
 
+def looks_printed(picture: Image.Image) -> bool:
+    """Whether it has a paragraph's worth of marks on an even ground, unlike a photo or a logo."""
+    grey = np.asarray(picture.convert("L"))
+    tones = np.bincount(grey[grey < 245] // 32, minlength=8)
+    if tones.sum() > 0.15 * grey.size and np.sort(tones)[-2:].sum() < 0.7 * tones.sum():
+        return False
+    return _marks(picture) > PARAGRAPH_MARKS
+
+
+def _marks(picture: Image.Image) -> int:
+    return int(cv2.connectedComponents(_ink(np.asarray(picture)))[0])
+
+
 def sheet(picture: Image.Image) -> Sheet | None:
-    if cv2.connectedComponents(_ink(np.asarray(picture)))[0] <= FEWEST_MARKS:
+    if _marks(picture) <= FEWEST_MARKS:
         return None
     picture, corners = _upright(picture)
     if not len(corners):

@@ -1,6 +1,6 @@
 """Puts a file's pages together, and names what was not read on each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from PIL.Image import Image
@@ -13,6 +13,7 @@ from moot_knowledge.readers.pdf.reflow import reflow
 from moot_knowledge.readers.pdf.sheet import ILLEGIBLE, Page, Sheet, Table
 
 MAX_PAGES = 2000
+STAMPED = 100  # letters. A page with more is itself text, and its picture may be mere art
 
 
 def gather(pages: Iterable[Page], count: int) -> Builder:
@@ -23,7 +24,7 @@ def gather(pages: Iterable[Page], count: int) -> Builder:
     blank, illegible = [], []
     characters = 0
     for number, (sheets, unread, picture) in enumerate(pages, 1):
-        if picture and (scanned := _scanned(picture)):
+        if picture and (scanned := _scanned(picture, sheets)):
             sheets = sorted(
                 [scanned, *sheets], key=lambda sheet: -sum(len(run.text) for run in sheet.runs)
             )
@@ -52,10 +53,11 @@ def gather(pages: Iterable[Page], count: int) -> Builder:
     return builder
 
 
-def _scanned(picture: Image) -> Sheet | None:
+def _scanned(picture: Image, sheets: Sequence[Sheet]) -> Sheet | None:
     from moot_knowledge.readers.pdf import ocr  # slow to import, and most PDFs need none
 
-    return ocr.sheet(picture)
+    typed = sum(len(run.text) for sheet in sheets for run in sheet.runs) > STAMPED
+    return None if typed and not ocr.looks_printed(picture) else ocr.sheet(picture)
 
 
 def _listed(pages: list[int]) -> str:
