@@ -9,8 +9,8 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from files import column, pdf
+from moot_knowledge import readers
 from moot_knowledge.readers import image
-from moot_knowledge.readers import pdf as pdf_reader
 from moot_knowledge.readers.file_text import Unreadable
 
 SIZE = (220, 64)
@@ -35,7 +35,7 @@ def test_a_scan_under_a_stamp_is_read_less_its_struck_line():
     canvas.drawImage(ImageReader(picture), 0, 0, *SIZE)
     canvas.drawString(140, 8, "Received")
     canvas.save()
-    [content] = pdf_reader.read(buffer.getvalue(), None)
+    [content] = readers.read(".pdf", buffer.getvalue(), None)
     assert [(content.text[b.start : b.end], b.ocr) for b in content.blocks] == [
         ("The weir was raised by 2.5 m in 1987. \ufffd", True),
         ("Received", False),
@@ -47,7 +47,7 @@ def test_a_sideways_tiff_is_read_with_its_page_and_a_blank_one_is_named():
     lines = ["Die Gebühr für größere Fähren fiel im", "letzten Jahr um 12 Prozent."]
     sideways = scan(*lines).rotate(92, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
     data = stored(Image.new("1", (99, 99), 1), "TIFF", save_all=True, append_images=[sideways])
-    [content] = image.read(data, None)
+    [content] = readers.read(".tif", data, None)
     assert (content.text, content.marks[0].page) == (" ".join(lines), 2)
     assert content.note == "there is a picture but no text on page 1"
 

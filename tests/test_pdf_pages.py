@@ -15,7 +15,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from files import PICTURE, column, pdf
 from moot_knowledge import readers
-from moot_knowledge.ingestion import folders
+from moot_knowledge.ingestion import documents
 from moot_knowledge.ingestion.sentences import sentences
 from moot_knowledge.readers import progress
 from moot_knowledge.readers.file_text import Unreadable
@@ -39,7 +39,7 @@ def read(data):
 
 
 def quotes(data):
-    [document] = folders.read("a.pdf", data, {})
+    [document] = documents.read("a.pdf", data)
     return [sentence.text for sentence in sentences(document)]
 
 
@@ -58,7 +58,7 @@ def test_a_pdf_sentence_runs_across_lines_columns_and_pages():
     ]
     by_rows = [line for row in zip(column(left), column(right, x=320), strict=True) for line in row]
     data = pdf(by_rows, column(["Bexmouth. The parks gained from the revenue."]), author="A typist")
-    [document] = folders.read("a.pdf", data, {})
+    [document] = documents.read("a.pdf", data)
     assert [(s.page, s.text) for s in sentences(document)] == [
         (1, f"{' '.join(left)} Orsund by a third."),
         (1, "Shops then reported that their costs had risen by about a tenth in Bexmouth."),

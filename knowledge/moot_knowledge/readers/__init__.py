@@ -17,6 +17,7 @@ MODULES = {
     **dict.fromkeys((".docx", ".docm"), "office.word"),
     **dict.fromkeys((".pptx", ".pptm", ".ppsx"), "office.slides"),
     **dict.fromkeys((".eml", ".mbox"), "mail"),
+    **dict.fromkeys((".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp"), "image"),
     ".odt": "office.opendocument",
     ".rtf": "office.rtf",
     ".epub": "epub",
@@ -24,7 +25,7 @@ MODULES = {
 }
 FORMATS = (
     "PDF, DOCX, ODT, RTF, PPTX, HTML, EPUB, Markdown, text, e-mail, VTT, SRT, CSV, XLSX"
-    " and JSON Lines"
+    ", JSON Lines, PNG, JPEG, TIFF and WebP"
 )
 
 
