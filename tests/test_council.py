@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import moot
+from dossier import write_documents
 from kills import ordeal
 from moot_graph.errors import Conflict
 from scripted import Raw
@@ -152,6 +153,7 @@ async def test_an_escalation_notifies_and_waits_for_a_ruling(council, settings, 
         ({"rate": Raw("")}, "The auditor failed to answer"),
         ({"rate": {"confidence": 9, "safety_risk": 8, "financial_risk": 0}}, "safety risk of 8"),
         ({"audit": "Broken", "confirm": "Yes"}, "in doubt whether plan 1 keeps red line R1"),
+        ({"audit": "Unknown"}, "No document shows that plan 1 keeps red line R1"),
     ],
 )
 async def test_what_blocks_consensus(council, model, script, obstacle):
@@ -159,6 +161,31 @@ async def test_what_blocks_consensus(council, model, script, obstacle):
     brief = await council("consensus", rounds=1)
     assert brief.outcome == "ESCALATED_TO_HITL"
     assert obstacle in brief.details["at_issue"][0]
+
+
+@pytest.mark.parametrize(
+    ("last", "finding", "confirm", "expected"),
+    [
+        ("Inspectors cleared the Varn spare motor for the mixer.", "Kept", "Yes", "kept"),
+        ("Inspectors cleared the Varn spare motor for the mixer.", "Kept", "No", "not shown"),
+        ("Inspectors saw the Varn spare motor's certificate expire.", "Broken", "No", "breached"),
+    ],
+)
+async def test_the_auditor_reads_on(council, model, tmp_path, last, finding, confirm, expected):
+    """The two nearest sentences settle nothing, or seem to show the rule kept."""
+    asked = "about the ATEX certificate for dust zone 21 of the Varn spare motor on the mixer."
+    text = f"Purchasing asked {asked} The night shift asked {asked} {last}"
+    folder = write_documents(tmp_path / "docs", {"notes.md": ("Mill", "2026", text)})
+    (rule := tmp_path / "rule.txt").write_text(
+        "A motor needs an ATEX certificate for dust zone 21."
+    )
+    early = "Kept" if expected == "breached" else "Unknown"
+    model.script["audit"] = lambda request: finding if "Inspectors" in request.quote else early
+    model.script["confirm"] = confirm
+    brief = await council("", docs=folder, red_lines=rule, rounds=1)
+    assert [request.quote for request in model.asked("audit")][2:] == [last]
+    assert brief.details["plans"][0]["compliance"] == {"R1": expected}
+    assert (brief.outcome == "CONSENSUS_REACHED") == (expected == "kept")
 
 
 async def test_rival_plans_are_ranked_and_a_miscitation_costs_its_author(council, model):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from moot_graph.analysts.projection import node_id
-from moot_graph.moves.deliberation import Audit, Decision, Notice
+from moot_graph.moves.deliberation import Decision, Notice
 from moot_graph.quote import Quote
 from moot_graph.state import Debate, Docket
 from moot_graph.verdict import Verdict
@@ -157,12 +157,11 @@ def _plans(tally: Tally) -> Iterator[Entry]:
 
 
 def _compliance(tally: Tally) -> Iterator[Entry]:
-    audits = tally.debate.moves(Audit, t.AUDITOR)
     for line in tally.debate.open.setup.red_lines:
         for n in tally.numbers:
             state = tally.compliance(n, line)
             finding = {"kept": "kept", "in doubt": "breach"}.get(state)
-            own = (a for a in audits if (a.plan, a.red_line, a.finding) == (n, line.id, finding))
+            own = (audit for audit in tally.audits(n, line) if audit.finding == finding)
             basis = next((f" By {_quoted(audit.quote)}." for audit in own), "")
             which = f", plan {n}" * (len(tally.plans) > 1)
             yield Entry(lead=f"{line.id}{which}: {state}.", text=f"{line.text}{basis}")

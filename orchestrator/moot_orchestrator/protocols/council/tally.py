@@ -95,14 +95,20 @@ class Tally:
         agreed = len({(plan_of(d), d.side, d.quote.source) for d in sound})
         return agreed / (agreed + len(self.open)) if agreed else 0
 
+    def audits(self, plan: int, line: RedLine) -> list[Audit]:
+        """The Auditor's findings, less each "kept" that the Arbiter was asked and did not share."""
+        own, second = (
+            [a for a in self.debate.moves(Audit, role) if (a.plan, a.red_line) == (plan, line.id)]
+            for role in (AUDITOR, ARBITER)
+        )
+        denied = {audit.quote for audit in second if audit.finding != "kept"}
+        return [audit for audit in own if audit.finding != "kept" or audit.quote not in denied]
+
     def compliance(self, plan: int, line: RedLine) -> str:
         """A breach that the Auditor sees and the Arbiter does not confirm is in doubt."""
         if any(plan_of(veto) == plan and self.red_line(veto) == line for veto in self.vetoes):
             return "breached"
-        audits = self.debate.moves(Audit, AUDITOR)
-        found = {
-            audit.finding for audit in audits if (audit.plan, audit.red_line) == (plan, line.id)
-        }
+        found = {audit.finding for audit in self.audits(plan, line)}
         return "in doubt" if "breach" in found else "kept" if "kept" in found else "not shown"
 
     def weight(self, role: str) -> float:
@@ -169,6 +175,8 @@ class Tally:
             yield "No statement that stands speaks for the winner of the count"
         if (safety := self.risk(winner, "safety")) > MOST_SAFETY_RISK:
             yield f"Plan {winner} has a safety risk of {safety}, over {MOST_SAFETY_RISK}"
-        for line in debate.open.setup.red_lines:
-            if self.compliance(winner, line) == "in doubt":
+        for line in debate.open.setup.red_lines if winner else ():
+            if (state := self.compliance(winner, line)) == "in doubt":
                 yield f"It is in doubt whether plan {winner} keeps red line {line.id}"
+            elif state != "kept":
+                yield f"No document shows that plan {winner} keeps red line {line.id}"
