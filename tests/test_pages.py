@@ -142,6 +142,12 @@ def test_history_marks_a_stale_brief_and_the_console_runs_queries(page, api, nam
     accessible(page)
     newest.get_by_role("link").click()
     expect(page.get_by_text("shops.md was removed.")).to_be_visible()
+    api.ended(api.post(f"/debates/{debate}/refresh").json()["id"])
+    page.reload()
+    expect(page.locator(".notice")).to_contain_text("superseded.shops.md was removed.")
+    page.get_by_role("link", name="Open the newest version").click()
+    expect(page.get_by_text(f"A new version of debate {debate}.")).to_be_visible()
+    expect(page.locator(".notice")).to_be_hidden()
 
     page.get_by_role("link", name="Cypher").click()
     page.get_by_label("Saved query").select_option("claim_revisions")
