@@ -56,6 +56,8 @@ STRUCK = {
     "html, class": in_html('<i class="c3">30</i>', "p .c3, b {text-decoration-line:line-through}"),
     "markdown": in_text(".md", "~~30 or\n35~~"),
     "markdown, one tilde": in_text(".md", "~30~"),
+    "markdown, stressed": in_text(".md", "**~~30~~**"),
+    "subtitles": (".srt", f"1\n00:00:01,000 --> 00:00:03,000\n{BEFORE}<s>30</s>{AFTER}\n"),
     "markdown, tag": in_text(".md", "<del><del>3</del>0</del>"),
     "text, stroked": in_text(".txt", "3\u03360\u0336"),
     "csv, stroked": in_text(".csv", "3\u03360\u0336"),

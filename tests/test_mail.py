@@ -50,6 +50,8 @@ REPLIES = {
         f"<div class=gmail_quote><blockquote>{THEIRS}</blockquote><div>{OWN}</div></div>",
         "An earlier message",
     ),
+    "whole, in one paragraph": ("", f"<div>{OWN}<br>{IN_HTML}<br>{THEIRS}</div>", "Surveyor"),
+    "marked lines in HTML": ("", f"{OWN}<br>&gt; {THEIRS}", "An earlier message"),
     "whole, in HTML": ("", f"<p>{OWN}<hr><div>{IN_HTML}</div><p>{THEIRS}", "Surveyor"),
 }
 

@@ -135,6 +135,15 @@ def test_controls_and_tracked_changes_shift_no_column():
     }
 
 
+def test_prose_with_an_outline_level_and_a_slides_finding_can_be_cited():
+    level = '<w:outlineLvl w:val="1"/>'
+    body = paragraph("Fares", settings=level) + paragraph("They rose in May.", settings=level)
+    assert [b.shape for b in content(".docx", word(body)).blocks] == ["heading", "paragraph"]
+    title = "Fares rose by a tenth after May"
+    found = content(".pptx", slides(slide(shape(title, role="title"))))
+    assert said(found, "heading") == said(found, "passage") == [title]
+
+
 def test_an_odt_formula_is_read():
     frame = '<draw:frame><draw:object href="./Object 1"/></draw:frame>'
     formula = "<math><mfrac><mn>1</mn><mn>3</mn></mfrac><annotation>1 over 3</annotation></math>"

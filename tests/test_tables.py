@@ -29,6 +29,28 @@ FORMS = {
     "side by side under titles": ("Herds,,,Aid/Farm,Cows,,Farm,Grant/Oak,40,,Oak,9000/Elm,25", TWO),
     "one lower than the other": ("Farm,Cows/Oak,40,,Farm,Grant/Elm,25,,Oak,9000", TWO),
     "under and further right": ("Farm,Cows/Oak,40/Elm,25//,,Farm,Grant/,,Oak,9000", TWO),
+    "words, then other words without a gap": (
+        "Farm,Owner/Oak,Trust/Farm,Crop/Oak,Rye",
+        ["Farm: Oak; Owner: Trust", "Farm: Oak; Crop: Rye"],
+    ),
+    "other figures under a title": (
+        "Farm,Cows/Oak,40/Elm,25//Grants/Oak,9000/Elm,700",
+        [*TWO[:2], "Oak; 9000", "Elm; 700"],
+    ),
+    "a list of values under a table": (
+        "Farm,Cows,Sheep/Oak,1,2//Grant,9000/Staff,3",
+        ["Farm: Oak; Cows: 1; Sheep: 2", "Grant; 9000", "Staff; 3"],
+    ),
+    "a word among a farm's figures": (
+        "Farm,Kind,Head/Oak,cows,4/,sheep,many/Elm,cows,2",
+        [
+            "Farm: Oak; Kind: cows; Head: 4",
+            "Kind: sheep; Head: many",
+            "Farm: Elm; Kind: cows; Head: 2",
+        ],
+    ),
+    "doses as a header": ("Farm,10 mg,2024*/Oak,1,2", ["Farm: Oak; 10 mg: 1; 2024*: 2"]),
+    "no header over distances": ("Oak,10 km/Elm,4 km", ["Oak; 10 km", "Elm; 4 km"]),
     "a gap in one table": ("Farm,Cows//Oak,40//Elm,25", TWO[:2]),
     "under a preamble": (
         "Exported,3 May//Farm,Cows,Sheep/Oak,1,2",
@@ -85,6 +107,10 @@ FORMS = {
     "sections": (
         "Farm,Cows/Spring/Oak,1/Autumn/Oak,2/Total,3",
         ["Spring; Farm: Oak; Cows: 1", "Autumn; Farm: Oak; Cows: 2", "Farm: Total; Cows: 3"],
+    ),
+    "words, one missing": (
+        "Farm,Owner/Oak,Trust/Ash/Elm,Crown",
+        ["Farm: Oak; Owner: Trust", "Farm: Elm; Owner: Crown"],
     ),
     "a row with no values": ("Farm,Cows/Oak,40/Ash/Elm,25", TWO[:2]),
     "a form": (

@@ -10,12 +10,14 @@ from moot_knowledge.readers.content import ANCHOR, GAP, Builder
 from moot_knowledge.readers.runs import Look, Run
 
 MAX_LOCATOR = 100
+MAX_HEADING = 250
+FULL_STOP = re.compile(rf"[.。](?:\s|{ANCHOR.pattern})*$")
 # Built-in styles have English names in the file, whatever language the program shows.
 STYLES: dict[str, Shape | None] = {
     "heading|title|subtitle": "heading",
     "(intense )?quot": "quote",
     "list": "item",
-    r"toc|contents|table of|index \d|bibliography|endnote ?bibliography": None,
+    r"(toc|contents|index) (\d|heading)|table of figures|(endnote ?)?bibliography": None,
 }
 
 
@@ -23,6 +25,7 @@ class Style(NamedTuple):
     shape: Shape | None = "paragraph"  # None: it stays in the text, but is never cited
     level: int = 1
     caption: bool = False
+    outlined: bool = False  # a heading only by its outline level, which prose often has too
 
     def named(self, name: str) -> "Style":
         """That of the style `name`, which is based on this one."""
@@ -88,6 +91,8 @@ class Flow:
 
     def end(self, style: Style = Style(), origin: Any = None) -> None:  # noqa: B008
         if self._runs and (text := runs.joined(self._builder, self._runs, self._place)).strip():
+            prose = len(text) > MAX_HEADING or (style.outlined and FULL_STOP.search(text))
+            style = Style() if prose and style.shape == "heading" else style
             self.parts.append(Paragraph(text, style, runs.is_bold(self._runs), origin))
         self.parts += self._beside
         self._runs, self._beside = [], []
@@ -160,7 +165,7 @@ class Writer:
             if isinstance(part, Grid):
                 self._table(part)
                 continue
-            shape, level, _ = part.style
+            shape, level = part.style.shape, part.style.level
             if shape == "heading" and self._sections:
                 self._place = " ".join(ANCHOR.sub("", part.text).split())[:MAX_LOCATOR]
                 self._builder.mark(locator=self._place)

@@ -17,7 +17,7 @@ CAPTION_LINES = 3
 
 def written(builder: Builder, text: str) -> Iterator[tuple[int, int, list[Block]]]:
     """Adds each table to `builder`, and gives its start and end in `text` with its blocks."""
-    if not TABLE.search(text):
+    if ("|" not in text and "<" not in text) or not TABLE.search(text):
         return
     starts = [0, *(match.end() for match in re.finditer("\n", text)), len(text)]
     tokens = iter(MarkdownIt().enable("table").parse(text))

@@ -22,11 +22,11 @@ from moot_knowledge.readers.file_text import Unreadable, decode
 IN_PARAGRAPH = r"(?:[^~\n]|~(?!~)|\n(?![ \t>]*\n))"
 # Code comes first, so that nothing in it is taken for markup.
 MARKUP = re.compile(
-    r"^ *(```|~~~).*?(?:^ *\1|\Z)|`[^`\n]+`|\\[~<]"
-    rf"|(?P<struck>(?<!~)~~(?![\s~]){IN_PARAGRAPH}++(?<!\s)~~"
+    r"^ *(```|~~~).*?(?:^ *\1|\Z)|(?=[`\\~<*_])(?:`[^`\n]+`|\\[~<]"
+    rf"|(?P<struck>(?P<stress>[*_]{{1,3}}|)(?<!~)~~(?![\s~]){IN_PARAGRAPH}++(?<!\s)~~(?P=stress)"
     r"|(?<!\S)~[^\s~](?:[^~\n]{0,200}[^\s~])?~(?![\w~]))"
     r"|(?P<comment><!--.*?(?:-->|\Z))"
-    r"|<(?P<end>/?)(?P<tag>[a-zA-Z]\w*)(?P<settings>(?:\s[^<>]*)?)>",
+    r"|<(?P<end>/?)(?P<tag>[a-zA-Z]\w*+)(?P<settings>(?:\s[^<>]*+)?)>)",
     re.DOTALL | re.MULTILINE,
 )
 UNSEEN = re.compile(
@@ -65,7 +65,7 @@ def structured(text: str) -> Content:
 def shown(builder: Builder, text: str) -> str:
     """A quote is a stretch of the stored text, so what must not be quoted is cut from it."""
     text = builder.unstroked(text)
-    if "~" not in text and "<" not in text:
+    if text.count("~") < 2 and "</" not in text and "<!--" not in text:
         return text
     pieces, at = [], 0
     for start, end, kind in sorted(_left_out(text)):

@@ -14,13 +14,15 @@ SOMEONE = "An earlier message"
 QUOTE_MARKS = re.compile(r"(?: ?>)*")
 ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+")
 # The header that mail programs put above a message that is forwarded, or quoted whole.
-FROM = re.compile(
-    r"^[ \t*]*+(?:From|Von|De|Da|Van|Från|Fra|Od|От|发件人|寄件者|差出人)\s?[:：][\s*]*(\S[^\n]*)",
-    re.MULTILINE,
-)
+OPENING = r"^[ \t*]*+(?:From|Von|De|Da|Van|Från|Fra|Od|От|发件人|寄件者|差出人) ?[:：][ \t*]*+"
+FROM = re.compile(rf"{OPENING}(\S.*)", re.MULTILINE)
 FIELD = re.compile(r"^[ \t*]*+[^\W\d][\w -]{0,15}[:：]", re.MULTILINE)
 # "-----Original Message-----", in any language.
-DIVIDER = re.compile(r"\s*+-{4,}+ ?[^\W\d][^-\n]{3,40}-{4,}")
+DIVIDER = re.compile(r"^[ \t]*+-{4,}+ ?[^\W\d][^-\n]{3,40}-{4,}", re.MULTILINE)
+HEADER = re.compile(
+    rf"({DIVIDER.pattern}|{OPENING}\S.*(?:\n(?:{FIELD.pattern}|[^@\n]*+@).*)*)", re.MULTILINE
+)
+QUOTED = re.compile(r"^ ?> ?[^\W\d]", re.MULTILINE)
 QUOTING = re.compile(r"gmail_quote|yahoo_quoted|protonmail_quote")
 LINES_OF_HEADER = 5
 
@@ -51,12 +53,14 @@ def _from_html(builder: Builder, text: str) -> Iterator[tuple[int, Part]]:
     """Each part, with how many quotations deep it stands."""
     for part in markup.Walker(builder, {}).parts(page.parse(text)):
         around = [part.origin, *part.origin.iterancestors()]
-        depth = sum(each.tag == "blockquote" for each in around)
-        if not depth and isinstance(part, Paragraph) and part.text.lstrip().startswith(">"):
-            depth = 1
-        # Gmail puts answers written between the quoted lines in that wrapper too.
+        # Gmail puts answers written between the quoted lines in its wrapper too.
         wrappers = (each for each in around if QUOTING.search(each.get("class", "")))
-        yield depth or any(each.find(".//blockquote") is None for each in wrappers), part
+        depth = sum(each.tag == "blockquote" for each in around)
+        depth = depth or any(each.find(".//blockquote") is None for each in wrappers)
+        if isinstance(part, Paragraph) and (QUOTED.search(part.text) or FROM.search(part.text)):
+            yield from ((depth + more, each) for more, each in _from_text(builder, part.text))
+        else:
+            yield depth, part
 
 
 def _from_text(builder: Builder, text: str) -> Iterator[tuple[int, Part]]:
@@ -64,14 +68,12 @@ def _from_text(builder: Builder, text: str) -> Iterator[tuple[int, Part]]:
     lines = ((marks[0].count(">"), line[marks.end() :]) for marks, line in marked if marks)
     for depth, group in groupby(lines, lambda pair: pair[0]):
         said = plain.shown(builder, "\n".join(line for _, line in group))
-        # A header is a paragraph of its own, even where no empty line comes before it.
-        said = FROM.sub(lambda header: f"\n{header[0]}", said)
-        for paragraph in re.split(r"\n\s*\n", said):
-            if FROM.match(paragraph.lstrip()) or DIVIDER.match(paragraph):
-                yield depth, Paragraph(paragraph)
+        for n, piece in enumerate(HEADER.split(said)):
+            if n % 2:
+                yield depth, Paragraph(piece)
                 continue
-            for block in blocks(paragraph):
-                yield depth, Paragraph(paragraph[block.start : block.end], Style(block.shape))
+            for block in blocks(piece):
+                yield depth, Paragraph(piece[block.start : block.end], Style(block.shape))
 
 
 def _introduces(text: str) -> bool:
@@ -87,7 +89,7 @@ def _attributed(parts: list[tuple[int, Part]]) -> Iterator[tuple[str | None, Par
         deeper = n + 1 < len(parts) and parts[n + 1][0] > depth
         if sender := _sender(text, ahead):
             authors[depth] = sender
-            yield sender, Paragraph(text, Style(None))
+            yield sender, Paragraph(text, Style(None)) if HEADER.fullmatch(text) else part
             continue
         if DIVIDER.match(text) and ADDRESS.search(ahead):
             authors[depth] = SOMEONE

@@ -9,6 +9,7 @@ import webvtt
 
 from moot_knowledge.ingestion.speakers import NOT_A_PERSON
 from moot_knowledge.language.detection import joint
+from moot_knowledge.readers import plain
 from moot_knowledge.readers.blocks import LABEL
 from moot_knowledge.readers.content import Builder, Content
 from moot_knowledge.readers.file_text import decode
@@ -33,7 +34,7 @@ def read(data: bytes, encoding: str | None) -> Iterator[Content]:
     for cue in webvtt.from_buffer(io.StringIO(text), format=form).captions:
         builder.mark(locator=cue.start.partition(".")[0])
         gap = cue.start_time.in_milliseconds() - ended
-        lines = list(_lines(cue.lines))
+        lines = list(_lines(plain.shown(builder, "\n".join(cue.lines)).split("\n")))
         for n, (turn, name, said) in enumerate(lines):
             if n == 0 and said in shown[-1:] and gap <= 0:
                 continue  # rolling captions repeat the line before

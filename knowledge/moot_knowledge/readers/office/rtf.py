@@ -147,7 +147,7 @@ class _Reader:
             case "s":
                 state.style = Style().named(self._styles.get(number, ""))
             case "outlinelevel" if state.style.shape and 0 <= number < 9:
-                state.style = Style("heading", number + 1)
+                state.style = Style("heading", number + 1, outlined=state.style.shape != "heading")
             case "ls" if state.style.shape == "paragraph":
                 state.style = Style("item")
             case "par" | "sect" | "\n" | "\r":

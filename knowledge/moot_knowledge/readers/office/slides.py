@@ -7,11 +7,12 @@ from lxml.etree import _Element as Element
 from moot_knowledge.readers import equations, symbols
 from moot_knowledge.readers.content import HIDDEN, Builder, Content
 from moot_knowledge.readers.elements import attribute, count, find, tag
-from moot_knowledge.readers.flow import Box, Flow, Grid, Part, Style, Writer
+from moot_knowledge.readers.flow import Box, Flow, Grid, Paragraph, Part, Style, Writer
 from moot_knowledge.readers.office.package import Package, drawn, flag
 from moot_knowledge.readers.runs import Look
 
 TITLES = ("title", "ctrTitle")
+STATEMENT_WORDS = 6
 FURNITURE = ("sldNum", "dt", "ftr", "hdr", "sldImg")
 
 
@@ -50,6 +51,10 @@ class _Slide:
             if _role(shape) not in FURNITURE:
                 # A slide's points seldom end in a full stop.
                 self._text(shape, flow, Style("heading" if _role(shape) in TITLES else "passage"))
+        first = flow.parts[0] if flow.parts else None
+        # A slide's title is often its finding, and a heading cannot be cited.
+        if isinstance(first, Paragraph) and first.style.shape == "heading" and _states(first.text):
+            flow.parts.insert(1, first._replace(style=Style("passage")))
         return flow.parts
 
     def _shapes(self, group: Element | None) -> Iterator[Element]:
@@ -85,6 +90,10 @@ class _Slide:
                     font = attribute(find(run, "rPr/sym"), "typeface")
                     flow.add(symbols.signs(text, font), _look(find(run, "rPr"), usual))
             flow.end(style)
+
+
+def _states(title: str) -> bool:
+    return len(title.split()) >= STATEMENT_WORDS or title.rstrip().endswith((".", "。"))
 
 
 def _role(shape: Element) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from lxml.etree import _Element as Element
 
 from moot_knowledge.readers import equations, symbols
-from moot_knowledge.readers.content import CUT, HIDDEN, STRUCK, Builder, Content
+from moot_knowledge.readers.content import CUT, HIDDEN, SPACED, STRUCK, Builder, Content
 from moot_knowledge.readers.elements import attribute, count, find, tag
 from moot_knowledge.readers.flow import Box, Flow, Grid, Part, Style, Writer
 from moot_knowledge.readers.office.package import Package, drawn, flag, switch
@@ -61,8 +61,11 @@ class _Styles:
 
 
 def _style(settings: Element | None, style: Style) -> Style:
-    if style.shape and (level := count(_value(settings, "outlineLvl"), BODY_TEXT)) < BODY_TEXT:
-        return Style("heading", level + 1)
+    level = count(_value(settings, "outlineLvl"), -1)
+    if style.shape and 0 <= level < BODY_TEXT:
+        return Style("heading", level + 1, outlined=style.outlined or style.shape != "heading")
+    if level == BODY_TEXT and style.shape == "heading":
+        return style._replace(outlined=True)
     listed = style.shape == "paragraph" and _value(settings, "numPr/numId") not in ("", "0")
     return Style("item") if listed else style
 
@@ -125,7 +128,7 @@ class _Reader:
                     flow.unread(STRUCK, look)
                     flow.add(CUT, look)
                 case "oMath":
-                    flow.add(equations.office(element), look._replace(font=""))
+                    flow.add(equations.office(element) + SPACED, look._replace(font=""))
                 case "drawing" | "pict" | "object" if not look.gone:
                     self._drawing(element, flow, look)
                 case "footnoteReference" | "endnoteReference" if not look.gone:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from moot_knowledge.readers.blocks import MAX_SENTENCE, Shape, Table
 from moot_knowledge.readers.content import Builder
@@ -141,6 +141,10 @@ def _statements(section: str, names: Sequence[str], row: Row) -> Iterator[tuple[
 
 
 def _named(names: Sequence[str], row: Row) -> Iterator[str]:
+    if not row.wide:
+        pairs = zip_longest(names, row.cells, fillvalue="")
+        yield from (f"{name}: {cell}" if name else cell for name, cell in pairs if cell)
+        return
     for first in row.own():
         last = first + 1
         while last in row.wide:

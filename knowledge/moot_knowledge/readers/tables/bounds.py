@@ -10,6 +10,8 @@ from moot_knowledge.readers.tables.headers import Parts, divide, is_lone
 
 MAX_CUTS = 4  # across and down in turn
 LONG_NAME = 60
+ROWS_NEAR = 12
+Verdict = Literal["same", "new", "unsure"]
 
 
 class Found(NamedTuple):
@@ -47,28 +49,37 @@ def stacked(rows: Sequence[Row], sheet: bool = False) -> Iterator[Found]:
         start, unsure = end, verdict == "unsure"
 
 
-Verdict = Literal["same", "new", "unsure"]
+class Signs(NamedTuple):
+    """That a row may start another table."""
+
+    apart: bool  # a gap comes before it
+    titled: bool
+    again: bool  # it starts as the header does
+    bold: bool
 
 
 def _end(rows: Sequence[Row], top: int, header: Sequence[Row], sheet: bool) -> tuple[int, Verdict]:
+    """Where the table ends whose body starts at `top`."""
     last = top  # the last row that is surely of this table
-    for n in range(top + 1, len(rows) - 1):
+    stubs = {row.at(0) for row in header}
+    for n in range(top + 1, len(rows)):
         row = rows[n]
-        if len(row.own()) == 1 and row.at(0):
+        if is_lone(row):
             continue
         between = rows[last + 1 : n]
         apart = sheet and (row.gap or any(each.gap for each in between))
-        signed = (
-            (row.strong and not rows[last].strong)
-            or (not row.at(0) and bool(rows[last].at(0)))
-            or (bool(row.at(0)) and any(row.at(0) == each.at(0) for each in header))
+        again = row.at(0) in stubs and bool(
+            row.at(0) or (rows[last].at(0) and not header[-1].at(0))
         )
-        if (apart or signed or (sheet and between)) and not _repeats(row, header):
-            above = rows[max(top, last - ROWS_SAMPLED) : last + 1]
-            verdict = _judge(above, row, rows[n + 1 : n + ROWS_SAMPLED], apart, signed)
-            if verdict == "unsure" and between and apart:
-                verdict = "new"  # it has a title
-            if verdict != "same" and (header or verdict == "new"):
+        bold = row.strong and not rows[last].strong
+        unnamed = not row.at(0) and bool(rows[last].at(0))
+        if (apart or again or bold or unnamed or (sheet and between)) and not _repeats(row, header):
+            above = rows[max(top, last - ROWS_NEAR) : last + 1]
+            # A title after a gap, unless this table's rows stand under such lines from the start.
+            titled = sheet and any(each.gap for each in between) and not is_lone(rows[top])
+            signs = Signs(apart, titled, again, bold)
+            verdict = _judge(above, row, rows[n + 1 : n + ROWS_NEAR], signs)
+            if verdict == "new" or (verdict == "unsure" and header):
                 # What stands right under the last row, before the gap, is a note on this table.
                 return next((m for m in range(last + 1, n + 1) if rows[m].gap), last + 1), verdict
         last = n
@@ -80,41 +91,56 @@ def _repeats(row: Row, header: Sequence[Row]) -> bool:
     return len(header) == 1 and row.cells == header[0].cells
 
 
-def _judge(
-    above: Sequence[Row], row: Row, below: Sequence[Row], apart: bool, signed: bool
-) -> Verdict:
-    if "figure" in row.kinds() and not (apart and signed and row.strong):
-        return "same"
-    if any(len(cell) > LONG_NAME and cell.endswith(".") for cell in row.cells):
-        return "same"
-    if figures := columns_of("figure", above):
-        over = [row.at(n) for n in figures if row.at(n)]
-        kinds = Counter(map(kind, over))
-        if not over:  # another table only if it has figures of its own under these names
-            named = any(row.at(n) for n in columns_of("figure", below))
-            return "new" if named else "same"
-        # A figure may look like a year, and a row may say "unknown" all along.
-        alike = kinds["date"] == 1 or (len(over) > 1 and len(set(over)) == 1)
-        if kinds["none"] or (alike and not signed):
-            return "same"
-        return "new" if apart or columns_of("figure", below[:3]) else "same"
-    if any(kind(row.at(n)) == "words" for n in columns_of("figure", below[:3])):
+def _judge(above: Sequence[Row], row: Row, below: Sequence[Row], signs: Signs) -> Verdict:
+    if below and _is_header(above, row, below, signs):
         return "new"
-    if not apart:
-        return "new" if signed and row.strong and not below[0].strong else "same"
-    return "new" if signed else _among_words(above, row, below)
+    if "figure" in row.kinds():
+        # Under a title of their own, or as a list of names and values, they are other figures.
+        pairs = all(len(each.cells) == 2 for each in (row, *below))
+        narrower = pairs and all(len(each.cells) > 2 for each in above)
+        return "unsure" if signs.titled or (signs.apart and narrower) else "same"
+    if signs.apart and below and not columns_of("figure", above):
+        return _among_words(above, row, below, signs)
+    return "same"
 
 
-def _among_words(above: Sequence[Row], row: Row, below: Sequence[Row]) -> Verdict:
+def _is_header(above: Sequence[Row], row: Row, below: Sequence[Row], signs: Signs) -> bool:
+    if signs.again and row.at(0):
+        return True
+    if "figure" in row.kinds():
+        return signs.apart and (signs.again or (signs.bold and not row.at(0)))
+    prose = any(len(cell) > LONG_NAME and cell.endswith(".") for cell in row.cells)
+    if prose or any(kind(row.at(n)) == "date" for n in columns_of("date", above)):
+        return False
+    marked = signs.again or (signs.bold and not below[0].strong)
+    figures, following = columns_of("figure", above), columns_of("figure", below[:3])
+    if not (over := [row.at(n) for n in figures if row.at(n)]):
+        named = any(kind(row.at(n)) in ("words", "date") for n in following)
+        return named or (marked and not figures and (signs.apart or signs.bold))
+    # A figure may look like a year, and a row may say "unknown" all along.
+    kinds = Counter(map(kind, over))
+    if kinds["none"] or not (signs.apart or following):
+        return False
+    if marked or (len(over) > 1 and not row.at(0)):
+        return True
+    if kinds["date"] == 1 or len(set(over)) < min(len(over), 2):
+        return False
+    return signs.apart or len(over) > 1
+
+
+def _among_words(above: Sequence[Row], row: Row, below: Sequence[Row], signs: Signs) -> Verdict:
     """With no figures to go by, a row of values shares words with its columns."""
-    if below[0].gap or above[-1].gap or "date" in row.kinds():
+    if below[0].gap or (above[-1].gap and len(above) > 1) or "date" in row.kinds():
         return "same"
     for n, cell in enumerate(row.cells):
         words = set(cell.casefold().split())
-        if any(words & set(other.at(n).casefold().split()) for other in above):
+        if len(cell) > LONG_NAME or any(words & set(r.at(n).casefold().split()) for r in above):
             return "same"
     again = {other.at(0) for other in above} & {other.at(0) for other in below}
-    return "new" if again or len(row.cells) > max(len(r.cells) for r in above) else "unsure"
+    wider = len(row.cells) > max(len(other.cells) for other in above)
+    if signs.titled or wider or again - {""}:
+        return "new"
+    return "unsure" if len(above) > 1 else "same"
 
 
 def _edges(rows: Sequence[Row]) -> list[int]:

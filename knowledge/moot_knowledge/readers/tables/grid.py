@@ -86,6 +86,10 @@ def spread(rows: Iterable[Sequence[str | Cell]]) -> Iterator[Row]:
     """Rows are numbered from the table's top, empty ones included, as a spreadsheet does."""
     above: dict[int, tuple[int, str, bool]] = {}  # by column: the rows that a cell still spans
     for number, row in enumerate(rows, 1):
+        texts = [" ".join(cell.split()) for cell in row if isinstance(cell, str)]
+        if len(texts) == len(row) and not above:
+            yield Row(number, texts)
+            continue
         cells: list[str] = []
         wide, tall, strong = [], [], set()
         own = [Cell(cell) if isinstance(cell, str) else cell for cell in reversed(row)]
@@ -114,16 +118,20 @@ def filled(rows: Iterable[Row]) -> list[Row]:
     kept: list[Row] = []
     gap, count = False, 0
     for row in rows:
-        last = max((n for n, cell in enumerate(row.cells) if cell), default=-1)
-        if (count := count + last + 1) > MAX_CELLS:
+        width = len(row.cells)
+        while width and not row.cells[width - 1]:
+            width -= 1
+        if (count := count + width) > MAX_CELLS:
             raise Unreadable(TOO_MANY)
-        if last < 0:
+        if not width:
             gap = True
-        elif any(cell and n not in row.tall for n, cell in enumerate(row.cells)):
-            kept.append(row._replace(cells=row.cells[: last + 1], gap=gap or row.gap))
+        elif not row.tall or any(n not in row.tall for n in row.own()):
+            if gap or width < len(row.cells):
+                row = row._replace(cells=row.cells[:width], gap=gap or row.gap)
+            kept.append(row)
             gap = False
     starts = {n for row in kept for n in row.own()}
-    idle = {n for row in kept if len(row.own()) > 1 for n in row.wide} - starts
+    idle = {n for row in kept if row.wide and len(row.own()) > 1 for n in row.wide} - starts
     width = max((len(row.cells) for row in kept), default=0)
     columns = [n for n in range(min(starts, default=0), width) if n not in idle]
     return [row.only(columns) for row in kept] if len(columns) < width else kept

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from moot_knowledge.readers.tables.grid import ROWS_SAMPLED, Row, columns_of, kind
+from moot_knowledge.readers.tables.grid import ROWS_SAMPLED, Row, bare, columns_of, kind
 
 MAX_LEVELS = 4
 MAX_NAME = 300
 ROW_MARKS = (re.compile(r".*[:：]$"), re.compile(r"\(?(?:\d+|[ivx]+|[IVX]+|[a-z])[.)]"))
+DIGITS = re.compile(r"[-+−–\d.,'’ ]+")
 UNIT = re.compile(r"[(\[].{1,20}[)\]]|\D{0,8}")
 
 
@@ -42,7 +43,7 @@ def divide(rows: Sequence[Row], header_rows: int | None = None) -> Parts:
 
 def is_lone(row: Row) -> bool:
     """Whether it has one cell, at its start, as a title, a note or a section's name has."""
-    return row.own() == [0]
+    return (len(row.cells) == 1 or 1 in row.wide) and row.own() == [0]
 
 
 def _is_title(row: Row, following: Sequence[Row], usual: int) -> bool:
@@ -66,16 +67,26 @@ def _heads(rows: Sequence[Row]) -> bool:
         return True
     if not first.at(0) and any(row.at(0) for row in body):
         return True
-    if "figure" in first.kinds() or _is_like(first, body):
+    if _has_figures(first, body) or _is_like(first, body):
         return False
     dated = (n for n in range(len(first.cells)) if kind(first.at(n)) == "date")
     if any(all(kind(row.at(n)) in ("date", "none") for row in body) for n in dated):
         return len([cell for cell in first.cells if kind(cell) == "date"]) > 1
     # Two columns whose values are of all sorts are a form: each row is named by its first cell.
     values = {row.at(1): kind(row.at(1)) for row in body if row.cells != first.cells}.values()
-    words = sum(value == "words" for value in values)
+    kinds = Counter(values)
+    words, others = kinds["words"], kinds["figure"] + kinds["date"]
     form = all(len(row.cells) <= 2 for row in rows)
-    return not (form and max(2, len(values) / 3) <= words < len(values))
+    return not (form and others and words >= max(2, others / 2))
+
+
+def _has_figures(row: Row, body: Sequence[Row]) -> bool:
+    """ "10 mg" or "<18" over bare numbers is a name. Over others of its kind, it is a figure."""
+    return any(
+        DIGITS.sub("", bare(cell)) in {"", *(DIGITS.sub("", bare(other.at(n))) for other in body)}
+        for n, cell in enumerate(row.cells)
+        if kind(cell) == "figure"
+    )
 
 
 def _is_like(first: Row, body: Sequence[Row]) -> bool:
@@ -97,7 +108,7 @@ def _goes_on(above: Row, row: Row, body: Sequence[Row]) -> bool:
     unnamed = kind(row.at(0)) == "none" or 0 in row.tall
     if row.tall or (unnamed and above.wide):
         return True
-    if "figure" in row.kinds():
+    if _has_figures(row, body):
         return False
     if above.strong and row.strong and not all(below.strong for below in body):
         return True
@@ -109,7 +120,7 @@ def _goes_on(above: Row, row: Row, body: Sequence[Row]) -> bool:
         return False
     if figures:
         return all(kind(row.at(n)) != "none" for n in figures)
-    return not above.at(0)
+    return not above.at(0) and (bool(above.wide) or len(set(row.cells)) < len(row.cells))
 
 
 def _has_groups(above: Row, row: Row) -> bool:

@@ -112,6 +112,8 @@ class Walker:
 
     def _grid(self, table: HtmlElement, look: Look) -> Grid:
         rows = list(self._rows(table, look))
+        if table.get("role") in ("presentation", "none"):
+            rows = [[box] for row in rows for box in row]
         captions = ((each, _look(each, look)) for each in table.findall("caption"))
         caption = text_of(part for each, own in captions for part in self.parts(each, own))
         # Headers only down the side: each row is a name and its value.
