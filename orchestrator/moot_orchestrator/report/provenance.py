@@ -19,7 +19,7 @@ from moot_orchestrator.report.brief import Evidence, Finding
 from moot_orchestrator.report.transcript import Line
 
 MARGIN = 300
-HEAD = 5000  # a quote this near the start may have front matter in its margin
+HEAD = 30_000  # a quote this near the start may have front matter in its margin
 
 
 class Passage(Evidence, frozen=True):
