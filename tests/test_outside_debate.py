@@ -2,6 +2,7 @@
 
 import pytest
 
+import marker
 import moot
 from dossier import AS_OF, QUESTION
 from moot_graph import moves as m
@@ -49,7 +50,9 @@ async def test_a_retracted_source_is_rejected_by_code_and_replays_offline(argue,
     assert world.sent() == sent
 
 
-async def test_a_citing_work_disputes_a_claim_for_two_more_calls(argue, world, session, model):
+async def test_a_citing_work_disputes_a_claim_for_two_more_calls(
+    wipe, argue, world, session, model, cypher
+):
     model.script["case"] = "Contradict"
     world.papers.append(Paper(DOI))
     before = await argue(AUDIT)
@@ -70,6 +73,10 @@ async def test_a_citing_work_disputes_a_claim_for_two_more_calls(argue, world, s
         "RETURN e.fingerprint AS fingerprint",
         {"id": brief.id},
     ) == [{"fingerprint": objection.evidence.fingerprint}]
+
+    await session.delete(brief.id)
+    assert await marker.found(cypher, "in week") == set()
+    assert (await session.verify(before.id)).unverifiable == 0
 
 
 async def test_snapshots_stay_out_of_later_debates(argue, world, session):

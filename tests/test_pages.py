@@ -102,6 +102,27 @@ def test_from_dropped_files_to_the_quote_behind_a_sentence(page, api, model):
     assert saved.value.path().read_bytes().startswith(b"%PDF")
 
 
+def test_no_slip_on_the_first_page_costs_a_document(page, api, name):
+    def held():
+        return [(d["path"], d["date"]) for d in api.get(f"/collections/{name}/documents").json()]
+
+    api.upload(name)
+    before, asked = held(), []
+    page.goto(api.url)
+    page.get_by_label("Its name").fill(name)
+    other = {"name": "bank.md", "mimeType": "text/plain", "buffer": b"The ferry ran late."}
+    page.locator(".drop input").set_input_files(other)
+    expect(page.get_by_role("alert").first).to_contain_text("already a collection")
+    page.get_by_label("Collection").select_option(name)
+    page.get_by_role("button", name="Remove audit.md").click()  # its question is dismissed
+    assert held() == before
+
+    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.accept()))
+    page.get_by_role("button", name="Remove audit.md").dblclick(delay=200)
+    expect(page.get_by_label("Collection")).to_contain_text(f"{name} (2 documents)")
+    assert (held(), len(asked)) == (before[1:], 1)
+
+
 def test_the_map_replays_and_a_source_can_be_switched_off(page, api, model, name):
     model.script["support"] = lambda request: "No" if "revenue" in request.quote else None
     api.upload(name, HOSTILE)

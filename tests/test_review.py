@@ -10,9 +10,12 @@ from pathlib import Path
 
 import pytest
 
+import marker
 import moot
 from dossier import QUESTION
 from kills import ordeal
+from moot_graph.moves import Retrieval
+from moot_graph.moves.deliberation import ToolCall, ToolResult
 from scripted import Raw, first_choice
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "line-stoppage"
@@ -132,6 +135,74 @@ async def test_a_search_tool_gives_a_triad_its_evidence(home, model, faulty, tmp
     assert brief.verdict == "contested"
     assert {a.evidence[0].document for a in brief.anchors} == {f'web.search(words="{QUESTION}")'}
     assert not any(anchor.evidence[0].superseded for anchor in brief.anchors)
+
+
+async def test_a_review_reaches_no_others_results_and_its_own_go_with_it(
+    wipe, home, model, faulty, cypher
+):
+    model.script |= {"*": careful, "call": {"words": "levy"}, "moderate": Raw("")}
+
+    def connect(tool):
+        staff = {"fitter": {"focus": "Stops.", "tools": [f"plant.{tool}"]}}
+        servers = {"plant": {"url": faulty, "search": "search", "search_argument": "words"}}
+        settings = moot.Settings(home=home, model_url=model.url, mcp=servers, specialists=staff)
+        return moot.connect(settings)
+
+    async def read(session, brief, kind):
+        moves = [turn.move for turn in await session.transcript(brief.id)]
+        return {hit.quote.text: hit.quote for m in moves if isinstance(m, kind) for hit in m.hits}
+
+    async with connect("embeds") as session:
+        first = await session.debate(WHY, protocol="review")
+        given = await read(session, first, ToolResult)
+    assert {text: quote.locator for text, quote in given.items()} == {
+        "Four files were found.": None,
+        "A quokka chewed through the cable.": "plant://log",
+        "fuse: blown": "plant://row",
+        "The coolant pump tripped at noon.": "plant://page",
+    }
+    assert sum("gave plant://scan.pdf, but" in warning for warning in first.warnings) == 1
+
+    async with connect("search") as session:
+        second = await session.debate(WHY, protocol="review")
+        objected = await session.challenge(second.id, "C1", "A quokka bit the bag levy's cable.")
+        bare = await session.debate("Did a quokka chew the cable?", rounds=1)
+        for brief in (objected, bare):
+            found = await read(session, brief, Retrieval)
+            assert found
+            assert not any("chewed" in text for text in found)
+        assert await session.collections() == []
+
+        for brief in (first, second):
+            await session.delete(brief.id)
+        assert await marker.found(cypher, "chewed") == set()
+        report = await session.verify()
+        assert (report.problems, report.unverifiable) == ([], 0)
+        for brief in (objected, bare):
+            await session.delete(brief.id)
+        assert await marker.found(cypher, "levy") == set()
+
+
+async def test_only_a_tool_that_reads_is_called(home, model, faulty):
+    def connect(**server):
+        staff = {"fitter": {"focus": "Stops.", "tools": ["plant.unmarked", "plant.resets"]}}
+        servers = {"plant": {"url": faulty, **server}}
+        return moot.connect(moot.Settings(home=home, mcp=servers, specialists=staff))
+
+    async with connect(search="resets") as session:
+        tools = session.engine.beyond.tools
+        kit = await tools.describe(["plant.unmarked", "plant.resets"])
+        assert (kit.tools, ["read-only" in gap for gap in kit.gaps]) == ((), [True, True])
+        for name in ("plant.unmarked", "plant.resets"):  # as a debate that resumes would
+            result = await tools.call(ToolCall(tool=name, arguments={}), WHY, "d")
+            assert "read-only" in result.gap
+        assert "read-only" in (await tools.search("plant", WHY, "d")).gap
+    async with connect(search="unmarked") as session:
+        [hit] = (await session.engine.beyond.tools.search("plant", WHY, "d")).hits
+        assert hit.quote.text == "The counter was reset 0 times."
+    async with connect(read_only=["unmarked"]) as session:
+        call = ToolCall(tool="plant.unmarked", arguments={})
+        assert (await session.engine.beyond.tools.call(call, WHY, "d")).hits
 
 
 def test_it_resumes_after_a_kill(home, model, faulty, tmp_path):

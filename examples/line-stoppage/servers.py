@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from mcp.server import MCPServer
+from mcp.types import ToolAnnotations
 from pydantic import Field
 
 # Each tool returns the rows of the table of its name.
@@ -51,8 +52,9 @@ def reader(table: str):
 if __name__ == "__main__":
     name, *port = sys.argv[1:]
     server = MCPServer(name, log_level="WARNING")
+    reads = ToolAnnotations(read_only_hint=True)  # a review calls no tool without this mark
     for table, description in TOOLS[name].items():
-        server.add_tool(reader(table), name=table, description=description)
+        server.add_tool(reader(table), name=table, description=description, annotations=reads)
     if port:
         server.run("streamable-http", host="127.0.0.1", port=int(port[0]))
     else:

@@ -47,9 +47,18 @@ class Library:
 
     @classmethod
     async def open(
-        cls, store: Store, embedder: Embedder, collection: str, rules: Rules, as_of: date
+        cls,
+        store: Store,
+        embedder: Embedder,
+        collection: str,
+        rules: Rules,
+        as_of: date,
+        results: bool = False,
     ) -> Self:
-        """The filters are applied here, before any search, so a narrow one still fills its k."""
+        """The filters are applied here, before any search, so a narrow one still fills its k.
+
+        `results`: with those of all debates' tools, which no other debate may cite.
+        """
         stored = await store.read("documents/collection", collection=collection)
         if not stored:
             raise NotFound(
@@ -65,6 +74,7 @@ class Library:
         [reach] = await store.read(
             "documents/in_reach",
             collection=collection,
+            results=results,
             scope=[tag.casefold() for tag in rules.scope],
             sources=[source.lower() for source in rules.sources],
             latest=as_of.isoformat(),

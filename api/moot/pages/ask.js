@@ -5,6 +5,7 @@ import { alertBox, counted, field, fill, guarded, h, oneAtATime, option } from "
 import { questionPart } from "./question-form.js";
 
 const LISTED = 200;
+const offered = (one) => option(one.name, `${one.name} (${counted(one.documents, "document")})`);
 
 export async function startPage(page, { signal }) {
   if (session.role === "reader") {
@@ -21,9 +22,8 @@ export async function startPage(page, { signal }) {
 
 async function documentsPart(signal) {
   const known = await api("collections", { signal });
-  const fresh = `Documents ${new Date().toLocaleString("sv").slice(0, 16).replace(":", ".")}`;
-  const choice = h("select", {}, option("", "A new collection"),
-    known.map((one) => option(one.name, `${one.name} (${counted(one.documents, "document")})`)));
+  const fresh = `Documents ${new Date().toLocaleString("sv").replaceAll(":", ".")}`;
+  const choice = h("select", {}, option("", "A new collection"), known.map(offered));
   const newName = h("input", { type: "text", value: fresh, maxlength: 100 });
   const naming = field("Its name", newName, "grow");
   const name = () => choice.value || newName.value.trim() || fresh;
@@ -33,16 +33,29 @@ async function documentsPart(signal) {
 
   const list = oneAtATime(async () => {
     const found = choice.value && !followsFolder() ? await api(`${path()}?limit=${LISTED}`, { signal }) : [];
-    const remove = (one) => guarded(box, async () => {
-      await call(`${path()}/${encodeURIComponent(one.path)}`, { method: "DELETE" });
-      await list();
-    });
-    fill(held, found.length > 0 && h("details", { open: found.length <= 8 },
+    fill(held, found.length > 0 && h("details", { open: found.length <= 8 || held.firstChild?.open },
       h("summary", {}, `${found.length === LISTED ? "The first " : ""}${counted(found.length, "document")}`),
       h("table", {}, h("tbody", {}, found.map((one) => h("tr", {},
         h("td", {}, one.path, h("div", { class: "soft" }, `${one.publisher ?? "No publisher"}, ${one.date ?? "undated"}`)),
-        h("td", {}, h("button", { "aria-label": `Remove ${one.path}`, click: remove(one) }, "Remove"))))))));
+        h("td", {}, h("button", { "aria-label": `Remove ${one.path}`, click: guarded(box, (event) => remove(one, event)) }, "Remove"))))))));
   });
+
+  async function remove(one, event) {
+    // A double-click's second half may land on the row that has moved up.
+    if (event.detail > 1) return;
+    if (!confirm(`Remove ${one.path} for good? Its text and its uploaded file are deleted. Briefs keep their quotes.`)) return;
+    await call(`${path()}/${encodeURIComponent(one.path)}`, { method: "DELETE" });
+    fill(said, h("p", {}, `Removed ${one.path}.`));
+    await changed(choice.value);
+  }
+
+  async function changed(collection) {
+    const now = await api(`collections/${encodeURIComponent(collection)}`, { signal });
+    const old = [...choice.options].find((one) => one.value === collection);
+    old ? old.replaceWith(offered(now)) : choice.append(offered(now));
+    choice.value = collection;
+    await chosen();
+  }
 
   function chosen() {
     naming.hidden = Boolean(choice.value);
@@ -54,7 +67,7 @@ async function documentsPart(signal) {
     const body = new FormData();
     for (const file of files) body.append("files", file, file.name);
     fill(said, h("p", {}, `Reading ${counted(files.length, "file")}…`));
-    const report = await api(path(), { method: "POST", body }).finally(() => fill(said));
+    const report = await api(`${path()}?new=${!choice.value}`, { method: "POST", body }).finally(() => fill(said));
     const notes = [
       ...Object.entries(report.skipped).map(([file, cause]) => `Skipped ${file}: ${cause}.`),
       ...Object.entries(report.duplicates).map(([copy, first]) => `${copy} repeats ${first}, so they count as one source.`),
@@ -62,9 +75,7 @@ async function documentsPart(signal) {
     ];
     fill(said, h("p", {}, `Read ${counted(report.added, "new or edited document")}.`),
       notes.length > 0 && h("div", { class: "notice" }, notes.map((note) => h("p", {}, note))));
-    if (![...choice.options].some((one) => one.value === report.collection)) choice.append(option(report.collection));
-    choice.value = report.collection;
-    await chosen();
+    await changed(report.collection);
   }
 
   let uploads = Promise.resolve();

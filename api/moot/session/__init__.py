@@ -30,6 +30,7 @@ from moot_graph.analysts.merger import Merger
 from moot_graph.moves import Open
 from moot_graph.storage import store
 from moot_graph.storage.log import Log
+from moot_knowledge.collections import home_uploads
 from moot_knowledge.mcp_tools.toolbox import Toolbox
 from moot_knowledge.models.embeddings import Embedder
 from moot_knowledge.outside.tracer import Tracer
@@ -122,6 +123,7 @@ async def connect(settings: Settings | None = None) -> AsyncIterator[Session]:
         lambda role: asyncio.to_thread(servers.model, chosen, role), Prompts(chosen.prompts)
     )
     async with store.connect(await asyncio.to_thread(servers.neo4j, chosen)) as graph:
+        await home_uploads.take_in(graph, chosen.home)
         log = Log(graph)
         merger = Merger(graph, log)
 

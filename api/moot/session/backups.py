@@ -9,6 +9,7 @@ from moot_graph.keeping.archive import Manifest
 from moot_graph.keeping.deletion import Dependent
 from moot_graph.keeping.restore import Restored
 from moot_graph.keeping.verification import Audit, Verified
+from moot_knowledge.collections import inner
 
 
 async def verify(home: Home, debate: str | None = None, *, rebuild: bool = False) -> Verified:
@@ -45,5 +46,6 @@ async def delete(home: Home, debate: str) -> list[Dependent]:
     """Delete a debate for good, and give those that depended on it. They stay whole."""
     [found] = await status(home, debate)
     depending = await dependents(home, found.id)
-    await deletion.delete(home.engine.store, found.id)
+    collection = await deletion.argued_over(home.engine.store, found.id)
+    await deletion.delete(home.engine.store, found.id, collection, inner.of_objections(collection))
     return depending

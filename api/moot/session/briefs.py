@@ -12,7 +12,7 @@ from moot_graph.analysts.network import Course, Network
 from moot_graph.errors import BadInput
 from moot_graph.moves import Turn
 from moot_graph.state import Debate
-from moot_knowledge.collections import uploads
+from moot_knowledge.collections import inner
 from moot_knowledge.mcp_tools.options import COLLECTION
 from moot_orchestrator.report import markdown, provenance
 from moot_orchestrator.report.brief import Brief
@@ -72,7 +72,7 @@ async def transcript(home: Home, debate: str) -> list[Turn]:
 
 async def marked_brief(home: Home, debate: Debate) -> Brief:
     own = debate.open.corpus.collection
-    collections = [own, uploads.of_objections(own), *debate.open.rules.priors_from, COLLECTION]
+    collections = [own, inner.of_objections(own), *debate.open.rules.priors_from, COLLECTION]
     written = _brief(debate)
     marked, notice = await asyncio.gather(
         superseded.marked(home.engine.store, collections, written), outdated(home, written)

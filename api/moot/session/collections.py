@@ -1,9 +1,8 @@
 """A home's collections, and searching them."""
 
-import asyncio
 import logging
-import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -13,9 +12,10 @@ from moot.requests.validation import check_search
 from moot.session.home import Home
 from moot.session.reach import open_library
 from moot_graph.errors import NotFound
-from moot_knowledge.collections import catalogue, retractions, uploads
+from moot_knowledge.collections import catalogue, inner, removal, retractions
 from moot_knowledge.collections.catalogue import Collection, Held
 from moot_knowledge.collections.retractions import Retracted
+from moot_knowledge.collections.uploads import Uploads
 from moot_knowledge.ingestion.changes import Ingested
 from moot_knowledge.ingestion.ingest import ingest, path_name
 from moot_knowledge.language.detection import language_of
@@ -34,17 +34,25 @@ async def ingest_path(
 
 
 async def upload(
-    home: Home, files: Mapping[str, BinaryIO], collection: str = DEFAULT_COLLECTION
+    home: Home,
+    files: Mapping[str, BinaryIO],
+    collection: str = DEFAULT_COLLECTION,
+    *,
+    new: bool = False,
 ) -> Ingested:
-    """Add files, by name, to `collection`. One that cannot be read replaces nothing."""
-    graph, encoding = home.engine.store, home.settings.encoding
-    async with home.uploading[collection]:
-        given = (home.settings.home, collection, files, encoding)
-        folder, names = await asyncio.to_thread(uploads.keep, *given)
-        report = await ingest(graph, home.embedder, folder, collection, encoding, prune=False)
-        for name in report.skipped.keys() & names:
-            (folder / name).unlink()
-        return report
+    """Add files, by name, to `collection`. One that cannot be read replaces nothing.
+
+    With `new`, a collection that exists is refused.
+    """
+    return await _uploads(home, collection).add(files, new)
+
+
+async def reread_uploads(home: Home, collection: str) -> Ingested:
+    return await _uploads(home, collection).reread()
+
+
+def _uploads(home: Home, collection: str) -> Uploads:
+    return Uploads(home.engine.store, home.embedder, collection, home.settings.encoding)
 
 
 async def list_documents(
@@ -57,20 +65,14 @@ async def list_documents(
 
 
 async def discard(home: Home, collection: str, path: str) -> None:
-    """Take a document out of a collection. A file of your own returns when ingested."""
-    graph = home.engine.store
-    async with home.uploading[collection]:
-        if not (rows := await graph.read("documents/at_path", collection=collection, path=path)):
-            raise NotFound(f"Collection {collection} holds no document named {path}.")
-        for file in (Path(row["file"]) for row in rows):
-            if file.parent == uploads.folder(home.settings.home, collection):
-                file.unlink(missing_ok=True)
-        await graph.write("documents/retire", collection=collection, ids=[r["id"] for r in rows])
-        await catalogue.sweep(graph, collection)
+    """Delete a document, but for the quotes in briefs. A file of your own returns when ingested."""
+    await home.engine.merger.catch_up()  # so that the graph shows which documents are cited
+    await removal.document(home.engine.store, collection, path)
 
 
 async def list_collections(home: Home) -> list[Collection]:
-    return [_as_searched(home, one) for one in await catalogue.listed(home.engine.store)]
+    own = await inner.left_out(home.engine.store, await catalogue.listed(home.engine.store))
+    return [_as_searched(home, one) for one in own]
 
 
 def _as_searched(home: Home, collection: Collection) -> Collection:
@@ -82,17 +84,16 @@ def _as_searched(home: Home, collection: Collection) -> Collection:
 async def reindex(home: Home, collection: str = DEFAULT_COLLECTION) -> Collection:
     """Embed a collection's stored text again, with the model of the settings."""
     name = await resolve(home, collection)
-    return _as_searched(home, await catalogue.reindex(home.engine.store, home.embedder, name))
+    done = await catalogue.reindex(home.engine.store, home.embedder, name)
+    with suppress(NotFound):
+        await catalogue.reindex(home.engine.store, home.embedder, inner.of_objections(name))
+    return _as_searched(home, done)
 
 
 async def remove(home: Home, collection: str) -> Collection:
     """Remove a collection. Old briefs keep their quotes."""
     await home.engine.merger.catch_up()  # so that the graph shows which documents are cited
-    name = await resolve(home, collection)
-    async with home.uploading[name]:
-        removed = await catalogue.remove(home.engine.store, name)
-        shutil.rmtree(uploads.folder(home.settings.home, name), ignore_errors=True)
-    return removed
+    return await removal.collection(home.engine.store, await resolve(home, collection))
 
 
 async def retract(
@@ -149,10 +150,5 @@ async def prepare(home: Home, docs: str | Path | None, collection: str | None) -
 
 async def resolve(home: Home, name: str) -> str:
     """A collection that `docs=` made is named by its full path, but any spelling finds it."""
-    names = {
-        collection.name
-        for collection in await list_collections(
-            home,
-        )
-    }
+    names = {collection.name for collection in await catalogue.listed(home.engine.store)}
     return path_name(Path(name)) if name not in names and path_name(Path(name)) in names else name

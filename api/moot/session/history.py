@@ -56,7 +56,9 @@ async def anchors(
     names = [await resolve(home, collection)] if collection else await _searchable(home)
     near = []
     for name in names:
-        library = await open_library(home.engine.store, home.embedder, name, rules, date.today())
+        library = await open_library(
+            home.engine.store, home.embedder, name, rules, date.today(), results=True
+        )
         library = library.asked(text)
         floor = home.settings.focus or default_focus(library.embedder.model)
         near += await library.anchored(text, floor, in_full=False)

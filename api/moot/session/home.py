@@ -1,9 +1,7 @@
 """A connection's parts, and reading what a home holds."""
 
-import asyncio
-from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Self
 
 from pydantic import BaseModel
@@ -48,7 +46,6 @@ class Home:
     engine: Engine
     embedder: Embedder
     queue: Queue
-    uploading: dict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
 
 
 async def status(home: Home, debate: str | None = None) -> list[Summary]:

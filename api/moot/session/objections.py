@@ -14,9 +14,9 @@ from moot_graph.analysts.network import network
 from moot_graph.errors import BadInput, Conflict
 from moot_graph.moves.corrections import Objection
 from moot_graph.state import Debate
-from moot_graph.storage import feedback
+from moot_graph.storage import feedback, originals
 from moot_graph.storage.feedback import Answer, Objected, Seat
-from moot_knowledge.collections import uploads
+from moot_knowledge.collections import inner, uploads
 from moot_orchestrator.feedback import classroom
 from moot_orchestrator.feedback.classroom import Exercise
 from moot_orchestrator.protocols import reopening
@@ -113,11 +113,15 @@ async def _closed(home: Home, debate: str) -> Debate:
 
 
 async def _attach(home: Home, debate: Debate, name: str, data: BinaryIO) -> tuple[str, ...]:
-    collection = uploads.of_objections(debate.open.corpus.collection)
+    collection = inner.of_objections(debate.open.corpus.collection)
     # One objection's file must not replace another's of the same name.
     end = f"-{uuid.uuid4().hex[:6]}{Path(name).suffix}"
-    stored = Path(name).stem + end
+    stored = uploads.fit(Path(name).stem + end)
     if cause := (await upload(home, {stored: data}, collection)).skipped.get(stored):
         raise BadInput(f"{name} cannot be read: {cause}.")
     rows = await home.engine.store.read("documents/of_file", collection=collection, end=end)
+    if not rows:
+        async with originals.locked(home.engine.store, collection):
+            await originals.drop(home.engine.store, collection, [stored])
+        raise BadInput(f"{name} is a list of sources. Attach a document.")
     return tuple(row["id"] for row in rows)

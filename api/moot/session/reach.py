@@ -15,7 +15,7 @@ from moot_graph.moves.rules import Rules
 from moot_graph.moves.setup import Setup
 from moot_graph.storage.log import Log
 from moot_graph.storage.store import Store
-from moot_knowledge.collections import catalogue, uploads
+from moot_knowledge.collections import catalogue, inner
 from moot_knowledge.collections.catalogue import Collection
 from moot_knowledge.ingestion import duplicates
 from moot_knowledge.ingestion.changes import Ingested
@@ -90,7 +90,7 @@ async def learnt(reach: Reach, opening: Open) -> Open:
         near = [row for row, other in zip(rows, others, strict=True) if asked @ other >= RELATED]
         reached = set(reach.library.documents)
         with suppress(NotFound, BadInput):  # none came with a document, or it awaits re-indexing
-            given = uploads.of_objections(name)
+            given = inner.of_objections(name)
             reached |= set(
                 (await open_library(graph, embedder, given, rules, opening.as_of)).documents
             )
@@ -103,9 +103,14 @@ async def learnt(reach: Reach, opening: Open) -> Open:
 
 
 async def open_library(
-    graph: Store, embedder: Embedder, collection: str, rules: Rules, as_of: date
+    graph: Store,
+    embedder: Embedder,
+    collection: str,
+    rules: Rules,
+    as_of: date,
+    results: bool = False,
 ) -> "Library":
     from moot_knowledge.library import Library  # LlamaIndex takes seconds to import
 
     await duplicates.settle(graph, collection)  # in case an ingestion was cut off
-    return await Library.open(graph, embedder, collection, rules, as_of)
+    return await Library.open(graph, embedder, collection, rules, as_of, results)

@@ -33,15 +33,21 @@ async def remove_collection(name: Name, home: Home) -> Collection:
 
 
 @router.post("/{name}/documents", dependencies=ANALYST)
-async def upload_documents(name: Name, files: list[UploadFile], home: Home) -> Ingested:
+async def upload_documents(
+    name: Name,
+    files: list[UploadFile],
+    home: Home,
+    new: Annotated[bool, Query(description="Refuse if the collection exists.")] = False,
+) -> Ingested:
     """Makes the collection if need be. A file replaces the one of the same name."""
     [(commonest, times)] = Counter(file.filename for file in files).most_common(1)
     if times > 1:
         raise BadInput(f"{times} files are named {commonest}. Rename all but one.")
-    report = await home.upload({file.filename or "": file.file for file in files}, name)
-    if all(file.filename in report.skipped for file in files):
-        skipped, cause = next(iter(report.skipped.items()))
-        raise BadInput(f"No document could be read. {skipped} was skipped: {cause}.")
+    report = await home.upload({file.filename or "": file.file for file in files}, name, new=new)
+    names = [uploads.fit(file.filename or "") for file in files]
+    if all(name in report.skipped for name in names):
+        cause = report.skipped[names[0]]
+        raise BadInput(f"No document could be read. {names[0]} was skipped: {cause}.")
     return report
 
 
@@ -57,5 +63,5 @@ async def list_documents(
 
 @router.delete("/{name}/documents/{path:path}", status_code=204, dependencies=ANALYST)
 async def discard_document(name: Name, path: str, home: Home) -> None:
-    """Old briefs keep their quotes, and go stale."""
+    """With its original and earlier versions. Old briefs keep their quotes, and go stale."""
     await home.discard(name, path)

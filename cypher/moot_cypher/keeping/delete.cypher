@@ -23,6 +23,9 @@ CALL () {
 CALL () {
   MATCH (said:MootFeedback {debate: $debate}) DETACH DELETE said
 }
+CALL () {
+  MATCH (heard:MootFeedback {id: 'objection/' + $debate}) DETACH DELETE heard
+}
 MATCH (log:MootLog {id: $debate})
 OPTIONAL MATCH (log)-[:INBOX]->(request:MootRequest)
 DETACH DELETE request, log

@@ -22,7 +22,8 @@ from moot_graph.storage.store import Row
 
 LAYOUT = 1
 MANIFEST = "manifest.json"
-MEMBERS = ("debates", "collections", "retractions", "documents", "sentences", "feedback")
+LATER = ("feedback", "originals", "chunks")  # which the earliest backups lack
+MEMBERS = ("debates", "collections", "retractions", "documents", "sentences", *LATER)
 VECTORS = ("embedding", "title_embedding")
 MAX_LINE_BYTES = 256 * 2**20
 
@@ -46,7 +47,7 @@ async def write(archive: zipfile.ZipFile, member: str, rows: AsyncIterable[Row])
 
 
 def read(archive: zipfile.ZipFile, member: str) -> Iterator[Row]:
-    if member == "feedback" and "feedback.jsonl" not in archive.namelist():
+    if member in LATER and f"{member}.jsonl" not in archive.namelist():
         return  # written before there was any; otherwise the manifest's count shows the loss
     with archive.open(f"{member}.jsonl") as file:
         while line := file.readline(MAX_LINE_BYTES):

@@ -11,10 +11,11 @@ from moot_graph.errors import BadInput, MootError
 from moot_graph.keeping import archive
 from moot_graph.keeping.archive import Manifest
 from moot_graph.storage.log import Log
+from moot_graph.storage.originals import CHUNKS_AT_ONCE
 from moot_graph.storage.store import Row, Store
 
 ATTEMPTS = 3
-PAGES = {"documents": 50, "sentences": 1000, "feedback": 200}
+PAGES = {"documents": 50, "sentences": 1000, "feedback": 200, "chunks": CHUNKS_AT_ONCE}
 
 
 def check_target(path: Path, replace: bool) -> None:
@@ -44,12 +45,16 @@ async def backup(store: Store, path: Path, replace: bool) -> Manifest:
 async def _attempt(store: Store, file: zipfile.ZipFile) -> Manifest | None:
     """Neo4j gives no snapshot. Logs only grow, and come before the documents that they cite."""
     counts = {"debates": await archive.write(file, "debates", _debates(store))}
-    before = await store.read("keeping/dump_collections")
+    before = await _state(store)
     for member in archive.MEMBERS[1:]:
         counts[member] = await archive.write(file, member, _records(store, member))
-    if before != await store.read("keeping/dump_collections"):
+    if before != await _state(store):
         return None
     return Manifest(migrations=names("migrations"), made=datetime.now(UTC), counts=counts)
+
+
+async def _state(store: Store) -> list[list[Row]]:
+    return [await store.read(f"keeping/dump_{member}") for member in ("collections", "originals")]
 
 
 async def _debates(store: Store) -> AsyncIterator[Row]:

@@ -1,7 +1,9 @@
 """Adds a backup to a home. It removes nothing, and can be run again if it is cut off."""
 
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,8 +13,10 @@ from moot_graph.errors import BadInput, Conflict
 from moot_graph.keeping import archive
 from moot_graph.keeping.archive import Manifest
 from moot_graph.state import BrokenLog, Debate
+from moot_graph.storage import originals
 from moot_graph.storage.hash_chain import Stored, unseal
 from moot_graph.storage.log import Log, row_of
+from moot_graph.storage.originals import Original
 from moot_graph.storage.store import Row, Store
 
 ROWS_AT_ONCE = 500
@@ -44,7 +48,8 @@ async def restore(store: Store, path: Path) -> Restored:
     with archive.opened(path) as (file, _):
         await _refuse_conflicts(store, file)
         [held] = await store.read("keeping/current")
-        documents = _documents(archive.read(file, "documents"), set(map(tuple, held["places"])))
+        places = {_place(record) for record in held["documents"] if record["current"]}
+        documents = _documents(archive.read(file, "documents"), places)
         for member, rows in (
             ("retractions", map(_split, archive.read(file, "retractions"))),
             ("documents", documents),
@@ -53,6 +58,7 @@ async def restore(store: Store, path: Path) -> Restored:
         ):
             for batch in _batches(_shown(rows, member, manifest)):
                 await store.write(f"keeping/restore_{member}", rows=batch)
+        await _restore_originals(store, file)
         for record in archive.read(file, "collections"):
             [row] = await store.write("keeping/restore_collection", record=record)
             report.documents += row["documents"]
@@ -100,10 +106,48 @@ async def _refuse_conflicts(store: Store, file: zipfile.ZipFile) -> None:
             )
 
 
+async def _restore_originals(store: Store, file: zipfile.ZipFile) -> None:
+    """Not where this home has another file of that name, or another version of what it holds."""
+    [held] = await store.read("keeping/current")
+    standing = {record["id"] for record in held["documents"]}
+    outdated = {
+        (record["collection"], originals.name_of(record["file"]))
+        for record in archive.read(file, "documents")
+        if record.get("current") and record["id"] not in standing
+    }
+    backed_up = defaultdict(list)
+    for record in archive.read(file, "originals"):
+        backed_up[record.pop("collection")].append(Original(**record))
+    async with AsyncExitStack() as locks:
+        wanted = {}
+        for name in sorted(backed_up):  # in one order, so that two restores cannot deadlock
+            await locks.enter_async_context(originals.locked(store, name))
+            here = {
+                one.id if one.is_list else one.name for one in await originals.listed(store, name)
+            }
+            wanted[name] = [
+                one
+                for one in backed_up[name]
+                if here.isdisjoint((one.id, one.name)) and (name, one.name) not in outdated
+            ]
+        ids = {one.id for files in wanted.values() for one in files}
+        chunks = (row for row in archive.read(file, "chunks") if row["original"] in ids)
+        await originals.add_chunks(store, chunks)
+        for name, files in wanted.items():
+            await originals.add(store, name, files)
+
+
+def _place(document: Row) -> tuple[str, ...]:
+    collection, file, path = (document.get(name) or "" for name in ("collection", "file", "path"))
+    return collection, originals.placed(collection, file), path
+
+
 def _documents(records: Iterable[Row], held: set[tuple[str, ...]]) -> Iterator[Row]:
     """Where this home has a current version of a file, the backup's is kept as an old one."""
     for record in records:
-        place = tuple(record.get(name) for name in ("collection", "file", "path"))
+        place = _place(record)
+        if "file" in record:
+            record["file"] = place[1]
         yield _split(record) | {"current": record.get("current") and place not in held}
 
 

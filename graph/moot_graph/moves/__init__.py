@@ -155,6 +155,7 @@ class Trace(Payload, frozen=True):
     type: Literal["trace"] = "trace"
     claim: str
     works: tuple[TracedWork, ...] = ()
+    read: tuple[str, ...] = ()  # the snapshots that were searched, so that they go with the debate
     hits: tuple[Hit, ...] = ()
     warnings: tuple[str, ...] = ()
 

@@ -5,7 +5,7 @@ import os
 import socket
 import uuid
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from typing import Literal
 
 import psutil
@@ -16,37 +16,46 @@ from moot_graph.errors import Conflict, MootError
 from moot_graph.storage.store import Store
 
 LEASE_SECONDS = 30
+POLL_SECONDS = 0.2
 Action = Literal["stop", "synthesize"]
 
 
-@asynccontextmanager
-async def lease(store: Store, debate: str) -> AsyncIterator[None]:
+def lease(store: Store, debate: str) -> AbstractAsyncContextManager[None]:
     """Hold the debate. The log's uniqueness, not this, is what fences off a stale holder."""
+    refusal = f"Debate {debate} is running elsewhere. Wait, or run `moot stop {debate}`."
+    return held(store, "log", refusal, debate=debate)
+
+
+@asynccontextmanager
+async def held(
+    store: Store, queries: str, refusal: str | None = None, **key: str
+) -> AsyncIterator[None]:
+    """By the `take_lease` and `release_lease` among `queries`. Without a `refusal`, it waits."""
     me = f"{socket.gethostname()} {os.getpid()} {uuid.uuid4().hex}"
 
     async def take(dead: str = "") -> str:
-        rows = await store.write(
-            "log/take_lease", debate=debate, holder=me, dead=dead, milliseconds=LEASE_SECONDS * 1000
-        )
-        return str(rows[0]["holder"])
+        terms = {"holder": me, "dead": dead, "milliseconds": LEASE_SECONDS * 1000}
+        return str((await store.write(f"{queries}/take_lease", **key, **terms))[0]["holder"])
 
     async def renew() -> None:
-        renewing = Chore(f"Renewing the hold on debate {debate}")
+        [(kind, name)] = key.items()
+        renewing = Chore(f"Renewing the hold on {kind} {name}")
         while True:
             await asyncio.sleep(LEASE_SECONDS / 3)
             with renewing:
                 await take()
 
-    holder = await take()
-    if holder != me and (alive(holder) or await take(dead=holder) != me):
-        raise Conflict(f"Debate {debate} is running elsewhere. Wait, or run `moot stop {debate}`.")
+    while (holder := await take()) != me and (alive(holder) or await take(dead=holder) != me):
+        if refusal:
+            raise Conflict(refusal)
+        await asyncio.sleep(POLL_SECONDS)
     heartbeat = asyncio.create_task(renew())
     try:
         yield
     finally:
         heartbeat.cancel()
         with suppress(MootError, Neo4jError, TimeoutError):  # it lapses by itself
-            await asyncio.wait_for(store.write("log/release_lease", debate=debate, holder=me), 3)
+            await asyncio.wait_for(store.write(f"{queries}/release_lease", **key, holder=me), 3)
 
 
 def alive(holder: str | None) -> bool:

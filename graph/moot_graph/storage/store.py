@@ -36,6 +36,11 @@ class Store:
     async def write(self, name: str, /, **parameters: Any) -> list[Row]:
         return await self._run(load(name), parameters, RoutingControl.WRITE)
 
+    async def repeat(self, name: str, limit: int, /, **parameters: Any) -> None:
+        """Writes until fewer than `limit` are `done`, so that no transaction outgrows memory."""
+        while (await self.write(name, limit=limit, **parameters))[0]["done"] == limit:
+            pass
+
     @contextmanager
     def outages(self) -> Iterator[None]:
         try:

@@ -1,4 +1,4 @@
-"""Lists, re-indexes and removes collections, and checks that a model suits one."""
+"""Lists and re-indexes collections, and checks that a model suits one."""
 
 import asyncio
 import shlex
@@ -136,23 +136,5 @@ def with_vectors(rows: Sequence[Row], vectors: Sequence[list[float]]) -> list[Ro
     return [{"id": row["id"], "embedding": v} for row, v in zip(rows, vectors, strict=True)]
 
 
-async def remove(store: Store, name: str) -> Collection:
-    """The collection itself goes last, so a removal that was cut off can be run again."""
-    [removed] = await listed(store, name)
-    await _repeat(store, "retire_all", name)
-    await sweep(store, name)
-    await _repeat(store, "forget", name)
-    await store.write("documents/drop_collection", collection=name)
-    return removed
-
-
 async def sweep(store: Store, name: str) -> None:
-    await _repeat(store, "sweep", name)
-
-
-async def _repeat(store: Store, query: str, name: str) -> None:
-    """In small transactions, so that the database's memory does not limit a collection's size."""
-    done = DELETED_AT_ONCE
-    while done == DELETED_AT_ONCE:
-        [row] = await store.write(f"documents/{query}", collection=name, limit=DELETED_AT_ONCE)
-        done = row["done"]
+    await store.repeat("documents/sweep", DELETED_AT_ONCE, collection=name)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from moot_graph.errors import BadInput
 from moot_graph.storage.store import Store
-from moot_knowledge.ingestion import folders
+from moot_knowledge.ingestion.files import storable
 
 MAX_REASON = 1000
 
@@ -22,7 +22,7 @@ async def retract(
     """`document` is a file, or a path as a brief gives it."""
     if len(reason) > MAX_REASON:
         raise BadInput(f"The reason is over {MAX_REASON:,} characters. Shorten it.")
-    file = folders.storable(Path(document).resolve())
+    file = storable(Path(document).resolve())
     rows = await store.read("documents/named", collection=collection, path=document, file=file)
     if not rows:
         raise BadInput(f"No stored document is named {document}. Give its path as a brief does.")

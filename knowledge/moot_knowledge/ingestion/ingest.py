@@ -11,6 +11,7 @@ from typing import Any
 from tqdm import tqdm
 
 from moot_graph.errors import BadInput, MootError
+from moot_graph.keeping import erasure
 from moot_graph.storage.store import Row, Store
 from moot_knowledge.collections import catalogue, multilingual
 from moot_knowledge.collections.catalogue import check_model
@@ -91,6 +92,8 @@ async def take(
         ids = gone[start : start + catalogue.DELETED_AT_ONCE]
         await store.write("documents/retire", collection=collection, ids=ids)
     await catalogue.sweep(store, collection)
+    if report.removed:
+        await erasure.missing(store, collection, intake.root, report.skipped)
     await duplicates.settle(store, collection)
     for row in await store.read("documents/remarks", **place):
         _remark(report, row["document"])

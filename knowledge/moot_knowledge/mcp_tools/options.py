@@ -7,7 +7,7 @@ from pydantic import Field, HttpUrl, SecretStr, model_validator
 
 from moot_graph.quote import Value
 
-COLLECTION = "mcp"  # which holds every snapshot of a tool's result
+COLLECTION = "mcp"  # holds the tools' results, each in reach of its own debate alone
 
 
 class Server(Value, frozen=True):
@@ -18,6 +18,7 @@ class Server(Value, frozen=True):
     token: SecretStr | None = None
     search: str | None = None  # the tool that other protocols call with their question
     search_argument: str = "query"
+    read_only: tuple[str, ...] = ()  # tools that only read, though the server does not say so
     tier: int | None = Field(None, ge=1)
     timeout_seconds: float = Field(60, gt=0, le=1200)
     max_bytes: int = Field(1_000_000, ge=100, le=4_000_000)

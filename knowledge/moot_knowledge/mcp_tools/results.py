@@ -1,15 +1,16 @@
 """A tool's result as a document: a citable line for each record, then the result as it came."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import Any
 
 from moot_graph.moves.deliberation import ToolCall
-from moot_knowledge.ingestion.folders import Document
-from moot_knowledge.readers.blocks import MAX_SENTENCE
-from moot_knowledge.readers.content import Builder
+from moot_knowledge.ingestion.documents import Document
+from moot_knowledge.mcp_tools.parts import Part
+from moot_knowledge.readers.blocks import MAX_SENTENCE, blocks
+from moot_knowledge.readers.content import Builder, Content
 from moot_knowledge.readers.file_text import clean
 
 MAX_DEPTH = 20
@@ -22,25 +23,44 @@ def written(call: ToolCall) -> str:
     return f"{call.tool}({', '.join(given)})"
 
 
-def document(call: ToolCall, raw: str, tier: int | None) -> Document:
-    """`raw` ends the text, so that its hash can be checked."""
-    name = written(call)
+def as_it_came(parts: Sequence[Part]) -> str:
+    return "\n\n".join(part.text for part in parts)
+
+
+def document(call: ToolCall, parts: Sequence[Part], tier: int | None) -> Document:
+    """The result as it came ends the text, so that its hash can be checked."""
     plain = Document(
-        path=name,
-        text=clean(raw),
+        path=written(call),
+        text=clean(as_it_came(parts)),
         title=call.tool,
         publisher=call.tool.partition(".")[0],
         date=date.today().isoformat(),
         tier=tier,
     )
-    try:
-        value = json.loads(raw)
-    except (ValueError, RecursionError):
-        return plain
     builder = Builder()
+    for part in parts:
+        try:
+            _add_records(builder, json.loads(part.text), part.locator)
+        except (ValueError, RecursionError):
+            if len(parts) == 1 and not part.locator:
+                return plain
+            _add_text(builder, part)
+    content = builder.content()
+    text = f"{content.text}\n\n{plain.text}"
+    return replace(plain, text=text, blocks=content.blocks, marks=content.marks)
+
+
+def _add_text(builder: Builder, part: Part) -> None:
+    builder.mark(locator=part.locator)
+    for content in part.contents or [Content(part.text, tuple(blocks(part.text)))]:
+        for block in content.blocks:
+            builder.add(block.shape, content.text[block.start : block.end], block.speaker)
+
+
+def _add_records(builder: Builder, value: Any, locator: str | None) -> None:
     for fields in _records(value, "", MAX_DEPTH):
         prose = {k: v for k, v in fields.items() if len(v.split()) >= PROSE_WORDS}
-        builder.mark(locator=fields.get("url"))
+        builder.mark(locator=fields.get("url", locator))
         row = ""
         for cell in (f"{k}: {v}" if k else v for k, v in fields.items() if k not in prose):
             if len(row) + len(cell) > MAX_SENTENCE - 2:
@@ -50,9 +70,6 @@ def document(call: ToolCall, raw: str, tier: int | None) -> Document:
         builder.add("row", row)
         for text in prose.values():
             builder.add("passage", text)
-    content = builder.content()
-    text = f"{content.text}\n\n{plain.text}"
-    return replace(plain, text=text, blocks=content.blocks, marks=content.marks)
 
 
 def _records(value: Any, name: str, depth: int) -> Iterator[dict[str, str]]:

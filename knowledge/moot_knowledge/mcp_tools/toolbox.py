@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-import json
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -17,14 +16,16 @@ from moot_knowledge.collections import catalogue
 from moot_knowledge.ingestion import batches
 from moot_knowledge.ingestion.changes import node_of
 from moot_knowledge.ingestion.sentences import sentences
-from moot_knowledge.mcp_tools import results
+from moot_knowledge.mcp_tools import parts, results
 from moot_knowledge.mcp_tools.options import COLLECTION, Server
+from moot_knowledge.mcp_tools.parts import Part
 from moot_knowledge.models.embeddings import Embedder
 from moot_knowledge.models.entailment import Reader
-from moot_knowledge.readers.file_text import Unreadable
 
 if TYPE_CHECKING:
     from mcp import Client
+    from mcp.types import CallToolResult
+    from mcp.types import Tool as Offered
 
 T = TypeVar("T")
 HITS = 6
@@ -46,56 +47,84 @@ class Toolbox:
     ) -> None:
         """`allowed` and each server's `search` are all that is ever called."""
         self._store, self._embedder, self._servers = store, embedder, servers
-        self._allowed = {
-            *allowed,
-            *(f"{name}.{s.search}" for name, s in servers.items() if s.search),
-        }
+        self._allowed = allowed
         self._keeping = asyncio.Lock()
 
     async def describe(self, names: Sequence[str]) -> Toolkit:
-        offered, gaps, silent = dict[str, Tool](), [], set()
+        offered, gaps = dict[str, dict[str, "Offered"]](), list[str]()
         for server in dict.fromkeys(name.partition(".")[0] for name in names):
             try:
-                for tool in await self._ask(server, _listed):
-                    name = f"{server}.{tool.name}"
-                    offered[name] = tool.model_copy(update={"name": name})
+                offered[server] = await self._ask(server, _listed)
             except Gap as gap:
                 gaps.append(f"The server {server} {gap}.")
-                silent.add(server)
-        lacking = (n for n in names if n not in offered and n.partition(".")[0] not in silent)
-        gaps += [f"There is no tool {name}." for name in lacking]
-        return Toolkit(tools=tuple(offered[n] for n in names if n in offered), gaps=tuple(gaps))
+        tools = []
+        for name in names:
+            server, _, short = name.partition(".")
+            if server not in offered:
+                continue
+            if (tool := offered[server].get(short)) is None:
+                gaps.append(f"There is no tool {name}.")
+            elif refusal := self._refusal(server, tool, unmarked=False):
+                gaps.append(f"{name} {refusal}.")
+            else:
+                description = one_line(tool.description or "", MAX_DESCRIPTION)
+                tools.append(Tool(name=name, description=description, parameters=tool.input_schema))
+        return Toolkit(tools=tuple(tools), gaps=tuple(gaps))
 
-    async def search(self, server: str, text: str) -> ToolResult:
+    async def search(self, server: str, text: str, debate: str) -> ToolResult:
+        """The user has named this tool as a search, so it needs no mark."""
         options = self._servers.get(server)
         tool, argument = (options.search, options.search_argument) if options else (None, "query")
-        return await self.call(ToolCall(tool=f"{server}.{tool}", arguments={argument: text}), text)
+        call = ToolCall(tool=f"{server}.{tool}", arguments={argument: text})
+        return await self._result(call, text, debate, listed=bool(tool), unmarked=True)
 
-    async def call(self, call: ToolCall, about: str) -> ToolResult:
+    async def call(self, call: ToolCall, about: str, debate: str) -> ToolResult:
         """With the result's sentences that are nearest to `about`."""
-        server, _, tool = call.tool.partition(".")
+        return await self._result(call, about, debate, call.tool in self._allowed, unmarked=False)
 
-        async def run(client: "Client") -> str:
-            result = await client.call_tool(tool, call.arguments)
-            text = "\n\n".join(part.text for part in result.content if part.type == "text")
-            if result.is_error:
-                raise Gap(f"failed: {one_line(text)}")
-            data = result.structured_content
-            if isinstance(data, dict) and list(data) == ["result"]:
-                data = data["result"]  # the SDK's wrapping of what is no object
-            if data is None or isinstance(data, str):
-                return data or text
-            return json.dumps(data, ensure_ascii=False)
+    async def _result(
+        self, call: ToolCall, about: str, debate: str, listed: bool, unmarked: bool
+    ) -> ToolResult:
+        server, _, name = call.tool.partition(".")
+
+        async def run(client: "Client") -> "CallToolResult":
+            # Asked at each call, since a debate may resume long after its tools were described.
+            if (tool := (await _listed(client)).get(name)) is None:
+                raise Gap("is not offered by its server")
+            if refusal := self._refusal(server, tool, unmarked):
+                raise Gap(refusal)
+            return await client.call_tool(name, call.arguments)
+
+        def named(cause: object) -> str:
+            return f"{results.written(call)} {str(cause).rstrip('.')}."
 
         try:
-            if call.tool not in self._allowed:
+            if not listed:
                 raise Gap("is no longer listed in the settings")
-            raw = (await self._ask(server, run)).encode(errors="replace")
-            if len(raw) > (most := self._servers[server].max_bytes):
-                raise Gap(f"returned {len(raw):,} bytes, over its limit of {most:,}")
-            return await self._keep(call, raw, about)
-        except (Gap, Unreadable, BadInput) as gap:
-            return ToolResult(call=call, gap=f"{results.written(call)} {str(gap).rstrip('.')}.")
+            if (answer := await self._ask(server, run)).is_error:
+                raise Gap(f"failed: {one_line(parts.own_text(answer))}")
+            read, unread = await asyncio.to_thread(
+                parts.of, answer, self._servers[server].max_bytes
+            )
+            if unread and not read:
+                raise Gap(unread[0])
+            result = await self._keep(call, read, about, debate)
+            return result.model_copy(update={"gap": named(unread[0]) if unread else None})
+        except (Gap, BadInput) as gap:
+            return ToolResult(call=call, gap=named(gap))
+
+    def _refusal(self, server: str, tool: "Offered", unmarked: bool) -> str | None:
+        """Why it is not called. `unmarked`: whether a tool that says nothing of itself may be."""
+        said = tool.annotations
+        reads = said and said.read_only_hint
+        if reads is None:
+            reads = unmarked and not (said and said.destructive_hint)
+        if reads or tool.name in self._servers[server].read_only:
+            return None
+        return (
+            "was not called, as its server does not mark it read-only. "
+            f'If it only reads, add read_only = ["{tool.name}"] under [mcp.{server}]'
+        )
 
     async def open_collection(self) -> None:
         target = {"collection": COLLECTION, "model": self._embedder.model}
@@ -103,15 +132,19 @@ class Toolbox:
         [held] = await self._store.write("documents/open_collection", **target, backend=backend)
         catalogue.check_model(COLLECTION, held["model"], self._embedder)
 
-    async def _keep(self, call: ToolCall, raw: bytes, about: str) -> ToolResult:
+    async def _keep(
+        self, call: ToolCall, read: Sequence[Part], about: str, debate: str
+    ) -> ToolResult:
         from moot_knowledge.library import Library  # LlamaIndex takes seconds to import
 
         tier = self._servers[call.tool.partition(".")[0]].tier
-        document = await asyncio.to_thread(results.document, call, raw.decode(), tier)
+        document = await asyncio.to_thread(results.document, call, read, tier)
         if not (found := await asyncio.to_thread(list, sentences(document))):
             raise Gap("returned nothing that could be cited")
-        key = hashlib.sha256(f"{document.path}@{document.version}".encode()).hexdigest()[:20]
-        version = batches.Version(node_of(document, key, COLLECTION, key, None), found, 0, None)
+        key = _digest(f"{debate} {document.path}@{document.version}")[:20]
+        # Queries know a result by this: its id stands where other documents have their file.
+        node = node_of(document, key, COLLECTION, key, None) | {"debate": debate}
+        version = batches.Version(node, found, 0, None)
         ready = await asyncio.to_thread(list, batches.embedded([version], self._embedder))
         async with self._keeping:
             await self.open_collection()
@@ -121,9 +154,8 @@ class Toolbox:
         corpus, reader = Corpus(collection=COLLECTION, documents=1), Reader(self._embedder.cache)
         library = Library(self._store, self._embedder, reader, [key], corpus, date.today())
         hits = await library.nearest(about, HITS)
-        return ToolResult(
-            call=call, document=key, sha256=hashlib.sha256(raw).hexdigest(), hits=hits
-        )
+        digest = _digest(results.as_it_came(read))
+        return ToolResult(call=call, document=key, sha256=digest, hits=hits)
 
     async def _ask(self, name: str, work: Callable[["Client"], Awaitable[T]]) -> T:
         """A connection for each call, so that a server that hangs spoils no other."""
@@ -142,21 +174,18 @@ class Toolbox:
             raise Gap(said.removesuffix(": ")) from error
 
 
-async def _listed(client: "Client") -> list[Tool]:
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
+async def _listed(client: "Client") -> dict[str, "Offered"]:
     tools, cursor = [], None
     for _ in range(MAX_PAGES):
         page = await client.list_tools(cursor=cursor)
         tools += page.tools
         if not (cursor := page.next_cursor):
             break
-    return [
-        Tool(
-            name=tool.name,
-            description=one_line(tool.description or "", MAX_DESCRIPTION),
-            parameters=tool.input_schema,
-        )
-        for tool in tools
-    ]
+    return {tool.name: tool for tool in tools}
 
 
 @asynccontextmanager

@@ -40,6 +40,7 @@ class Findings:
     works: tuple[Traced, ...]
     hits: tuple[Hit, ...]
     gaps: tuple[str, ...]  # why the tracing is not whole
+    read: tuple[str, ...]  # ids of the snapshots that were searched for `hits`
 
 
 class Tracer:
@@ -77,11 +78,12 @@ class Tracer:
                 found += await self._abstracts(preprints or ())
         if Pages.name in on:
             found += await self._linked(quote, gaps)
+        read = tuple(dict.fromkeys(other.document_id for other in found))
         found = [other for other in found if objections.in_reach(other, rules, as_of)]
         hits = await asyncio.to_thread(
             objections.likeliest, self._embedder, quote, found, rules.relevance_floor
         )
-        return Findings(tuple(works), hits, tuple(dict.fromkeys(gaps.causes)))
+        return Findings(tuple(works), hits, tuple(dict.fromkeys(gaps.causes)), read)
 
     async def _citations(self, quote: Quote, gaps: Gaps) -> list[Citation]:
         rows = await self._store.read("outside/source_text", sentence=quote.id)

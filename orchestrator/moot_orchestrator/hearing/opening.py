@@ -60,7 +60,8 @@ def coverage(debate: Debate) -> Agenda:
     question = debate.open.question
 
     async def fetch(server: str, beyond: Beyond) -> ToolResult:
-        return (await beyond.tools.search(server, question)).model_copy(update={"shared": True})
+        found = await beyond.tools.search(server, question, debate.id)
+        return found.model_copy(update={"shared": True})
 
     servers = debate.open.setup.searches
     yield Together([Consult(f"fetch/{name}", "referee", partial(fetch, name))] for name in servers)

@@ -28,6 +28,7 @@ def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
                 "claim": docket.id,
                 "works": [asdict(work) for work in found.works],
                 "hits": found.hits,
+                "read": found.read,
                 "warnings": list(_warnings(quote.document, found)),
             }
         )

@@ -60,7 +60,8 @@ def _calls(seat: Seat, round_: int) -> Iterator[Step]:
         server = setup.searches[(round_ - 1) % len(setup.searches)]
 
         async def search(beyond: Beyond) -> ToolResult:
-            return await beyond.tools.search(server, f"{debate.open.question} {_aim(seat, round_)}")
+            asked = f"{debate.open.question} {_aim(seat, round_)}"
+            return await beyond.tools.search(server, asked, debate.id)
 
         yield Consult(seat.key(round_, "outside"), seat.role, search)
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from moot_graph import state
 from moot_graph.moves import Claim, Retrieval, Screening
+from moot_graph.moves.deliberation import ToolResult
 from moot_graph.moves.payload import Hit
 from moot_graph.quote import Quote
 from moot_graph.state import SKEPTIC, Debate
@@ -78,7 +79,9 @@ async def _given(debate: Debate, library: "Library") -> Retrieval:
 
 async def _found(debate: Debate, library: "Library") -> Retrieval:
     objection = debate.objections[-1]
-    others = [key for key in library.documents if key not in objection.documents]
+    results = [result.document for result in debate.moves(ToolResult) if result.document]
+    reached = dict.fromkeys([*library.documents, *results])
+    others = [key for key in reached if key not in objection.documents]
     search = replace(library, documents=others)
     hits = await search.evidence(objection.text, "for", debate.open.focus, READ)
     return Retrieval(purpose="objection", query=objection.text, hits=hits)

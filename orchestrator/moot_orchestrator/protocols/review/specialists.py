@@ -64,7 +64,7 @@ def query(
         return
 
     async def run(beyond: Beyond) -> ToolResult:
-        return await beyond.tools.call(call, about)
+        return await beyond.tools.call(call, about, debate.id)
 
     yield Consult(f"{key}/result", role(name), run)
     result = debate.move(f"{key}/result", ToolResult)

@@ -1,0 +1,1 @@
+MATCH (d:MootDebate {id: $debate}) RETURN d.collection AS collection

@@ -1,0 +1,1 @@
+MATCH (n:MootOriginal) RETURN properties(n) AS record ORDER BY n.id

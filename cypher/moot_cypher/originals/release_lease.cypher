@@ -1,0 +1,2 @@
+MATCH (lease:MootUploadLease {name: $collection}) WHERE lease.holder = $holder
+DETACH DELETE lease
