@@ -8,7 +8,7 @@ from datetime import date
 from moot_graph.moves.payload import Hit
 from moot_graph.moves.rules import Rules
 from moot_graph.quote import Quote
-from moot_graph.storage.store import Store
+from moot_graph.storage.store import Row, Store
 from moot_knowledge.models.embeddings import Embedder
 from moot_knowledge.outside import objections, snapshots
 from moot_knowledge.outside.arxiv import Arxiv
@@ -87,7 +87,7 @@ class Tracer:
 
     async def _citations(self, quote: Quote, gaps: Gaps) -> list[Citation]:
         rows = await self._store.read("outside/source_text", sentence=quote.id)
-        source = rows[0] if rows else {"document": "", "prose": 0}
+        source: Row = rows[0] if rows else {"document": "", "prose": 0}
         found = citations(quote, source["document"], source["prose"], self._options.own_titles)
         if len(found) > MAX_CITATIONS:
             gaps.causes.append(f"only {MAX_CITATIONS} of its {len(found)} works were looked up")
