@@ -57,6 +57,8 @@ def test_what_stands_around_an_article_is_named_and_its_figures_are_read():
         '<span epub:type="pagebreak">57</span>',
         '<span epub:type="z3998:x pagebreak" title="57"/>',
         '<span role="doc-pagebreak" aria-label="57">57</span>',
+        '<span ops:type="pagebreak">Page 57 of 90</span>',
+        '<span id="page_57">57</span>',
         '<a class="pagenum">[Pg 57]</a>',
         '<span class="page-number">lvii</span>',
     ],
@@ -66,6 +68,11 @@ def test_a_page_number_is_not_part_of_the_text(marker, suffix):
     page = f"<p>Loans rose by {marker}18 per cent.</p>"
     found = content(suffix, epub([page]) if suffix == ".epub" else page)
     assert said(found) == ["Loans rose by 18 per cent."]
+
+
+def test_a_figure_that_links_to_a_note_stays():
+    page = "<p>It lent <a href='#note1'>12</a> books.<p id='note1'>Maps count too."
+    assert said(content(".html", page), "paragraph") == ["It lent 12 books.", "Maps count too."]
 
 
 def test_a_books_note_is_found_in_another_chapter_and_a_sidebar_is_read():

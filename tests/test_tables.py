@@ -27,6 +27,11 @@ FORMS = {
     "stacked under titles": ("Herds/Farm,Cows/Oak,40/Elm,25/A note//Aid//Farm,Grant/Oak,9000", TWO),
     "side by side": ("Farm,Cows,,Farm,Grant/Oak,40,,Oak,9000/Elm,25", TWO),
     "side by side under titles": ("Herds,,,Aid/Farm,Cows,,Farm,Grant/Oak,40,,Oak,9000/Elm,25", TWO),
+    "side by side without a gap": ("Farm,Cows,Farm,Grant/Oak,40,Oak,9000/Elm,25", TWO),
+    "two levels without groups": (
+        ",Spring,Autumn/Farm,Cows,Cows/Oak,1,2",
+        ["Farm: Oak; Spring, Cows: 1; Autumn, Cows: 2"],
+    ),
     "one lower than the other": ("Farm,Cows/Oak,40,,Farm,Grant/Elm,25,,Oak,9000", TWO),
     "under and further right": ("Farm,Cows/Oak,40/Elm,25//,,Farm,Grant/,,Oak,9000", TWO),
     "words, then other words without a gap": (
@@ -221,6 +226,11 @@ def test_a_merge_that_starts_in_a_hidden_row_still_names_the_others():
     for cell in cells[1]:
         cell.font = Font(bold=True)
     assert said(content(".xlsx", workbook(cells))) == ["Farm: Oak; Dose: new; 10: 2"]
+
+
+def test_a_first_row_in_other_units_is_no_header():
+    table = "<tr><th>Trait<th>Oak<tr><th>Age<th>5.4 (1.1; 2-9)<tr><td>Cows<td>40<tr><td>Sheep<td>7"
+    assert said(content(".html", f"<table>{table}"))[1] == "Trait: Cows; Oak: 40"
 
 
 def test_a_markdown_table_has_its_caption_and_loses_what_is_struck():

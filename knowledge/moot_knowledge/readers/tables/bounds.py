@@ -23,7 +23,7 @@ def on_sheet(rows: Sequence[Row], cuts: int = MAX_CUTS) -> Iterator[Found]:
     """Tables under and beside each other."""
     for found in stacked(rows, sheet=True):
         whole = [row for part in found.parts for row in part]
-        edges = _edges(whole) if cuts else []
+        edges = (_edges(whole) or _twins(found.parts)) if cuts else []
         if not edges:
             yield found
             continue
@@ -155,8 +155,19 @@ def _edges(rows: Sequence[Row]) -> list[int]:
             [row for row in wide if any(row.cells[run[0] : run[-1] + 1])] for run in (left, right)
         )
         named = right[0] not in columns_of("figure", theirs[1:])
+        counted = [row.at(right[0]) for row in theirs[1:4]] == ["1", "2", "3"]
         twin = any(row.at(right[0]) == row.at(0) != "" for row in theirs[:2])
         apart = right[0] - left[-1] > 2 or theirs[-1].number > ours[-1].number
-        if min(len(left), len(right)) > 1 and (named or twin or apart):
+        if min(len(left), len(right)) > 1 and (named or counted or twin or apart):
             edges.append(right[0])
     return edges
+
+
+def _twins(parts: Parts) -> list[int]:
+    """With no empty column between two tables, the second repeats the name of the first column."""
+    if len(parts.header) != 1 or 0 in columns_of("figure", parts.body):
+        return []
+    [header] = parts.header
+    return [
+        n for n in header.own() if 1 < n < len(header.cells) - 1 and header.at(n) == header.at(0)
+    ]

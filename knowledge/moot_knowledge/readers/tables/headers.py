@@ -108,7 +108,7 @@ def _goes_on(above: Row, row: Row, body: Sequence[Row]) -> bool:
     unnamed = kind(row.at(0)) == "none" or 0 in row.tall
     if row.tall or (unnamed and above.wide):
         return True
-    if _has_figures(row, body):
+    if "figure" in row.kinds():
         return False
     if above.strong and row.strong and not all(below.strong for below in body):
         return True
@@ -116,11 +116,14 @@ def _goes_on(above: Row, row: Row, body: Sequence[Row]) -> bool:
     if unnamed:
         named = 2 * sum(bool(below.at(0)) for below in body) >= len(body)
         return bool(figures) or (named and _has_groups(above, row))
-    if not _has_groups(above, row):
-        return False
-    if figures:
-        return all(kind(row.at(n)) != "none" for n in figures)
-    return not above.at(0) and (bool(above.wide) or len(set(row.cells)) < len(row.cells))
+    grouped = _has_groups(above, row)
+    if figures:  # under an empty corner, the first column's name is still to come
+        named = all(kind(row.at(n)) != "none" for n in figures)
+        worded = len(figures) > 1 and all(kind(row.at(n)) == "words" for n in figures)
+        return (grouped and named) or (worded and not above.at(0))
+    return (
+        grouped and not above.at(0) and (bool(above.wide) or len(set(row.cells)) < len(row.cells))
+    )
 
 
 def _has_groups(above: Row, row: Row) -> bool:

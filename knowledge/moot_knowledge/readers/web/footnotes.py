@@ -15,7 +15,8 @@ SIGN = re.compile(r"\W*(?:\w{1,3}|[ivxl]+)?\W*")
 
 
 def roles(element: HtmlElement) -> str:
-    return " ".join(element.get(name, "") for name in ("class", "role", "epub:type"))
+    """Its classes and roles. An e-book may give its `type` any prefix."""
+    return " ".join(v for k, v in element.items() if k in ("class", "role") or k.endswith(":type"))
 
 
 def is_mark(element: HtmlElement) -> bool:
@@ -65,10 +66,19 @@ def _note(link: HtmlElement, key: str, target: HtmlElement) -> HtmlElement | Non
         or note.tag not in ("li", "p", "div", "aside", "dd")
     ):
         return None
+    if not _is_set_off(link):
+        return None
     # A note's link back to its mark looks the same, but the mark has text before it.
     if _has_text_before(target, note):
         return None
     return None if note in link.iterancestors() or note.find(".//cite") is not None else note
+
+
+def _is_set_off(link: HtmlElement) -> bool:
+    """A figure in a sentence may link to a note too, and must stay."""
+    if is_mark(link) or link.xpath("ancestor::sup") or not link.text_content()[:1].isalnum():
+        return True
+    return bool(re.search(r"[^\s\d$€£(]\Z", link.xpath("string(preceding::text()[1])")))
 
 
 def _has_text_before(target: HtmlElement, note: HtmlElement) -> bool:

@@ -26,7 +26,11 @@ UNREAD = {
     **{"svg": "drawing", "video": "recording", "audio": "recording", "textarea": "form field"},
 }
 PAGE_BREAK = re.compile(r"page[-_]?(break|num|no\b|marker)", re.IGNORECASE)
-PAGE_NUMBER = re.compile(r"\W*(?:(?:page|pg|p|seite|s)\W*)?(?:\d+\w?|[ivxlcdm]*)\W*", re.IGNORECASE)
+PAGE_NUMBER = re.compile(
+    r"\W*+(?:(?:page|pg|p|seite|s)\W*)?(?:\d+\w?(?: (?:\w{1,4}|/) \d+)?|[ivxlcdm]+)\W*+|\W*+",
+    re.IGNORECASE,
+)
+PAGE_NAME = re.compile(r"(?:page|pg)[-_]?(\d+|[ivxlcdm]+)", re.IGNORECASE)
 LONGEST_SIGN = 3
 
 
@@ -64,7 +68,7 @@ class Walker:
         roles = footnotes.roles(element)
         if element.tag in NOT_TEXT or _is_furniture(element):
             return True
-        if PAGE_BREAK.search(roles) and PAGE_NUMBER.fullmatch(element.text_content()):
+        if _is_page_number(element, roles):
             text = element.text_content()
             flow.add(" " if element.tag in BLOCKS or text != text.strip() else CUT, look)
         elif element in self._notes or footnotes.is_mark(element):
@@ -138,6 +142,13 @@ class Walker:
             down = min(count(cell.get("rowspan")) or left, left)
             parts = self.parts(cell, _look(cell, look))
             yield Box(parts, down, count(cell.get("colspan")) or 1, header or cell.tag == "th")
+
+
+def _is_page_number(element: HtmlElement, roles: str) -> bool:
+    if PAGE_BREAK.search(roles):
+        return bool(PAGE_NUMBER.fullmatch(element.text_content()))
+    named = PAGE_NAME.fullmatch(element.get("id", ""))
+    return bool(named and element.text_content().strip("[]{} ") == named[1])
 
 
 def _is_furniture(element: HtmlElement) -> bool:
