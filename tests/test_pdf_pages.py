@@ -159,6 +159,11 @@ def test_an_underline_or_a_rule_strikes_nothing(height):
     assert read(fare(lambda c, left, right: c.line(left, height, right, height))).text == FARE
 
 
+def test_a_file_that_is_all_struck_out_says_so():
+    with pytest.raises(Unreadable, match=r"no text to quote.*struck-out"):
+        read(fare(lambda canvas, left, right: canvas.line(70, 703.5, 260, 703.5)))
+
+
 def test_white_letters_are_read_only_on_a_ground():
     def draw(canvas):
         canvas.rect(60, 690, 400, 30, fill=1)

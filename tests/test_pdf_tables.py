@@ -247,6 +247,19 @@ def test_tables_side_by_side_or_on_the_next_page_keep_apart():
     assert said(content) == ["Town: Alby; Fee: Ended", "Lake: Upper; Owner: Crown"]
 
 
+def test_a_ruled_letterhead_on_each_page_does_not_join_a_table():
+    def letterhead(canvas, document):
+        head = Table([["Water board", "Survey", f"Page {document.page}"]], style=GRID)
+        head.wrapOn(canvas, 400, 40)
+        head.drawOn(canvas, 200, 800)
+
+    data = [["Well", "Depth", "Yield"], *([f"No. {n}", f"{3 * n}", "7"] for n in range(45))]
+    buffer = io.BytesIO()
+    SimpleDocTemplate(buffer).build([Table(data, style=GRID)], letterhead, letterhead)
+    rows = [f"Well: {well}; Depth: {depth}; Yield: 7" for well, depth, _ in data[1:]]
+    assert read(buffer.getvalue()).text == "\n\n".join(rows)
+
+
 def test_a_chart_a_list_and_columns_of_prose_are_not_tables():
     chart = VerticalBarChart()
     chart.data, chart.categoryAxis.categoryNames = (
@@ -304,6 +317,7 @@ def test_any_scatter_of_words_and_lines_is_read_without_an_error():
     words = [
         "Alby",
         "and",
+        "",
         "12",
         "3.5%",
         "(4)",
@@ -325,7 +339,7 @@ def test_any_scatter_of_words_and_lines_is_read_without_an_error():
         full, ruled = chance.random(), chance.random()
         runs = [
             Run(
-                text := chance.choice(words),
+                text := chance.choice(words) if n else "Town",
                 x + 3,
                 x + 3 + 5 * len(text),
                 y + 9,

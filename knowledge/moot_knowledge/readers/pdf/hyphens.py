@@ -33,7 +33,8 @@ class Hyphens:
             return above[:-1], ""
         broken, rest = BROKEN.search(above), REST.match(below)
         if not broken or not rest:
-            return above, "" if re.search(r"\w[–—/]$", above) else joint(above, below)
+            signed = above.endswith(" −") and below[:1].isdigit()
+            return above, "" if signed or re.search(r"\w[–—/]$", above) else joint(above, below)
         start, end = broken[1].casefold(), rest[0].casefold()
         if end in ("and", "or", "und", "oder"):  # "short- and long-term"
             return above, " "

@@ -38,7 +38,9 @@ def laid_out(sheet: Sheet, page: int, aside: bool, awaited: bool) -> list[Line |
     for part in _parts(sheet, awaited):
         if isinstance(part, Table):
             part.page = page
-            part.low = sheet.box.bottom - part.bottom < LOW * (sheet.box.bottom - sheet.box.top)
+            _, top, _, bottom = sheet.box
+            part.low = bottom - part.bottom < LOW * (bottom - top)
+            part.outer = min(part.bottom - top, bottom - part.top) < OUTER * (bottom - top)
             items.append(part)
             continue
         for region in columns.regions(part, columns.of_any_text):
@@ -147,11 +149,24 @@ def _box(lines: Sequence[Line], first: int) -> None:
             line.edge = edge
 
 
+def _wraps_into(above: Line | Table, line: Line) -> bool:
+    """As in a sentence that ends "are shown in / Table 2."."""
+    return (
+        isinstance(above, Line)
+        and above.box == line.box
+        and above.text[-1].islower()
+        and line.text.endswith(".")
+        and len(line.text) < 12
+    )
+
+
 def _captioned(items: list[Line | Table]) -> list[Line | Table]:
     """A caption goes to the nearer of the tables before and after it."""
     taken: set[Line] = set()
     for n, item in enumerate(items):
         if not isinstance(item, Line) or not TITLED.match(item.text):
+            continue
+        if n and _wraps_into(items[n - 1], item):
             continue
         lines: list[Line] = []
         choices: list[tuple[float, Table, list[Line]]] = []

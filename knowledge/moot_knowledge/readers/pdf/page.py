@@ -25,10 +25,10 @@ from moot_knowledge.readers.pdf.sheet import (
 
 # Shares of a page: the pictures of a scan, and a picture that is more than a logo.
 SCANNED, NOTICED = 0.25, 0.04
-STAMP = 250  # letters: a page number, a header, a line from the scanner
+STAMP = 800  # letters: the most in a header, a page number and a library's notice
 WORD_OR_TWO = 20  # letters
 MOST_ILLEGIBLE = 0.02
-OUTLINES = 30  # curved shapes: so many may be letters
+OUTLINES, MANY_OUTLINES = 30, 300  # filled shapes, which may be letters
 DOTS_PER_POINT = 3
 PATCH = 40  # points high
 
@@ -57,20 +57,14 @@ def printed(page: PdfPage) -> Page:
     bare = _bare(drawn, shown, box)
     share = sum(picture.area for picture in bare) / box.area
     margin = MARGIN * (box.bottom - box.top)
-    empty = (
-        sum(box.top + margin < glyph.place[1] < box.bottom - margin for glyph in shown)
-        < WORD_OR_TWO
-    )
-    if (
-        share >= SCANNED
-        or (empty and (share >= NOTICED or drawn.curves > OUTLINES))
-        or (bare and not sheets)
-    ):
+    inner = sum(box.top + margin < glyph.place[1] < box.bottom - margin for glyph in shown)
+    pictured = inner < WORD_OR_TWO and (share >= NOTICED or drawn.curves > OUTLINES)
+    if share >= SCANNED or pictured or (bare and not sheets):
         for _, handle in drawn.texts.values():  # so that no word is read twice
             raw.FPDFPageObj_SetIsActive(handle, False)
         return Page(sheets, unread, _picture(page))
     unread += ["picture" for picture in bare if picture.area >= NOTICED * box.area]
-    return Page(sheets, unread)
+    return Page(sheets, unread + ["drawing"] * (drawn.curves > MANY_OUTLINES))
 
 
 def _shown(letters: Sequence[Glyph], drawn: Drawings, page: Box) -> list[Glyph]:

@@ -44,7 +44,8 @@ def gather(pages: Iterable[Page], count: int) -> Builder:
             items += laid_out(sheet, number, n > 0, awaited)
         progress.listener.get()(number / count)
     if not items:
-        raise Unreadable("it has no text, and none that OCR can make out")
+        cause = builder.content().note or "OCR makes out none"
+        raise Unreadable(f"it has no text to quote: {cause}")
     if blank:
         builder.note(f"there is a picture but no text on {_listed(blank)}")
     if illegible:

@@ -82,8 +82,9 @@ def _without_margins(items: Sequence[Line | Table], body: float) -> Iterator[Lin
     """Less page numbers, running heads and feet, and a table of contents."""
 
     def pattern(line: Line | Table) -> str | None:
-        if isinstance(line, Table):
-            return None
+        if isinstance(line, Table):  # a letterhead may be one
+            text = " ".join(cell.text for row in line.rows for cell in row)
+            return re.sub(rf"\b{line.page}\b", "0", text) if line.outer else None
         outer = line.outer and line.size <= LARGE * body and not ENDS.search(line.text)
         if MARGIN < line.height < 1 - MARGIN and not line.aside and not outer:
             return None

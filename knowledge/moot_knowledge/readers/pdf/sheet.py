@@ -102,6 +102,7 @@ class Table:
     ocr: bool = False
     caption: str = ""
     page: int = 0
+    outer: bool = False  # it stands where a running head or foot would
     low: bool = False  # it ends so far down that it may go on in the next page or column
 
     @property
