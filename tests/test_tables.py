@@ -54,6 +54,10 @@ FORMS = {
             "Farm: Elm; Kind: cows; Head: 2",
         ],
     ),
+    "a remark under a column": (
+        ",Cows,Sheep/Oak,1,2/,,P = .3/Elm,3,4",
+        ["Oak; Cows: 1; Sheep: 2", "Elm; Cows: 3; Sheep: 4"],
+    ),
     "doses as a header": ("Farm,10 mg,2024*/Oak,1,2", ["Farm: Oak; 10 mg: 1; 2024*: 2"]),
     "no header over distances": ("Oak,10 km/Elm,4 km", ["Oak; 10 km", "Elm; 4 km"]),
     "a gap in one table": ("Farm,Cows//Oak,40//Elm,25", TWO[:2]),

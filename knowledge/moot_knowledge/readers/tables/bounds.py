@@ -117,6 +117,8 @@ def _is_header(above: Sequence[Row], row: Row, below: Sequence[Row], signs: Sign
     if not (over := [row.at(n) for n in figures if row.at(n)]):
         named = any(kind(row.at(n)) in ("words", "date") for n in following)
         return named or (marked and not figures and (signs.apart or signs.bold))
+    if 2 * len(over) <= len(figures) and not (signs.apart and len(row.own()) > 1):
+        return False  # a remark under one column, such as a test's result
     # A figure may look like a year, and a row may say "unknown" all along.
     kinds = Counter(map(kind, over))
     if kinds["none"] or not (signs.apart or following):
