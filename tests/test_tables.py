@@ -58,6 +58,10 @@ FORMS = {
         ",Cows,Sheep/Oak,1,2/,,P = .3/Elm,3,4",
         ["Oak; Cows: 1; Sheep: 2", "Elm; Cows: 3; Sheep: 4"],
     ),
+    "groups without a gap": (
+        "Farm,A,B,C,D/Elm,1,1,1,1/,Spring,,Autumn/Farm,Cows,Sheep,Cows,Sheep/Oak,1,2,3,4",
+        ["Farm: Elm; A: 1; B: 1; C: 1; D: 1", *GROUPED],
+    ),
     "doses as a header": ("Farm,10 mg,2024*/Oak,1,2", ["Farm: Oak; 10 mg: 1; 2024*: 2"]),
     "no header over distances": ("Oak,10 km/Elm,4 km", ["Oak; 10 km", "Elm; 4 km"]),
     "a gap in one table": ("Farm,Cows//Oak,40//Elm,25", TWO[:2]),

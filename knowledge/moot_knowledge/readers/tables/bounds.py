@@ -79,11 +79,18 @@ def _end(rows: Sequence[Row], top: int, header: Sequence[Row], sheet: bool) -> t
             titled = sheet and any(each.gap for each in between) and not is_lone(rows[top])
             signs = Signs(apart, titled, again, bold)
             verdict = _judge(above, row, rows[n + 1 : n + ROWS_NEAR], signs)
+            if verdict == "new" and top < last == n - 1 and not row.gap and _groups(rows[last]):
+                return last, verdict
             if verdict == "new" or (verdict == "unsure" and header):
                 # What stands right under the last row, before the gap, is a note on this table.
                 return next((m for m in range(last + 1, n + 1) if rows[m].gap), last + 1), verdict
         last = n
     return len(rows), "same"
+
+
+def _groups(row: Row) -> bool:
+    """Whether it may be the upper level of a header that follows."""
+    return "figure" not in row.kinds() and (bool(row.wide) or not row.at(0))
 
 
 def _repeats(row: Row, header: Sequence[Row]) -> bool:
