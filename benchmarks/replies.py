@@ -9,8 +9,9 @@ from time import monotonic
 from typing import Any
 
 from moot_graph.moves import Usage
-from moot_orchestrator.llm.client import Client, Reply
+from moot_orchestrator.llm.client import Client
 from moot_orchestrator.llm.endpoint import Endpoint
+from moot_orchestrator.llm.exchange import Reply
 
 
 class Stored(Client):
@@ -19,7 +20,6 @@ class Stored(Client):
     def __init__(self, endpoint: Endpoint, shelf: shelve.Shelf[Reply]) -> None:
         super().__init__(endpoint)
         self._shelf = shelf
-        self.seed: int | None = None  # with one, replies are sampled
 
     async def complete(
         self,
@@ -39,7 +39,3 @@ class Stored(Client):
             self._shelf[key] = replace(reply, usage=timed)
             self._shelf.sync()
         return self._shelf[key]
-
-    def _fields(self, max_tokens: int, schema: Mapping[str, Any] | None) -> dict[str, Any]:
-        sampled = {} if self.seed is None else {"temperature": 0.7, "seed": self.seed}
-        return super()._fields(max_tokens, schema) | sampled

@@ -17,6 +17,7 @@ import moot
 from dossier import AS_OF, DOSSIER, QUESTION, write_documents
 from moot.settings_file import SettingsFile
 from moot_knowledge.models.entailment import Reader
+from moot_orchestrator.llm.providers import PROVIDERS
 from processes import Command
 from scripted import ScriptedServer
 from serving import served
@@ -33,6 +34,10 @@ hypothesis_settings.load_profile("seeded")
 # The developer's own settings must not reach the tests. Downloads are shared.
 for name in [name for name in os.environ if name.startswith("MOOT_") and name != "MOOT_CACHE"]:
     del os.environ[name]
+for provider in PROVIDERS.values():
+    for name in (*provider.keys, *provider.addresses, "OPENAI_API_VERSION", "AWS_PROFILE"):
+        os.environ.pop(name, None)
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 # These servers live for minutes, too briefly to repay Java's optimising compiler.
 os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.

@@ -15,12 +15,11 @@ from moot_graph.errors import MootError
 from moot_graph.storage import store
 from moot_orchestrator.llm.client import Client
 from moot_orchestrator.llm.local import server as model_server
-from moot_orchestrator.llm.replies import schema
+from moot_orchestrator.llm.probe import probe
 
 GB = 10**9
 MEMORY_NEEDED = 4 * GB
 DISK_NEEDED = 1 * GB
-SHARED = "Reply in one word, which is either Yes or No. " * 8
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ async def _machine(settings: Settings) -> str:
     free = shutil.disk_usage(existing).free
     if free < DISK_NEEDED:
         raise MootError(f"Only {free / GB:.1f} GB is free at {settings.home}. Set MOOT_HOME.")
-    if memory < MEMORY_NEEDED and not settings.pool:
+    if memory < MEMORY_NEEDED and any(servers.is_own(settings, role) for role in ROLES):
         raise MootError(f"The local model needs {MEMORY_NEEDED // GB} GB. Set MOOT_MODEL_URL.")
     return (
         f"{memory / GB:.0f} GB of memory, {free / GB:.0f} GB free; "
@@ -82,8 +81,8 @@ async def _temporal(settings: Settings) -> str:
 
 
 async def _model(settings: Settings, role: str, member: int) -> str:
-    url, name, _ = settings.server_for(role)
-    if not (url or model_server.daemon(settings.home).process()):
+    name = settings.server_for(role)[1]
+    if servers.is_own(settings, role) and not model_server.daemon(settings.home).process():
         idle = "not running; the next debate starts it, and downloads it if need be"
         if settings.model_engine == "vllm":
             model_server.need_vllm()
@@ -92,30 +91,6 @@ async def _model(settings: Settings, role: str, member: int) -> str:
             return f"SmolLM3-3B, {idle}"
     client = Client((await asyncio.to_thread(servers.model, settings, role)).pool[member])
     try:
-        # The prompt does not give the word, so only an enforced schema can produce it.
-        shape = schema(word=["moot"]).model_json_schema()
-        shaped = await client.complete("Reply in JSON.", "Give one word.", 20, shape)
-        # Twice, and long enough to fill some of the blocks in which a server caches.
-        await client.complete(SHARED, "Is ice cold?", 1)
-        bare = await client.complete(SHARED, "Is water wet?", 1)
-        found = f"{await client.model()} at {client.endpoint.shown}"
-        context = await client.context_tokens()
+        return await probe(client, has_prices=bool(settings.prices.model_fields_set))
     finally:
         await client.close()
-    if '"moot"' not in shaped.text:
-        raise MootError(f"{found} does not enforce JSON schemas. Use a server that does.")
-    wanted = settings.context_tokens
-    if context and context < wanted:
-        raise MootError(f"{found} takes {context:,} tokens. Set MOOT_CONTEXT_TOKENS to that.")
-    told = (
-        "gives log-probabilities"
-        if bare.first_token
-        else "gives no log-probabilities, so rulings are coarser",
-        "caches prefixes"
-        if bare.usage.cached_tokens
-        else "reports no cached prefix, so debates may cost three times the prompt tokens",
-        f"takes {context:,} tokens"
-        if context
-        else f"states no context length, so {wanted:,} tokens are assumed",
-    )
-    return "; ".join([found, "enforces schemas", *told])

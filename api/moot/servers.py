@@ -1,10 +1,12 @@
 """Which Neo4j and which model the settings mean: the user's own, or those that moot runs."""
 
-from moot.settings import Settings
+from moot.settings import ROLES, Settings
 from moot_graph.errors import BadInput
 from moot_graph.managed import neo4j_server as neo4j_server
 from moot_graph.managed.neo4j_server import Address
-from moot_orchestrator.llm.endpoint import Endpoint
+from moot_graph.moves import Usage
+from moot_orchestrator.llm import price_list, providers
+from moot_orchestrator.llm.endpoint import LOCAL_CONTEXT, Endpoint
 from moot_orchestrator.llm.local import server as model_server
 from moot_orchestrator.llm.local import vllm_server, weights
 
@@ -19,29 +21,75 @@ def neo4j(settings: Settings) -> Address:
 
 
 def model(settings: Settings, role: str) -> Endpoint:
-    url, name, key = settings.server_for(role)
-    sizes = (settings.context_tokens, slots(settings, role))
+    """Starts moot's own server, if that is the role's."""
+    if endpoint := given(settings, role):
+        provider = providers.PROVIDERS.get(endpoint.provider or "")
+        if provider and provider.needs_key and not endpoint.key:
+            raise BadInput(f"{provider.title} has no key. Set {provider.keys[0]}.")
+        return endpoint
     adapters = dict(sorted(settings.adapters.items()))
-    if url:
-        if role in adapters:
-            raise BadInput(
-                f"Your own server must load the adapter. Name it in MOOT_{role.upper()}_MODEL."
-            )
-        if url not in settings.pool[:1]:
-            return Endpoint(url, name, key, *sizes)
-        return Endpoint(url, name, key, *sizes, base=settings.model, others=settings.pool[1:])
     for folder in adapters.values():
         if not (folder / model_server.ADAPTER).is_file():
             raise BadInput(f"{folder} holds no adapter. Name one that `moot tune train` wrote.")
     if settings.model_engine == "vllm":
         return _vllm(settings, role)
-    if name:
-        raise BadInput(f"Model {name} has no server. Set MOOT_MODEL_URL too, or unset it.")
+    if name := settings.server_for(role)[1]:
+        raise BadInput(
+            f"Model {name} has no server. Set MOOT_MODEL_URL too, or write PROVIDER:MODEL with "
+            f"one of {', '.join(providers.PROVIDERS)}."
+        )
     file = settings.model_file or weights.obtain(weights.SMOLLM3, settings.cache)
     if not file.is_file():
         raise BadInput(f"{file} is not a file. Set MOOT_MODEL_FILE to a GGUF model.")
-    url, key = model_server.llama(settings.home, file, sizes[0], list(adapters.values()))
-    return Endpoint(url, file.name, key, *sizes, tuple(int(own == role) for own in adapters))
+    context = settings.context_tokens or LOCAL_CONTEXT
+    url, key = model_server.llama(settings.home, file, context, list(adapters.values()))
+    scales = tuple(int(own == role) for own in adapters)
+    return Endpoint(url, file.name, key, context, slots(settings, role), scales, own=True)
+
+
+def given(settings: Settings, role: str) -> Endpoint | None:
+    """The server or provider that the user names. With a URL, no model's name is a provider's."""
+    if is_own(settings, role):
+        return None
+    if role in settings.adapters:
+        raise BadInput(
+            f"Your own server must load the adapter. Name it in MOOT_{role.upper()}_MODEL."
+        )
+    url, name, key = settings.server_for(role)
+    sizes = (settings.context_tokens, slots(settings, role))
+    if not url and (named := providers.named(name)):
+        provider, name = named
+        key = _key(settings, role, provider)
+        return Endpoint(providers.address(provider), name, key, *sizes, provider=provider)
+    if url not in settings.pool[:1]:
+        return Endpoint(str(url), name, key, *sizes)
+    return Endpoint(str(url), name, key, *sizes, base=settings.model, others=settings.pool[1:])
+
+
+def is_own(settings: Settings, role: str) -> bool:
+    url, name, _ = settings.server_for(role)
+    return not (url or providers.named(name))
+
+
+def _key(settings: Settings, role: str, provider: str) -> str | None:
+    """MOOT_MODEL_KEY is only for the provider in MOOT_MODEL, and may be left from another."""
+    if own := getattr(settings, f"{role}_model_key", None):
+        return str(own.get_secret_value())
+    is_shared = (providers.named(settings.model) or ("",))[0] == provider
+    shared = settings.model_key.get_secret_value() if is_shared and settings.model_key else None
+    return providers.PROVIDERS[provider].key or shared
+
+
+def check_prices(settings: Settings) -> None:
+    """Refuses a limit of cost that could not be kept."""
+    for role in () if settings.prices.model_fields_set else (*ROLES, "persona"):
+        endpoint = given(settings, role)
+        if endpoint and price_list.dollars(endpoint, Usage()) is None:
+            raise BadInput(
+                f"No price is known for {endpoint.model or endpoint.shown}, so --max-cost cannot "
+                "be kept. Set MOOT_PRICES__PROMPT and MOOT_PRICES__COMPLETION, for a million "
+                "tokens, or use --max-prompt-tokens."
+            )
 
 
 def _vllm(settings: Settings, role: str) -> Endpoint:
@@ -49,19 +97,20 @@ def _vllm(settings: Settings, role: str) -> Endpoint:
         raise BadInput("moot's own vLLM serves one model. Name it in MOOT_MODEL alone.")
     name = settings.model or weights.SMOLLM3.repository
     adapters = {str(own): folder for own, folder in sorted(settings.adapters.items())}
-    arguments = vllm_server.arguments(name, settings.context_tokens, adapters)
+    context = settings.context_tokens or LOCAL_CONTEXT
+    arguments = vllm_server.arguments(name, context, adapters)
     url, key = model_server.vllm(
         settings.home, settings.cache, [*arguments, *settings.vllm_arguments]
     )
     served = role if role in adapters else name
-    return Endpoint(url, served, key, settings.context_tokens, slots(settings, role), base=name)
+    return Endpoint(url, served, key, context, slots(settings, role), base=name, own=True)
 
 
 def slots(settings: Settings, role: str) -> int:
     """Calls that one server is sent at once."""
     # On the local CPU, a second call at once is no faster, and reads the shared prefix again.
     own = vllm_server.SEQUENCES if settings.model_engine == "vllm" else 1
-    return settings.model_slots or (SLOTS if settings.server_for(role)[0] else own)
+    return settings.model_slots or (own if is_own(settings, role) else SLOTS)
 
 
 def capacity(settings: Settings) -> int:

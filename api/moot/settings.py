@@ -90,7 +90,7 @@ class Settings(BaseSettings):
     model_engine: Annotated[Literal["llama.cpp", "vllm"], BeforeValidator(_lower)] = "llama.cpp"
     vllm_arguments: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_words)] = ()
     model_file: Folder | None = None
-    context_tokens: int = Field(4096, ge=512)
+    context_tokens: int | None = Field(None, ge=512)  # None: each model's own
     model_slots: int | None = Field(None, ge=1, le=1024)
     prompts: Folder | None = None
     adapters: dict[Role, Folder] = Field(default_factory=dict)

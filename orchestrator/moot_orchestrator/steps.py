@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel
 
 from moot_graph.moves import Move
+from moot_graph.quote import Quote
 from moot_graph.state import Debate
 
 if TYPE_CHECKING:
@@ -90,6 +91,7 @@ class Choose:
     view: View
     options: Sequence[str]
     read: Callable[[Answer], Move]
+    passage: Quote | None = None  # all that is lost if a content filter blocks the step
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,7 @@ class Write:
     schema: type[BaseModel]
     max_tokens: int
     read: Callable[[Any], Move]
+    passage: Quote | None = None
 
 
 @dataclass(frozen=True)

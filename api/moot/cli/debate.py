@@ -22,6 +22,9 @@ def debate(
     max_prompt_tokens: Annotated[int | None, Option(help="Uncached prompt token budget.")] = None,
     max_completion_tokens: Annotated[int | None, Option(help="Completion token budget.")] = None,
     max_seconds: Annotated[float | None, Option(help="Budget of model time.")] = None,
+    max_cost: Annotated[
+        float | None, Option(metavar="AMOUNT", help="Budget of money, in US dollars.")
+    ] = None,
     protocol: Annotated[str, Option(help="triad, council, panel or review.")] = "triad",
     priors: Annotated[bool | None, Option(help="Take in earlier debates' anchors.")] = None,
     priors_from: Annotated[
@@ -55,6 +58,7 @@ def debate(
         max_prompt_tokens=max_prompt_tokens,
         max_completion_tokens=max_completion_tokens,
         max_seconds=max_seconds,
+        max_cost=max_cost,
         priors=priors,
         priors_from=priors_from or None,
     )

@@ -87,7 +87,7 @@ async def synthesize(
 async def evaluate(settings: Settings, folder: Path, role: Role, tuned: str) -> Comparison:
     """`tuned` is an adapter's folder for moot's own server, or its name on another."""
     chats = dataset.read(folder, role, "test")
-    if settings.server_for(role)[0]:
+    if not servers.is_own(settings, role):
         base = servers.model(settings, role)
         base = replace(base, model=base.base) if base.model == tuned else base
         return await evaluation.compare(chats, base, replace(base, model=tuned, base=base.model))

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from moot import servers
 from moot.settings import Settings, invalid
 from moot_graph.errors import BadInput
 from moot_graph.moves.rules import Rules
@@ -67,9 +68,12 @@ def check_rules(settings: Settings, docs: str | Path | None, rules: Mapping[str,
     if "relevance_floor" not in given:
         given["relevance_floor"] = default_floor(settings.embedding_model)
     try:
-        return Rules.model_validate(given)
+        chosen = Rules.model_validate(given)
     except ValidationError as error:
         raise invalid(error) from error
+    if chosen.max_cost:
+        servers.check_prices(settings)
+    return chosen
 
 
 def _set(settings: Settings) -> dict[str, Any]:
@@ -93,4 +97,4 @@ def check_search(
         raise BadInput(f"--top {top} is out of range. Ask for 1 to {MAX_TOP} sentences.")
     if focus is not None and not -1 <= focus <= 1:
         raise BadInput(f"--focus {focus} is not a cosine. Give one from -1 to 1.")
-    return check_request(settings, text, docs, "triad", filters)
+    return check_request(settings, text, docs, "triad", {**filters, "max_cost": None})

@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
+from moot import servers
 from moot.settings import Settings
 from moot_orchestrator.llm.endpoint import Outage
 from moot_orchestrator.llm.local.server import ADAPTER
@@ -12,9 +13,9 @@ from moot_orchestrator.llm.pool import Models
 
 async def identify(settings: Settings, models: Models, role: str) -> str:
     """It starts no server. One whose model is not named is asked which it serves."""
-    url, name, _ = settings.server_for(role)
-    if url:
-        return json.dumps([url, name or await _served(models, role)])
+    name = settings.server_for(role)[1]
+    if endpoint := servers.given(settings, role):
+        return json.dumps([endpoint.url, name or await _served(models, role)])
     adapters = [folder / ADAPTER for own, folder in settings.adapters.items() if own == role]
     files = [_stamp(file) for file in (settings.model_file, *adapters) if file]
     return json.dumps([settings.model_engine, name, files])

@@ -5,6 +5,7 @@ a new `FORMAT` and a migration.
 """
 
 import hashlib
+from collections.abc import Iterable
 from datetime import date, datetime
 from typing import Annotated, Any, Literal, Self
 
@@ -38,8 +39,11 @@ class Usage(Value, frozen=True):
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(**{name: value + getattr(other, name) for name, value in self})
 
-    def __sub__(self, other: "Usage") -> "Usage":
-        return Usage(**{name: value - getattr(other, name) for name, value in self})
+    @classmethod
+    def total(cls, parts: Iterable["Usage"]) -> "Usage":
+        """Without a value for each partial sum, since it is taken at every step."""
+        every = list(parts)
+        return cls(**{name: sum(getattr(one, name) for one in every) for name in cls.model_fields})
 
 
 class Call(Value, frozen=True):
@@ -48,6 +52,8 @@ class Call(Value, frozen=True):
     model: str
     prompt_hash: str
     usage: Usage
+    dollars: float | None = None  # what the reply cost when it was given, if its price is published
+    external: bool = False  # moot does not run the model itself
     refused: tuple[str, ...] = ()
     view: str = ""  # digests of the model and of the first prompt, joined by a colon
     reply: str | None = None  # the word or the JSON that was taken
@@ -175,6 +181,7 @@ class Failure(Payload, frozen=True):
     verb = "observe"
     type: Literal["failure"] = "failure"
     cause: str
+    passage: Quote | None = None  # that a content filter blocked: the debate goes on without it
 
 
 class Halt(Payload, frozen=True):

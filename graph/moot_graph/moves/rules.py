@@ -10,6 +10,7 @@ VERBS = (
 )
 DEFAULT_ROUNDS = 6
 MAX_ROUNDS = 200
+# For the model that moot runs, whose time they bound.
 PROMPT_TOKENS = 5000
 COMPLETION_TOKENS = 1000
 
@@ -24,6 +25,7 @@ class Rules(Value, frozen=True):
     max_prompt_tokens: int | None = Field(None, ge=1)
     max_completion_tokens: int | None = Field(None, ge=1)
     max_seconds: float | None = Field(None, gt=0)
+    max_cost: float | None = Field(None, gt=0, allow_inf_nan=False)
     relevance_floor: float = Field(0.45, ge=-1, le=1)
     max_age: float | None = Field(None, gt=0, le=2000)
     scope: tuple[str, ...] = ()

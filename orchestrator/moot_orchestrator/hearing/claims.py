@@ -20,7 +20,7 @@ def screen(debate: Debate, key: str, role: str, quote: Quote) -> Iterator[Choose
         return Screening(quote=quote.id, bearing=bearing, confidence=strength)
 
     view = views.view(debate, "hearing/screen", quote=quote.text, **referee.side_slots(debate))
-    yield Choose(key, role, view, referee.side_words(debate), read)
+    yield Choose(key, role, view, referee.side_words(debate), read, quote)
 
     def confirm(answer: Answer) -> Move:
         beside = Screening(quote=quote.id, bearing="beside")
@@ -29,7 +29,7 @@ def screen(debate: Debate, key: str, role: str, quote: Quote) -> Iterator[Choose
     # Both models give almost any sentence a side, even one about something else.
     if missing := Motion.of(debate).unmentioned(quote.text, opening.leads_of(debate).subject):
         view = views.view(debate, "hearing/subject", quote=quote.text, subject=missing)
-        yield Choose(f"{key}/subject", role, view, YES_NO, confirm)
+        yield Choose(f"{key}/subject", role, view, YES_NO, confirm, quote)
 
 
 def worded(debate: Debate, draft: str, quote: Quote) -> tuple[str, wording.Flaw | None]:

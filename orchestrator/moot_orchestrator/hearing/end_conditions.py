@@ -1,5 +1,9 @@
 """What ends a debate."""
 
+from collections.abc import Iterator
+
+from moot_graph import cost
+from moot_graph.moves import Turn, Usage
 from moot_graph.standing import standings
 from moot_graph.state import Debate
 from moot_orchestrator.hearing import opening
@@ -7,6 +11,7 @@ from moot_orchestrator.hearing import opening
 # Held back from the budgets for the last call of a round and for the Synthesizer.
 RESERVED_PROMPT_TOKENS = 450
 RESERVED_COMPLETION_TOKENS = 150
+COST = "the cost budget"
 REOPENED = "the hearing of an objection"
 
 
@@ -20,17 +25,16 @@ def cut_short(debate: Debate, by_default: bool = True) -> str | None:
         return REOPENED
     if debate.adjourned:
         return "a request for the brief"
-    rules, usage = debate.open.rules, debate.usage
-    # The Synthesizer's own call must not change what is said to have ended the debate.
-    for turn in debate.turns.values():
-        if turn.role == "synthesizer" and turn.call:
-            usage -= turn.call.usage
+    rules, calls = debate.open.rules, [turn.call for turn in _hearing(debate) if turn.call]
+    usage = Usage.total(call.usage for call in calls)
+    own = Usage.total(call.usage for call in calls if by_default and not call.external)
     # A server that reports no cache hits gives no count for the default budget to hold.
-    counted = rules.max_prompt_tokens or (by_default and usage.cached_tokens)
-    if counted and usage.uncached_tokens + RESERVED_PROMPT_TOKENS > rules.prompt_budget:
-        return "the prompt token budget"
-    limited = rules.max_completion_tokens or by_default
-    if limited and usage.completion_tokens + RESERVED_COMPLETION_TOKENS > rules.completion_budget:
+    if rules.max_prompt_tokens or own.cached_tokens:
+        read = (usage if rules.max_prompt_tokens else own).uncached_tokens
+        if read + RESERVED_PROMPT_TOKENS > rules.prompt_budget:
+            return "the prompt token budget"
+    written = (usage if rules.max_completion_tokens else own).completion_tokens
+    if written + RESERVED_COMPLETION_TOKENS > rules.completion_budget:
         return "the completion token budget"
     if rules.max_seconds and usage.seconds >= rules.max_seconds:
         return "the time budget"
@@ -47,4 +51,19 @@ def ended_by(debate: Debate) -> str | None:
     anchored = [s.docket.claim.round for s in standings(debate).values() if s.status == "anchor"]
     if debate.rounds - max(anchored, default=0) >= rules.stall_rounds:
         return f"{rules.stall_rounds} rounds without a new anchor"
+    if debate.rounds % 2 == 0 and out_of_money(debate, debate.rounds // 2):
+        return COST
     return None
+
+
+def out_of_money(debate: Debate, heard: int) -> bool:
+    """Whether to stop after every side was `heard` so many times, since once more is too dear."""
+    if not (heard and (limit := debate.open.rules.max_cost)):
+        return False
+    spent = cost.amount(debate, _hearing(debate))
+    return bool(cost.unpriced(debate)) or spent + spent / heard > limit
+
+
+def _hearing(debate: Debate) -> Iterator[Turn]:
+    """The Synthesizer's own call must not change what is said to have ended the debate."""
+    return (turn for turn in debate.turns.values() if turn.role != "synthesizer")

@@ -30,12 +30,11 @@ class Models:
         self._connecting = asyncio.Lock()
 
     async def clients(self, role: str) -> list["Client"]:
-        from moot_orchestrator.llm.client import Client  # openai takes a second or two to import
-
         async with self._connecting:
             if role not in self._by_role:
                 pool = (await self._locate(role)).pool
-                self._clients |= {one: Client(one) for one in pool if one not in self._clients}
+                for one in (one for one in pool if one not in self._clients):
+                    self._clients[one] = await asyncio.to_thread(_client, one)
                 self._by_role[role] = [self._clients[one] for one in pool]
             return self._by_role[role]
 
@@ -64,3 +63,9 @@ class Models:
                 self._resting[client] = time.monotonic() + REST_SECONDS
                 if not left:
                     raise
+
+
+def _client(endpoint: Endpoint) -> "Client":
+    from moot_orchestrator.llm.client import Client  # a provider's library takes seconds to import
+
+    return Client(endpoint)

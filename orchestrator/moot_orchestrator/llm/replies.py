@@ -4,61 +4,78 @@ import re
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, create_model
 
 from moot_graph.moves import Call, Failure, Move, Usage
 from moot_knowledge.language.words import FUNCTION_WORDS
+from moot_orchestrator.llm.exchange import FILTERED, TEMPLATE_TOKENS, Reply, total
 from moot_orchestrator.llm.templates import Prompts, TooLong, digest
 from moot_orchestrator.steps import Answer, Choose, Refused, Write
 
 if TYPE_CHECKING:
-    from moot_orchestrator.llm.client import Client, Reply
+    from moot_orchestrator.llm.client import Client
 
 ATTEMPTS = 2
-TEMPLATE_TOKENS = 32  # what a chat template wraps around the messages
 ANSWER_TOKENS = 24
 # Below this, the options' probabilities are only the tail of some other reply.
 MIN_OPTION_MASS = 0.1
 THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+FENCED = re.compile(r"\A```(?:json)?(.*)```\Z", re.DOTALL)
+BLOCKED = "its provider's content filter blocked the request"
 
 
 def schema(**fields: Any) -> type[BaseModel]:
     """A reply with exactly these fields. A list of values stands for a choice among them."""
-    literal: Any = Literal
     types: dict[str, Any] = {
-        name: (literal[tuple(kind)] if isinstance(kind, list) else kind, ...)
+        name: (_among(kind) if isinstance(kind, list) else kind, ...)
         for name, kind in fields.items()
     }
     return create_model("Reply", __config__=ConfigDict(extra="forbid"), **types)
 
 
+def _among(values: list[Any]) -> Any:
+    """Anthropic enforces a choice's letters, but not their case."""
+    literal: Any = Literal
+    spelt = {value.casefold(): value for value in values if isinstance(value, str)}
+
+    def respell(given: object) -> object:
+        is_other = isinstance(given, str) and given not in values
+        return spelt.get(str(given).casefold(), given) if is_other else given
+
+    return Annotated[literal[tuple(values)], BeforeValidator(respell)]
+
+
 async def ask(client: "Client", prompts: Prompts, step: Choose | Write) -> tuple[Move, Call]:
     started = time.monotonic()
     usage = Usage()
+    dollars: float | None = 0
     refused: list[str] = []
     move: Move | None = None
     taken: dict[str, Any] = {}
     system = user = ""
-    # An adapter makes it another model, which llama.cpp serves under the same name.
-    model = await client.model() + " with an adapter" * any(client.endpoint.scales)
+    model, context = await client.name(), await client.context_tokens()
     for _ in range(ATTEMPTS):
         # A one-token answer that went wrong is asked for again under a schema.
-        asked = _constrained(step) if refused and isinstance(step, Choose) else step
+        in_json = refused or not client.dialect.answers_in_a_word
+        asked = _constrained(step) if in_json and isinstance(step, Choose) else step
         limit = asked.max_tokens if isinstance(asked, Write) else 1
         view = replace(asked.view, refusal=refused[-1]) if refused else asked.view
-        room = client.endpoint.context_tokens - limit - TEMPLATE_TOKENS
         try:
-            system, user = prompts.render(view, room)
+            system, user = prompts.render(view, context - limit - TEMPLATE_TOKENS)
         except TooLong as refusal:
             refused.append(str(refusal))
             break
         shape = asked.schema.model_json_schema() if isinstance(asked, Write) else None
         reply = await client.complete(system, user, limit, shape, view.prompt)
-        usage += reply.usage
+        usage, dollars = usage + reply.usage, total(dollars, reply.dollars)
+        if reply.finish_reason == FILTERED:
+            refused.append(BLOCKED)
+            move = Failure(cause=BLOCKED, passage=step.passage)
+            break
         try:
-            given = _parse(asked, reply)
+            given = parse(asked.schema, reply) if isinstance(asked, Write) else _word(asked, reply)
             if isinstance(step, Write):
                 move, taken = step.read(given), {"reply": given.model_dump_json()}
             else:
@@ -72,6 +89,8 @@ async def ask(client: "Client", prompts: Prompts, step: Choose | Write) -> tuple
         model=model,
         prompt_hash=digest([system, user]),
         usage=usage + Usage(seconds=round(time.monotonic() - started, 3)),
+        dollars=dollars,
+        external=not client.endpoint.own,
         refused=tuple(refused),
         **taken,
     )
@@ -84,18 +103,25 @@ def _constrained(step: Choose) -> Write:
     return Write(step.key, step.role, view, shape, ANSWER_TOKENS, step.read)
 
 
-def _parse(step: Choose | Write, reply: "Reply") -> Any:
+def _text(reply: Reply) -> str:
     text = THINKING.sub("", reply.text).strip()
     if not text:
         raise Refused("the reply was empty")
     if re.search(r"</?think>", text):
         raise Refused("the reply held thinking tags")
-    if isinstance(step, Choose):
-        return choice(step.options, text, reply)
+    return text
+
+
+def _word(step: Choose, reply: Reply) -> Answer:
+    return choice(step.options, _text(reply), reply)
+
+
+def parse(shape: type[BaseModel], reply: Reply) -> Any:
+    text = FENCED.sub(r"\1", _text(reply))
     if reply.finish_reason == "length":
         raise Refused("the reply was too long and was cut off")
     try:
-        return step.schema.model_validate_json(text)
+        return shape.model_validate_json(text)
     except ValidationError as error:
         problem = error.errors()[0]
         known = problem["type"] not in ("missing", "extra_forbidden") and problem["loc"]
@@ -105,13 +131,13 @@ def _parse(step: Choose | Write, reply: "Reply") -> Any:
         raise Refused(field) from error
 
 
-def choice(options: Sequence[str], text: str, reply: "Reply") -> Answer:
+def choice(options: Sequence[str], text: str, reply: Reply) -> Answer:
     mass = dict.fromkeys(options, 0.0)
     for token, probability in reply.first_token.items():
         if option := _option(options, token):
             mass[option] += probability
-    if (total := sum(mass.values())) >= MIN_OPTION_MASS:
-        shares = {option: share / total for option, share in mass.items()}
+    if (whole := sum(mass.values())) >= MIN_OPTION_MASS:
+        shares = {option: share / whole for option, share in mass.items()}
         return Answer(max(shares, key=shares.__getitem__), shares)
     if option := _option(options, text):
         return Answer(option, None)

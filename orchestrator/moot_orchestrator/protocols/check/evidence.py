@@ -61,4 +61,4 @@ def _judge(debate: Debate, claim: str, hit: Hit) -> Choose:
         return Judgment(claim=claim, aspect="bearing", answer=bearing, confidence=chance)
 
     view = referee.view(debate.open.question, hit.quote.text)
-    return Choose(f"{claim}/bearing", REFEREE, view, referee.OPTIONS, read)
+    return Choose(f"{claim}/bearing", REFEREE, view, referee.OPTIONS, read, hit.quote)

@@ -50,6 +50,9 @@ def _hearing(debate: Debate) -> Agenda:
         yield Together(cross_examination.steps(debate, docket, n) for docket in debate.dockets)
         if vetoed:
             return
+        begun = any(docket.claim.round > n for docket in debate.dockets)
+        if not begun and end_conditions.out_of_money(debate, n):
+            break
         if n < last:
             yield Together(statements.steps(debate, role, n + 1) for role in SIDES)
     yield Together([step] for step in ballots.steps(debate))

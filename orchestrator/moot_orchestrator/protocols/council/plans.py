@@ -77,7 +77,7 @@ def _screen(n: int, plan: str, quote: Quote) -> Choose:
         return Screening(quote=quote.id, bearing=bearing, confidence=answer.confidence)
 
     asked = View("council/plan_screen", {"plan": plan, "quote": quote.text})
-    return Choose(f"screen/{n}/{quote.id}", ARBITER, asked, list(BEARINGS), read)
+    return Choose(f"screen/{n}/{quote.id}", ARBITER, asked, list(BEARINGS), read, quote)
 
 
 def _propose(debate: Debate, wanted: int) -> Write:

@@ -5,6 +5,7 @@ from moot_graph.standing import standings
 from moot_graph.state import Debate, Docket
 from moot_graph.verdict import KIND_WEIGHT
 from moot_knowledge.proof import wording
+from moot_orchestrator.hearing import end_conditions
 from moot_orchestrator.protocols.panel.seats import Seat, seats
 
 WEIGHTS = {
@@ -53,7 +54,12 @@ def ended_by(debate: Debate, round_: int) -> str | None:
     sources = {docket.quote.source for docket in standing}
     if len(standing) >= ENOUGH_ANCHORS and len(sources) >= ENOUGH_SOURCES:
         return "enough for a synthesis"
-    return "the round limit" if round_ >= debate.open.rules.rounds else None
+    if round_ >= debate.open.rules.rounds:
+        return "the round limit"
+    begun = any(key.startswith(f"round{round_ + 1}/") for key in debate.turns)
+    return (
+        end_conditions.COST if not begun and end_conditions.out_of_money(debate, round_) else None
+    )
 
 
 def scores(seat: Seat, round_: int) -> dict[str, float]:

@@ -31,6 +31,8 @@ def agenda(debate: Debate) -> Agenda:
 
 def _follow_ups(debate: Debate) -> Agenda:
     for n in range(1, debate.open.rules.rounds + 1):
+        if f"follow/{n}" not in debate.turns and end_conditions.out_of_money(debate, n):
+            return
         if moderator.offered(debate):
             yield moderator.ask(debate, n)
         asked = debate.move(f"follow/{n}", FollowUp)

@@ -148,4 +148,5 @@ def _assert(debate: Debate, round_: int, shown: Sequence[Quote], fallen: Docket 
         keep=wording.to_keep(shown[0]) if len(shown) == 1 else "",
     )
     shape = schema(id=list(range(1, len(shown) + 1)), claim=str)
-    return Write(f"assert/{round_}", role, view, shape, CLAIM_TOKENS, read)
+    only = shown[0] if len(shown) == 1 else None
+    return Write(f"assert/{round_}", role, view, shape, CLAIM_TOKENS, read, only)
