@@ -7,7 +7,9 @@ import pytest
 import moot
 from dossier import AS_OF, QUESTION
 from moot import servers
+from moot.requests.remote import DebateRequest
 from moot.requests.validation import check_request, check_search
+from moot_graph.moves.rules import Rules
 
 PRICES = {"prompt": 10_000, "currency": "EUR"}  # one euro a call
 
@@ -23,6 +25,14 @@ async def test_a_limit_of_cost_is_kept_by_ending_after_both_sides_rounds(priced,
     assert (brief.rounds, brief.verdict, brief.ended_by) == (2, "contested", "the cost budget")
     assert brief.cost.amount == brief.usage.calls <= 30
     assert brief.warnings == []
+
+
+async def test_a_remote_caller_can_lower_the_limit_and_not_raise_it(priced, docs, name):
+    async with moot.connect(priced.model_copy(update={"rules": Rules(max_cost=5)})) as session:
+        await session.ingest(docs, name)
+        for asked, held in ((2, 2), (9, 5), (None, 5)):
+            request = DebateRequest(question=QUESTION, collection=name, max_cost=asked)
+            assert (await request.open(session)).open.rules.max_cost == held
 
 
 async def test_a_panel_that_is_out_of_money_ends_with_its_round(priced, docs):

@@ -26,12 +26,17 @@ class Asked(Value, frozen=True):
     scope: list[Name] | None = Field(None, max_length=100)
     sources: list[Name] | None = Field(None, max_length=100)
     max_age: float | None = Field(None, gt=0, le=2000)
+    max_cost: float | None = Field(None, gt=0, allow_inf_nan=False)
 
     def arguments(self) -> dict[str, Any]:
         return self.model_dump(exclude_none=True)
 
     async def open(self, session: Session, key: str | None = None) -> Debate:
-        return await session.open(**self.arguments(), key=key)
+        given = self.arguments()
+        # The money is the operator's, so a caller can only lower their limit.
+        if self.max_cost and (most := session.settings.rules.max_cost):
+            given["max_cost"] = min(self.max_cost, most)
+        return await session.open(**given, key=key)
 
 
 class DebateRequest(Asked, Options, frozen=True):

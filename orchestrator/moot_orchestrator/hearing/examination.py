@@ -15,6 +15,7 @@ from moot_knowledge.language.tone import objection
 from moot_knowledge.models import heads
 from moot_knowledge.proof import wording
 from moot_orchestrator.hearing import (
+    filtered,
     judgments,
     opening,
     preconditions,
@@ -70,7 +71,7 @@ def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
                 for ruled in rulings.steps(debate, docket, move):
                     yield ruled
                     move = debate.turns[ruled.key].move
-            if isinstance(move, Failure):
+            if isinstance(move, Failure) and not move.passage:
                 return  # a role that failed to answer has approved nothing
             if move in docket.upheld:
                 yield from _respond(debate, docket)
@@ -110,7 +111,9 @@ def _against(
 
     slots = {"kind": kind, "objection": said, "other": views.other(quote)}
     view = views.about(debate, docket, "hearing/case", **slots)
-    return Choose(f"{docket.id}/{name}", role, view, CASE_OPTIONS[kind], read)
+    # A person's objection is never passed over.
+    lost = None if said else quote
+    return Choose(f"{docket.id}/{name}", role, view, CASE_OPTIONS[kind], read, lost)
 
 
 async def _triage(docket: Docket, library: "Library") -> Triage:
@@ -164,8 +167,10 @@ def _case(debate: Debate, docket: Docket) -> Iterator[Step]:
     for n, hit in enumerate(hits, 1):
         kind = objection(docket.quote, hit.quote)
         yield _against(debate, docket, f"case{n}", hit.quote, docket.examiner, kind, None)
-    if not hits:
-        nothing = Cleared(claim=docket.id, check="case", note="no related sentence was found")
+    asked = (debate.turns[f"{docket.id}/case{n}"].move for n in range(1, len(hits) + 1))
+    if all(map(filtered.passage, asked)):
+        note = f"no related sentence {'could be read' if hits else 'was found'}"
+        nothing = Cleared(claim=docket.id, check="case", note=note)
         yield Decide(f"{docket.id}/case", docket.examiner, nothing)
 
 

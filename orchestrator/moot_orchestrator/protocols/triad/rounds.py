@@ -10,7 +10,7 @@ from moot_graph.state import PROPONENT, SKEPTIC, Debate, Docket
 from moot_knowledge.language.kinds import possible_kinds
 from moot_knowledge.language.tone import same_outcome
 from moot_knowledge.proof import wording
-from moot_orchestrator.hearing import opening, views
+from moot_orchestrator.hearing import filtered, opening, views
 from moot_orchestrator.hearing.claims import screen, worded
 from moot_orchestrator.llm.replies import schema
 from moot_orchestrator.steps import Decide, Step, Write
@@ -33,6 +33,7 @@ def steps(debate: Debate) -> Iterator[Step]:
     fallen = _to_revise(debate, role)
     earlier = _screened(debate, before=round_ - (round_ + 1) % 2)
     taken = {q.text for docket in debate.claims.values() for q in docket.claim.evidence}
+    taken |= filtered.passages(debate).keys()
     own, theirs = (opening.candidates(debate, r) for r in (role, author(round_ + 1)))
     priors = {prior.hit.quote.id: prior for prior in debate.priors}
     # What the other side came across, and could not use, needs no second reading.
