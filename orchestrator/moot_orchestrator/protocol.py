@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from moot_graph.moves import Check, Claim, Close
 from moot_graph.state import Debate
+from moot_orchestrator.hearing import filtered
 from moot_orchestrator.report import builder, markdown
 from moot_orchestrator.report.brief import Brief
 from moot_orchestrator.steps import Decide, Step
@@ -66,7 +67,8 @@ class Protocol:
 
 def _close(debate: Debate, brief: Brief) -> Decide:
     """A debate's last turn, which fixes its brief for good."""
-    status: Literal["complete", "incomplete"] = "incomplete" if debate.failures else "complete"
+    failed = debate.failures or (brief.verdict == "undecided" and filtered.passages(debate))
+    status: Literal["complete", "incomplete"] = "incomplete" if failed else "complete"
     final = brief.model_copy(update={"status": status})
     move = Close(
         status=status, brief=final.model_dump(mode="json"), markdown=markdown.render(final)

@@ -8,7 +8,7 @@ import warnings
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import httpx2
 from botocore.exceptions import BotoCoreError
@@ -192,7 +192,7 @@ def _azure_url(endpoint: str, deployment: str) -> str:
     """The v1 API, unless a version is given. The portal shows addresses with and without a path."""
     parts = urlsplit(endpoint)
     root, _, path = parts.path.rstrip("/").partition("/openai")
-    [version, *_] = parse_qs(parts.query).get("api-version") or [os.getenv("OPENAI_API_VERSION")]
+    version = dict(parse_qsl(parts.query)).get("api-version") or os.getenv("OPENAI_API_VERSION")
     if version and not path.startswith("/v1"):
         path, query = f"{root}/openai/deployments/{deployment}", f"api-version={version}"
         return parts._replace(path=path, query=query).geturl()

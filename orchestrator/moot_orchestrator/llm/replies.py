@@ -75,7 +75,9 @@ async def ask(client: "Client", prompts: Prompts, step: Choose | Write) -> tuple
             move = Failure(cause=BLOCKED, passage=step.passage)
             break
         try:
-            given = parse(asked.schema, reply) if isinstance(asked, Write) else _word(asked, reply)
+            given: Any = (
+                parse(asked.schema, reply) if isinstance(asked, Write) else _word(asked, reply)
+            )
             if isinstance(step, Write):
                 move, taken = step.read(given), {"reply": given.model_dump_json()}
             else:

@@ -14,8 +14,9 @@ from moot_graph.standing import standings
 from moot_graph.state import Debate
 from moot_graph.storage.feedback import WEAK
 from moot_graph.verdict import TOP, Outcome, outcome, ranked, same_point
-from moot_orchestrator.report import summary
-from moot_orchestrator.report.brief import Action, Brief, Cost, Entry, Linchpin, Section
+from moot_orchestrator.hearing import filtered
+from moot_orchestrator.report import spending, summary
+from moot_orchestrator.report.brief import Action, Brief, Entry, Linchpin, Section
 from moot_orchestrator.report.claim_entries import finding
 from moot_orchestrator.report.plain_text import counted
 from moot_orchestrator.report.translations import Wording
@@ -36,7 +37,6 @@ def write(debate: Debate, ended_by: str, of_statement: bool = False) -> Brief:
         for a in (debate.conclusion.actions if debate.conclusion else ())
     ]
     anchors = [finding(debate, anchor) for anchor in result.top]
-    prices = debate.open.prices
     return Brief(
         id=debate.id,
         protocol=debate.open.protocol,
@@ -62,7 +62,7 @@ def write(debate: Debate, ended_by: str, of_statement: bool = False) -> Brief:
         ended_by=ended_by,
         warnings=list(_warnings(debate)),
         usage=debate.usage.model_copy(update={"seconds": round(debate.usage.seconds, 1)}),
-        cost=prices and Cost(amount=prices.of(debate.usage), currency=prices.currency),
+        cost=spending.stated(debate),
         linchpins=[_linchpin(debate, found) for found in fragility.linchpins(debate) if verdict],
         parent=debate.open.parent,
     )
@@ -109,6 +109,8 @@ def _warnings(debate: Debate) -> Iterator[str]:
     traces = (turn.move for turn in debate.turns.values() if isinstance(turn.move, Trace))
     yield from dict.fromkeys(warning for trace in traces for warning in trace.warnings)
     yield from gaps(debate)
+    yield from filtered.warnings(debate)
+    yield from spending.warnings(debate)
     for triage in debate.moves(Triage):
         if triage.chances.get(WEAK, 0) >= FLAGGED:
             quote = debate.claims[triage.claim].quote

@@ -16,7 +16,7 @@ def stated(debate: Debate) -> Cost | None:
 def warnings(debate: Debate) -> Iterator[str]:
     amount, limit = cost.amount(debate), debate.open.rules.max_cost
     if (amount or limit) and (models := cost.unpriced(debate)):
-        yield f"The cost leaves out {', '.join(models)}, for which no price or token count is known."
+        yield f"The cost leaves out {', '.join(models)}, whose price or token count is unknown."
     if limit and amount > limit:
         yield (
             f"It cost more than the limit of {limit:g} {cost.currency(debate)}, "
