@@ -153,7 +153,8 @@ async def test_doctor_says_what_follows_from_a_servers_answers(settings, model):
     model.cached_tokens, model.context = 64, 8192
     assert "caches prefixes; takes 8,192 tokens" in (await examine(settings))[-1].detail
     model.context = 2048
-    assert "Set MOOT_CONTEXT_TOKENS" in (await examine(settings))[-1].detail
+    too_large = settings.model_copy(update={"context_tokens": 4096})
+    assert "Set MOOT_CONTEXT_TOKENS" in (await examine(too_large))[-1].detail
 
 
 def test_help_imports_no_heavy_library():

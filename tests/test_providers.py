@@ -1,7 +1,6 @@
 """Each provider's strict mock, reached by its name and at a URL."""
 
 import asyncio
-import time
 
 import pytest
 
@@ -304,15 +303,15 @@ async def test_a_rate_limit_slows_calls_that_run_side_by_side_and_fails_none():
 
 @pytest.mark.parametrize(("text", "tries"), [("slow down", 9), ("insufficient_quota", 1)])
 async def test_a_limit_that_never_lifts_is_given_up(text, tries):
-    times = []
+    sent = []
 
     async def refused():
-        times.append(time.monotonic())
+        sent.append(text)
         raise Fault(429, text, wait=0.001)
 
     with pytest.raises(Fault):
         await Throttle(1).run(refused)
-    assert len(times) == tries
+    assert len(sent) == tries
 
 
 def test_a_providers_address_has_its_prices_and_another_server_has_none():
