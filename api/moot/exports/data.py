@@ -23,9 +23,9 @@ def json(case: Case) -> str:
 
 def csv(case: Case) -> str:
     header = ("debate", "question", "verdict", "rank", *CLAIM, "claim", "conditions", *SOURCE)
-    header += ("outdated",)  # last, so that the other columns keep their places
+    # The notice comes last, so that the other columns keep their places.
     # Without the mark, Excel reads UTF-8 as a legacy encoding.
-    return "\ufeff" + as_csv([header, *_rows(case)])
+    return "\ufeff" + as_csv([(*header, "outdated"), *_rows(case)])
 
 
 def _rows(case: Case) -> Iterator[list[object]]:
