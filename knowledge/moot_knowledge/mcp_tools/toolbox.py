@@ -153,7 +153,7 @@ class Toolbox:
                 await self._store.write("documents/add", **target, **batch)
         corpus, reader = Corpus(collection=COLLECTION, documents=1), Reader(self._embedder.cache)
         library = Library(self._store, self._embedder, reader, [key], corpus, date.today())
-        hits = await library.nearest(about, HITS)
+        hits = await library.asked(about, document.text).nearest(about, HITS)
         digest = _digest(results.as_it_came(read))
         return ToolResult(call=call, document=key, sha256=digest, hits=hits)
 

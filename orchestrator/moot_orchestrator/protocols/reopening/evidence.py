@@ -67,7 +67,7 @@ def evidence(debate: Debate) -> list[Quote]:
 
 async def _given(debate: Debate, library: "Library") -> Retrieval:
     objection, scored = debate.objections[-1], list[Hit]()
-    own = replace(library, documents=list(objection.documents))
+    own = replace(library.asked(objection.text), documents=list(objection.documents))
     quoted = (debate.claims[claim].quote.text for claim in objection.claims)
     for text in (objection.text, *quoted) if objection.documents else ():
         scored += await own.nearest(text, READ)
@@ -82,7 +82,7 @@ async def _found(debate: Debate, library: "Library") -> Retrieval:
     results = [result.document for result in debate.moves(ToolResult) if result.document]
     reached = dict.fromkeys([*library.documents, *results])
     others = [key for key in reached if key not in objection.documents]
-    search = replace(library, documents=others)
+    search = replace(library.asked(objection.text), documents=others)
     hits = await search.evidence(objection.text, "for", debate.open.focus, READ)
     return Retrieval(purpose="objection", query=objection.text, hits=hits)
 
