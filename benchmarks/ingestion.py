@@ -23,7 +23,7 @@ from pathlib import Path
 import psutil
 
 import moot
-from moot_knowledge.ingestion import folders
+from moot_knowledge.ingestion import documents
 from moot_knowledge.ingestion.sentences import sentences
 from moot_knowledge.models.embeddings import Embedder
 
@@ -36,8 +36,8 @@ def records(data: Path) -> list[tuple[str, list[str]]]:
     for corpus in sorted(data.glob("*/corpus.jsonl")):
         content = corpus.read_bytes()
         lines = content.decode().split("\n")
-        for document in folders.read(corpus.name, content, {}):
-            if isinstance(document, folders.Document) and document.line:
+        for document in documents.read(corpus.name, content):
+            if isinstance(document, documents.Document) and document.line:
                 found.append((lines[document.line - 1], [s.text for s in sentences(document)]))
     random.Random(0).shuffle(found)
     return found

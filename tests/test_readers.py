@@ -10,7 +10,9 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from files import PICTURE, column, epub, pdf, saved, zipped
-from moot_knowledge.ingestion import folders
+from moot_knowledge.ingestion import documents, folders
+from moot_knowledge.ingestion.lists import Listing
+from moot_knowledge.ingestion.metadata import Said
 from moot_knowledge.ingestion.sentences import sentences
 from moot_knowledge.readers import archives, file_text
 from moot_knowledge.readers.content import BadRecord
@@ -20,7 +22,7 @@ SAID = "The bag levy cut litter by a third."
 
 
 def read(name, data):
-    [document] = folders.read(name, data.encode() if isinstance(data, str) else data, {})
+    [document] = documents.read(name, data.encode() if isinstance(data, str) else data)
     found = list(sentences(document))
     assert all(document.text[s.start : s.end] == s.text for s in found)
     return document, found
@@ -206,7 +208,8 @@ def test_a_markdown_row_is_citable_and_prose_keeps_its_offsets_in_the_file(edge)
 
 def records(*lines):
     data = "\n".join(line if isinstance(line, str) else json.dumps(line) for line in lines)
-    return list(folders.read("c.jsonl", data.encode(), {"publisher": "Archive"}))
+    row = Said("sources.csv", {"publisher": "Archive"})
+    return list(documents.read("c.jsonl", data.encode(), Listing(row)))
 
 
 def test_a_record_is_named_by_its_id_and_keeps_given_sentences():

@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 def check(
     statement: Annotated[str | None, Argument(metavar="[STATEMENT]")] = None,
     file: Annotated[Path | None, Option(help="Statements as text, CSV or JSON Lines.")] = None,
-    docs: Annotated[Path | None, Option(help="A folder or file to check against.")] = None,
+    docs: Annotated[
+        str | None, Option(metavar="PATH", help="A folder, file or URL to check against.")
+    ] = None,
     collection: Annotated[str | None, Option(help="A collection to check against.")] = None,
     as_of: Annotated[str | None, Option(metavar="DATE", help="Check as of this day.")] = None,
     scope: Scope = None,

@@ -11,7 +11,9 @@ from moot_graph.errors import BadInput
 
 def debate(
     question: Annotated[str, Argument(help="What to decide.")],
-    docs: Annotated[Path | None, Option(help="A folder or file to argue over.")] = None,
+    docs: Annotated[
+        str | None, Option(metavar="PATH", help="A folder, file or URL to argue over.")
+    ] = None,
     collection: Annotated[str | None, Option(help="A collection to argue over.")] = None,
     stance: Annotated[Literal["for", "against"], Option(help="The Proponent's side.")] = "for",
     rounds: Annotated[int | None, Option(help="How many at most (in a triad, 6).")] = None,

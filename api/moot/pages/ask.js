@@ -36,7 +36,7 @@ async function documentsPart(signal) {
     fill(held, found.length > 0 && h("details", { open: found.length <= 8 || held.firstChild?.open },
       h("summary", {}, `${found.length === LISTED ? "The first " : ""}${counted(found.length, "document")}`),
       h("table", {}, h("tbody", {}, found.map((one) => h("tr", {},
-        h("td", {}, one.path, h("div", { class: "soft" }, `${one.publisher ?? "No publisher"}, ${one.date ?? "undated"}`)),
+        h("td", {}, one.path, h("div", { class: "soft" }, described(one))),
         h("td", {}, h("button", { "aria-label": `Remove ${one.path}`, click: guarded(box, (event) => remove(one, event)) }, "Remove"))))))));
   });
 
@@ -71,6 +71,7 @@ async function documentsPart(signal) {
     const notes = [
       ...Object.entries(report.skipped).map(([file, cause]) => `Skipped ${file}: ${cause}.`),
       ...Object.entries(report.duplicates).map(([copy, first]) => `${copy} repeats ${first}, so they count as one source.`),
+      ...Object.entries(report.left_out).map(([file, what]) => `Left out of ${file}: ${what}.`),
       ...report.warnings,
     ];
     fill(said, h("p", {}, `Read ${counted(report.added, "new or edited document")}.`),
@@ -93,7 +94,7 @@ async function documentsPart(signal) {
       take([...event.dataTransfer.files]);
     },
   }, h("strong", {}, "Drop files here"),
-    h("span", { class: "soft" }, "PDF, Word, HTML, EPUB, text or tables. A sources.csv gives their publishers and dates."),
+    h("span", { class: "soft" }, "Documents, scans, tables, e-mail or a ZIP of them. A sources.csv or a reference manager's export gives their publishers and dates."),
     picker);
   choice.addEventListener("change", guarded(box, chosen));
   return {
@@ -104,4 +105,12 @@ async function documentsPart(signal) {
       return choice.value;
     },
   };
+}
+
+// Age and independence are judged by these, so the list says where each came from.
+function described({ title, publisher, date, taken }) {
+  const said = [taken.title && `“${title}”`, publisher ?? "No publisher", date ?? "undated"];
+  const places = [...new Set(Object.values(taken))].map((place) =>
+    `${Object.keys(taken).filter((field) => taken[field] === place).join(", ")} from ${place}`);
+  return said.filter(Boolean).join(", ") + (places.length > 0 ? ` (${places.join("; ")})` : "");
 }

@@ -11,7 +11,7 @@ from moot import servers
 from moot.settings import Settings, invalid
 from moot_graph.errors import BadInput
 from moot_graph.moves.rules import Rules
-from moot_knowledge.ingestion import folders
+from moot_knowledge.ingestion import ingest
 from moot_knowledge.search.floors import default_floor
 from moot_orchestrator.protocol import Protocol
 from moot_orchestrator.protocols import check, council, panel, reopening, review, triad
@@ -63,7 +63,7 @@ def check_text(text: str, noun: str) -> str:
 
 def check_rules(settings: Settings, docs: str | Path | None, rules: Mapping[str, Any]) -> Rules:
     if docs is not None:
-        folders.find(Path(docs))
+        ingest.check(docs)
     given = _set(settings) | dict(rules)
     if "relevance_floor" not in given:
         given["relevance_floor"] = default_floor(settings.embedding_model)

@@ -18,11 +18,12 @@ from moot.session import (
     debates,
     history,
     home,
+    ingestion,
     labels,
     objections,
 )
-from moot.session.collections import DEFAULT_COLLECTION
 from moot.session.home import Home, Summary
+from moot.session.ingestion import DEFAULT_COLLECTION
 from moot.session.model_identity import identify
 from moot.session.reach import open_library
 from moot.settings import Settings
@@ -79,7 +80,8 @@ class Session(Home):
     stale = history.stale
     refresh = history.refresh
 
-    ingest = collections.ingest_path
+    ingest = ingestion.ingest_path
+    reread = collections.reread
     upload = collections.upload
     documents = collections.list_documents
     search = collections.search

@@ -1,5 +1,6 @@
 """A home's collections, and searching them."""
 
+import json
 import logging
 from collections.abc import Mapping
 from contextlib import suppress
@@ -9,28 +10,21 @@ from pathlib import Path
 from typing import Any, BinaryIO, Literal
 
 from moot.requests.validation import check_search
+from moot.session import ingestion
 from moot.session.home import Home
-from moot.session.reach import open_library
+from moot.session.ingestion import DEFAULT_COLLECTION, prepare
+from moot.session.reach import LISTED_SKIPS, open_library
 from moot_graph.errors import NotFound
 from moot_knowledge.collections import catalogue, inner, removal, retractions
 from moot_knowledge.collections.catalogue import Collection, Held
 from moot_knowledge.collections.retractions import Retracted
 from moot_knowledge.collections.uploads import Uploads
 from moot_knowledge.ingestion.changes import Ingested
-from moot_knowledge.ingestion.ingest import ingest, path_name
+from moot_knowledge.ingestion.ingest import path_name
 from moot_knowledge.language.detection import language_of
 from moot_knowledge.search.found import Found
 
 logger = logging.getLogger("moot")
-DEFAULT_COLLECTION = "default"
-
-
-async def ingest_path(
-    home: Home, path: str | Path, collection: str = DEFAULT_COLLECTION
-) -> Ingested:
-    """Bring `collection` up to date with the documents at `path`."""
-    arguments = (Path(path), collection, home.settings.encoding)
-    return await ingest(home.engine.store, home.embedder, *arguments)
 
 
 async def upload(
@@ -44,15 +38,8 @@ async def upload(
 
     With `new`, a collection that exists is refused.
     """
-    return await _uploads(home, collection).add(files, new)
-
-
-async def reread_uploads(home: Home, collection: str) -> Ingested:
-    return await _uploads(home, collection).reread()
-
-
-def _uploads(home: Home, collection: str) -> Uploads:
-    return Uploads(home.engine.store, home.embedder, collection, home.settings.encoding)
+    uploads = Uploads(home.engine.store, home.embedder, collection, home.settings.encoding)
+    return await uploads.add(files, new)
 
 
 async def list_documents(
@@ -61,7 +48,8 @@ async def list_documents(
     """A collection's documents in the order of their paths, from the one `after` that path."""
     await catalogue.listed(home.engine.store, collection)
     given = {"collection": collection, "after": after, "limit": limit}
-    return [Held(**row) for row in await home.engine.store.read("documents/listed", **given)]
+    rows = await home.engine.store.read("documents/listed", **given)
+    return [Held(**row | {"taken": json.loads(row["taken"] or "{}")}) for row in rows]
 
 
 async def discard(home: Home, collection: str, path: str) -> None:
@@ -79,6 +67,11 @@ def _as_searched(home: Home, collection: Collection) -> Collection:
     if collection.model != home.embedder.model:
         return collection
     return replace(collection, model=home.embedder.for_languages(collection.languages).model)
+
+
+async def reread(home: Home, collection: str = DEFAULT_COLLECTION) -> Ingested:
+    """Read again the files and uploads of `collection` that an earlier release read."""
+    return await ingestion.reread(home, await resolve(home, collection))
 
 
 async def reindex(home: Home, collection: str = DEFAULT_COLLECTION) -> Collection:
@@ -132,20 +125,15 @@ async def search(
     if not library.documents:
         logger.warning("No document of %s is in reach. Check its files and the filters.", name)
         return []
+    warnings = report.warnings[:LISTED_SKIPS]
     if docs or language_of(text) != "en":
         [held] = await catalogue.listed(graph, name)
-        for warning in catalogue.language_warnings(held, home.embedder, text):
-            logger.warning(warning)
+        warnings += catalogue.language_warnings(held, home.embedder, text)
+    for warning in dict.fromkeys(warnings):
+        logger.warning(warning)
     search = library.asked(text).search(home.settings.focus if focus is None else focus)
     nodes = await search.find(text, aim, top, rerank)
     return [Found.of(node.metadata, node.get_score()) for node in nodes]
-
-
-async def prepare(home: Home, docs: str | Path | None, collection: str | None) -> Ingested:
-    """`docs` alone is a collection of its own, named by its path."""
-    if docs:
-        return await ingest_path(home, docs, collection or path_name(Path(docs)))
-    return Ingested(collection or DEFAULT_COLLECTION)
 
 
 async def resolve(home: Home, name: str) -> str:

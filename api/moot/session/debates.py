@@ -11,8 +11,9 @@ from moot.requests import protocol_options
 from moot.requests.validation import PROTOCOLS, check_request, check_rules, check_text
 from moot.session import batch_checks
 from moot.session.briefs import marked_brief
-from moot.session.collections import DEFAULT_COLLECTION, prepare, resolve
+from moot.session.collections import resolve
 from moot.session.home import Home, Summary, Watcher, ignore, status
+from moot.session.ingestion import DEFAULT_COLLECTION, prepare
 from moot.session.reach import Reach, learnt
 from moot_graph.errors import BadInput, Conflict
 from moot_graph.moves.payload import Side

@@ -10,9 +10,10 @@ from pydantic import BaseModel
 
 from moot.requests.validation import check_search
 from moot.session.briefs import marked_brief
-from moot.session.collections import ingest_path, resolve
+from moot.session.collections import resolve
 from moot.session.debates import resume
 from moot.session.home import Home, Watcher, ignore, read
+from moot.session.ingestion import follow
 from moot.session.outdated import causes
 from moot.session.reach import Reach, learnt, open_library
 from moot_graph.analysts.projection import node_parts
@@ -134,7 +135,7 @@ async def _follow(home: Home, name: str) -> Ingested:
     held = await home.engine.store.read("documents/collection", collection=name)
     if held and Path(name).is_absolute():
         try:
-            return await ingest_path(home, name, name)
+            return await follow(home, name)
         except BadInput as error:
             # A folder may be unmounted, or on the machine that made a backup.
             logger.warning("Going by the stored documents: %s", error)

@@ -36,6 +36,7 @@ class Held:
     publisher: str | None
     date: str | None
     sentences: int
+    taken: dict[str, str]  # where its title, publisher and date came from
 
 
 def check_model(collection: str, stored: str | None, embedder: Embedder) -> None:

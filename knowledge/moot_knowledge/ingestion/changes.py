@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -14,6 +14,7 @@ from moot_knowledge.ingestion.batches import Version
 from moot_knowledge.ingestion.documents import Document
 from moot_knowledge.ingestion.files import ZIP, File, Intake, Loaded, Unreachable
 from moot_knowledge.ingestion.lists import Listing, Lists
+from moot_knowledge.ingestion.refusals import Refusals
 from moot_knowledge.ingestion.sentences import Omitted, Sentence, sentences
 from moot_knowledge.readers.content import BadRecord
 from moot_knowledge.readers.file_text import Unreadable
@@ -47,6 +48,13 @@ class Ingested:
     # For each document, its title, publisher and date as {"value": …, "from": …}.
     taken: dict[str, dict[str, dict[str, str]]] = field(default_factory=dict)
 
+    def add(self, other: "Ingested") -> None:
+        for name in ("added", "unchanged", "removed", "sentences"):
+            setattr(self, name, getattr(self, name) + getattr(other, name))
+        for name in ("skipped", "duplicates", "left_out", "taken"):
+            getattr(self, name).update(getattr(other, name))
+        self.warnings = list(dict.fromkeys([*self.warnings, *other.warnings]))
+
 
 @dataclass(frozen=True)
 class Split:
@@ -72,12 +80,13 @@ class Changes:
         intake: Intake,
         held: Sequence[Row],
         stored: Stored,
+        refusals: Refusals,
         report: Ingested,
         encoding: str | None,
     ) -> None:
         """`stored` gives the sentences that the collection holds of a version."""
         self._stored, self._report, self._encoding = stored, report, encoding
-        self._lists = Lists(intake, encoding)
+        self._lists, self._refusals = Lists(intake, encoding), refusals
         self._half_written = {row["id"]: row["stored"] for row in held if not row["current"]}
         self._current = {(row["file"], row["path"]): row for row in held if row["current"]}
         self._reread: set[str] = set()
@@ -148,14 +157,32 @@ class Changes:
                 del self._current[file.place, row["path"]]
             self._report.unchanged += len(held)
             return
+        if cause := self._refusals.cause(stamp):
+            raise Unreadable(cause)
         if urls.are_all_of(loaded):
             raise Unreadable("it lists URLs, which are fetched only if you name this file itself")
-        lines = data.count(b"\n") + 1
+        pages = _Pages(progress)
+        read = pages.of(documents.read(file.name, data, listing, encoding, loaded.suffix))
+        try:
+            whole = yield from self._records(file, read, data.count(b"\n") + 1, progress)
+            good = _citable(whole)
+        except Unreadable as error:
+            if pages.done == READING_SHARE:  # to its last page, so the cause is in the file
+                self._refusals.met[stamp] = str(error)
+            raise
+        for n, split in enumerate(good):
+            share = (1 - pages.done) / len(good)
+            embedding = partial(_part, progress, pages.done + n * share, share)
+            yield self._version(split, file.place, f"{stamp}:{len(good)}", embedding)
+
+    def _records(
+        self, file: File, read: Iterator[Document | BadRecord], lines: int, progress: Progress
+    ) -> Generator[Version, None, list[Split]]:
+        """Yields the file's records as they come, and returns its other documents."""
         bad: dict[str, list[int]] = defaultdict(list)
         whole: list[Split] = []
         records = 0
-        pages = _Pages(progress)
-        for document in pages.of(documents.read(file.name, data, listing, encoding, loaded.suffix)):
+        for document in read:
             if isinstance(document, BadRecord):
                 bad[document.cause].append(document.line)
             elif document.line is None:
@@ -173,11 +200,7 @@ class Changes:
             self._report.skipped[f"{file.name}, {_lines(numbers)}"] = cause
         if not (whole or records or bad):
             raise Unreadable("it is empty")
-        good = _citable(whole)
-        for n, split in enumerate(good):
-            share = (1 - pages.done) / len(good)
-            embedding = partial(_part, progress, pages.done + n * share, share)
-            yield self._version(split, file.place, f"{stamp}:{len(good)}", embedding)
+        return whole
 
     def _is_held(self, record: Document, file: str) -> bool:
         held = self._current.get((file, record.path), {})

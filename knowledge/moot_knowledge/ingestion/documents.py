@@ -88,7 +88,7 @@ def read(
                 yield BadRecord(content.line, str(error))
             continue
         page = first_page.read(content)
-        entry = listing.entry(page.fields | content.fields, page.titles)
+        entry = listing.entry(page.fields | content.fields, [*page.titles, _titled(content, name)])
         printed = Said(FIRST_PAGE, page.fields)
         if content.part:
             wider = (listing.row, listing.of_archive, address)
@@ -97,6 +97,11 @@ def read(
             said = (listing.row, listing.attached or entry, listing.of_archive, address, declared)
             # A blank in a row that the user typed may mean that no one knows.
             yield _document(name, content, *said, None if listing.row else printed)
+
+
+def _titled(content: Content, name: str) -> str:
+    """The title in a file's name. Reference managers write "Author - 2019 - Title"."""
+    return re.sub(r"^.* - \d{4} - ", "", PurePosixPath(content.part or name).stem)
 
 
 def _document(name: str, content: Content, *said: Said | None) -> Document:

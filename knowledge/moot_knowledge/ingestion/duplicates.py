@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from hashlib import blake2b
-from itertools import islice
+from itertools import islice, tee
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,13 +32,14 @@ def sketch(text: str) -> bytes:
     start = list(islice(_words(folded), MIN_WORDS))
     if len(start) < MIN_WORDS:
         return _hash(start)
-    runs = zip(*(islice(_words(folded), n, None) for n in range(SHINGLE_WORDS)), strict=False)
+    copies = tee(_words(folded), SHINGLE_WORDS)
+    runs = zip(*(islice(words, n, None) for n, words in enumerate(copies)), strict=False)
     hashes = np.fromiter(map(_hash, runs), dtype="S8").view("<u8")
     return np.unique(hashes)[:SKETCH_SIZE].tobytes()
 
 
 def _words(text: str) -> Iterator[str]:
-    return (match[0] for match in WORD.finditer(text))
+    return map(re.Match.group, WORD.finditer(text))
 
 
 def _hash(words: Sequence[str]) -> bytes:

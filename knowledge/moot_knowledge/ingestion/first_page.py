@@ -19,7 +19,6 @@ from moot_knowledge.readers.file_text import Unreadable
 MAX_LINES, MAX_LINE = 60, 400
 TITLE_LINES = 4
 TOP_LINES = 12  # a line without a label counts only this near the top, and before any prose
-PROSE_WORDS = 7
 
 MONTH = (
     r"(?:jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|märz|apr(?:il)?|ma[yi]|ju[nl][eiy]?|aug(?:ust)?"
@@ -58,6 +57,8 @@ CITATION = re.compile(
     r"(?P<name>[^\d,;:()]{3,100}?)[.,]? (?:\d{1,4} (?=\())?\(?(?P<date>(?:19|20)\d\d)\)?"
     r"[;,]? ?\d+(?:\(\d+\))?(?:(?:[:–-]|, ) ?e?[\d–-]+)?\.?"
 )
+# A place or a writer before a date, and not a word that says what else happens on it.
+DATELINE = re.compile(r"By .*|(?!Due|Deadline|Frist|Until|From|Since|\w+(?:ed|ive)$)\w+")
 ABSTRACT = re.compile(r"abstract\b|摘 ?要", re.IGNORECASE)
 BODY = re.compile(
     r"\b(?:institut(?:e|ion)?|universit(?:y|ät)|ministry|minister|president|council|service|office"
@@ -120,9 +121,11 @@ def read(content: Content) -> Page:
         "date": _one(said.dates, "published", "byline", "alone", "updated", "right"),
         "doi": dois.pop() if len(dois) == 1 else None,
     }
-    spans = ((n, length) for n in range(len(top)) for length in range(1, TITLE_LINES + 1))
-    titles = [" ".join(texts[n : n + length]) for n, length in spans]
-    return Page(metadata.fields(found), titles if paged else titles[: 2 * TITLE_LINES])
+    # A journal prints its own lines above a paper's title.
+    starts = (n for n, line in enumerate(top) if paged or not n or line.text == title)
+    starts = (n for n in starts if not (n and ADDRESSED.search(texts[n - 1])))
+    titles = [" ".join(texts[n : n + more + 1]) for n in starts for more in range(TITLE_LINES)]
+    return Page(metadata.fields(found), titles)
 
 
 class _Said:
@@ -156,7 +159,7 @@ class _Said:
             if (paper and "," in above) or _is_body(name):
                 self.names["byline"].add(name)
                 self._date("byline", found["date"])
-            elif " " not in name or name.startswith("By "):  # a place, or a writer
+            elif DATELINE.fullmatch(name):
                 self._date("alone", found["date"], exact=True)
         elif not paper and _is_name(line) and _is_body(line):  # a paper names its authors' own
             self.names["alone"].add(line)
@@ -205,8 +208,11 @@ def _is_prose(line: Line) -> bool:
     text = line.text
     if line.heading or text == "…":
         return text == "…"
-    small = len(re.findall(r"\b[a-zäöü]\w*|[\u3400-\u9fff]{2}", text))
-    return len(text) > MAX_LINE or (small >= PROSE_WORDS and text.rstrip("\"”')")[-1] in ".!。！")
+    if COPYRIGHT.match(text) or LABELLED_PUBLISHER.fullmatch(text):
+        return False
+    words = re.findall(r"\b[a-zäöü]\w*|[\u3400-\u9fff]{2}", text)
+    ends = text.rstrip("\"”')").endswith((".", "!", "。", "！"))
+    return len(text) > MAX_LINE or (ends and not all(map(JOINING.fullmatch, words)))
 
 
 def _is_name(text: str) -> bool:

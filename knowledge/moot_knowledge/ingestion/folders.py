@@ -7,9 +7,8 @@ from pathlib import Path
 
 from moot_graph.errors import BadInput
 from moot_knowledge import readers
-from moot_knowledge.ingestion import bibliographies, documents, lists
+from moot_knowledge.ingestion import bibliographies, lists
 from moot_knowledge.ingestion.files import HIDDEN, SUFFIXES, File, Intake, OnDisk, storable
-from moot_knowledge.ingestion.metadata import Said
 
 MAX_FILES = 100_000
 
@@ -77,11 +76,3 @@ def _file(folder: Path, path: Path, place: str | None = None, named: bool = Fals
     inside = path.is_relative_to(folder)
     name = storable(path.relative_to(folder) if inside else Path(lists.ABOVE, path.name))
     return OnDisk(name, f"{place}/{name}" if place else storable(path), path, named)
-
-
-def read(name: str, data: bytes, row: dict[str, str], encoding: str | None = None):  # type: ignore[no-untyped-def]
-    return documents.read(name, data, lists.Listing(Said("row", row) if row else None), encoding)
-
-
-Document = documents.Document
-__all__ = ["SUFFIXES", "Document", "storable"]

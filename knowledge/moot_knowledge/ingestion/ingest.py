@@ -3,7 +3,9 @@
 import asyncio
 import json
 import os
+import threading
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -15,13 +17,22 @@ from moot_graph.keeping import erasure
 from moot_graph.storage.store import Row, Store
 from moot_knowledge.collections import catalogue, multilingual
 from moot_knowledge.collections.catalogue import check_model
-from moot_knowledge.ingestion import batches, duplicates, folders
+from moot_knowledge.ingestion import batches, duplicates, folders, urls
 from moot_knowledge.ingestion.changes import Changes, Ingested
 from moot_knowledge.ingestion.files import Intake
+from moot_knowledge.ingestion.refusals import Refusals
 from moot_knowledge.ingestion.sentences import Sentence
 from moot_knowledge.models.embeddings import Embedder
 
 BAR = "{l_bar}{bar}| {elapsed}<{remaining}{postfix}"
+
+
+def check(given: str | Path) -> None:
+    """Refuses what cannot be ingested, before any server is started."""
+    if given == "":
+        raise BadInput("The path is empty. Name a folder of documents, one file or a URL.")
+    if not urls.intake(given):
+        folders.find(Path(given))
 
 
 def path_name(path: Path) -> str:
@@ -63,7 +74,9 @@ async def take(
 
     place = {"collection": collection, "root": intake.root}
     held = await store.read("documents/held", **place)
-    changes = await asyncio.to_thread(Changes, intake, held, stored_sentences, report, encoding)
+    refusals = await Refusals.load(store, **place)
+    given = (intake, held, stored_sentences, refusals, report, encoding)
+    changes = await asyncio.to_thread(Changes, *given)
     target = {"collection": collection, "model": embedder.model}
     [stored] = await store.write("documents/open_collection", **target, backend=embedder.backend)
     check_model(collection, stored["model"], embedder)
@@ -74,11 +87,18 @@ async def take(
         report.sentences += sum(len(part["rows"]) for part in batch["parts"])
         bar.set_postfix_str(f"{report.sentences:,} sentences stored", refresh=False)
 
+    def progress(done: float) -> None:
+        if left.is_set():  # or the reading thread would finish a long scan after Ctrl-C
+            raise asyncio.CancelledError
+        bar.update(done - bar.n)
+
     # `miniters`: tqdm would otherwise learn a step from quick files that a page never reaches.
-    with tqdm(
+    shown = tqdm(
         total=1, desc="Ingesting", bar_format=BAR, disable=None, leave=False, delay=1, miniters=0
-    ) as bar:
-        ready = batches.embedded(changes.versions(lambda done: bar.update(done - bar.n)), embedder)
+    )
+    with shown as bar, ExitStack() as leaving:
+        leaving.callback((left := threading.Event()).set)
+        ready = batches.embedded(changes.versions(progress), embedder)
         batch = await asyncio.to_thread(next, ready, None)
         while batch:  # the next is read and embedded while this one is written
             following = asyncio.create_task(asyncio.to_thread(next, ready, None))
@@ -87,6 +107,7 @@ async def take(
                 batch = await following
             finally:
                 following.cancel()
+    await refusals.keep(store, collection)
     gone = changes.gone(prune)
     for start in range(0, len(gone), catalogue.DELETED_AT_ONCE):
         ids = gone[start : start + catalogue.DELETED_AT_ONCE]

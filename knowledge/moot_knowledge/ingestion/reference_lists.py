@@ -22,6 +22,7 @@ HEADING = re.compile(
 )
 LONGEST_HEADING = 40
 LONGEST_ENTRY = 700
+REMARK_WORDS = 8
 NUMBER = re.compile(r"\W{0,2}(?:\[\^?\d+\]:?|\d{1,3}[.)])\s+")
 SURNAME = r"(?:(?:van|von|de|der) )*[A-ZÀ-Þ][\w'’-]+"
 YEAR = r"(?:1[6-9]|20)\d\d[a-z]?"
@@ -43,13 +44,13 @@ MARKS = re.compile(
     rf"^{SURNAME} [A-Z]{{1,3}}[,.:]? [A-Z].*\b{YEAR}\b|\b{YEAR}(?:[;,] ?\d+ ?[(:]| \d+ \d+ \d)"
     r"|\b\d+ ?\(\d+\)[:,] ?e?\d|\b10\.\d{4,9}/|\bIS[BS]N\b|\[[JMRDCN]\]|\[EB/OL\]"
     r"|^\W*(?:https?://|www\.)|^\[[^\]]+\]\(http\S+$|^(?:Ibid|Id|Ebd)\b"
-    r"|[.,] +(?:(?:Available (?:at|from|online)|Retrieved|Accessed|Abgerufen)\b|<?https?://|www\.)"
+    r"|[.,][”\"]? +(?:(?:Available (?:at|from|online)|Retrieved|Accessed|Abgerufen)\b|<?https?://|www\.)"
 )
 # After a title, where it appeared: "Annals of Waste, 12" or "London: Harbour Press, 2019".
 IMPRINT = re.compile(
-    r"(?:[.?!”\"*_] +|,[”\"] |。)(?!Sources?:|See |Quellen?:|\()(?P<after_stop>[^.。]{2,90}"
+    r"(?:[.?!”\"*_] +|,[”\"] |。)(?!Sources?:|See |Quellen?:|\()(?P<after_stop>[^.。”\"]{2,90}"
     rf"(?:[,:(] ?\d[\d–-]*|\b{YEAR})\)?(?:, pp?\. ?[\d–-]+)?)[.。]?$"
-    rf"|, (?P<after_comma>[A-ZÀ-Þ][^.]{{2,90}}(?:, |\(){YEAR}\)?(?:, pp?\. ?[\d–-]+)?)\.?$"
+    rf"|, (?P<after_comma>[A-ZÀ-Þ][^.”\"]{{2,90}}(?:, |\(){YEAR}\)?(?:, pp?\. ?[\d–-]+)?)\.?$"
 )
 SMALL_WORD = re.compile(
     r"\b(?!(?:of|the|and|for|on|de|der|für|und|pp?|vol|no|eds?|et|al|van|von)\b)[a-zäöü]\w*"
@@ -73,6 +74,13 @@ def kinds(text: str, blocks: Sequence[Block]) -> list[Kind | None]:
                 for pair in zip(section, bodies, strict=True)
             ]
     return found
+
+
+def is_remark(sentence: str, footnote: str) -> bool:
+    """Whether a sentence in a footnote that names a source says something of its own."""
+    if AUTHORS.match(footnote) or MARKS.search(sentence) or re.search('[“"„]', sentence):
+        return False
+    return len(SMALL_WORD.findall(sentence)) >= REMARK_WORDS
 
 
 def _sections(text: str, blocks: Sequence[Block]) -> Iterator[tuple[Kind | None, list[Block]]]:

@@ -161,10 +161,19 @@ def _outside_lists(document: Document, omitted: Omitted) -> Iterator[Block]:
     for block, kind in zip(found, reference_lists.kinds(document.text, found), strict=True):
         if kind == "references":
             omitted.references.append("" if omitted.references else _start(document, block.start))
+            if block.shape == "footnote":
+                yield from _remarks(document, block)
         elif kind == "contents":
             omitted.contents = True
         elif block.shape != "heading":
             yield block
+
+
+def _remarks(document: Document, footnote: Block) -> Iterator[Block]:
+    text = document.text
+    for start, end, _ in _spans(document, footnote, footnote.start, spoken=False):
+        if reference_lists.is_remark(text[start:end], text[footnote.start : footnote.end]):
+            yield footnote._replace(start=start, end=end)
 
 
 def _spans(

@@ -3,7 +3,7 @@
 import csv
 import io
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from moot_knowledge.ingestion import metadata
 from moot_knowledge.ingestion.files import File
@@ -59,10 +59,3 @@ def _rows(text: str) -> dict[int, Fields]:
                 rows = ((reader.line_num, dict(zip(header, row, strict=False))) for row in reader)
                 return {n: given for n, row in rows if "file" in (given := metadata.fields(row))}
     raise Unreadable("no header row names a `file` column. Add one, such as file,publisher,date")
-
-
-def Sources(folder: Path, files: object, encoding: str | None) -> None:
-    from moot_knowledge.ingestion import lists
-
-    if (folder / NAME).exists():
-        lists.check(folder / NAME, encoding)

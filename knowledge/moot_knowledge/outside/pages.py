@@ -7,7 +7,7 @@ from contextlib import suppress
 import charset_normalizer
 from httpx2 import URL, InvalidURL
 
-from moot_knowledge.ingestion.folders import Document
+from moot_knowledge.ingestion.documents import Document
 from moot_knowledge.outside.options import Outside
 from moot_knowledge.outside.service import Reply, Service, Unavailable
 

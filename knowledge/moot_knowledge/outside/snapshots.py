@@ -4,7 +4,7 @@ import hashlib
 
 from moot_graph.quote import Quote
 from moot_graph.storage.store import Store
-from moot_knowledge.ingestion.folders import Document
+from moot_knowledge.ingestion.documents import Document
 from moot_knowledge.ingestion.sentences import sentences
 
 DOCUMENT_FIELDS = ("title", "publisher", "date", "url", "version")

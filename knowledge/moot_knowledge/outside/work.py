@@ -6,7 +6,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
-from moot_knowledge.ingestion.folders import Document
+from moot_knowledge.ingestion.documents import Document
 
 Flag = Literal[
     "retracted", "reinstated", "withdrawn", "partly retracted", "under an expression of concern"

@@ -38,7 +38,9 @@ def read(data: bytes, encoding: str | None) -> Iterator[Content]:
     )
     dates = package.iterfind("{*}metadata//{*}date")
     published = (d.text for d in dates if elements.attribute(d, "event") in ("", "publication"))
-    yield builder.content(properties.fields(title, publisher, next(published, None)))
+    # With no publisher it is a transcription, and the date is that of the e-book, not of the text.
+    day = next(published, None) if publisher else None
+    yield builder.content(properties.fields(title, publisher, day))
 
 
 def _page(book: ZipFile, name: str, sheets: dict[str, str]) -> HtmlElement:

@@ -15,7 +15,7 @@ from moot_knowledge.readers.file_text import Unreadable
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
-NOBODY = re.compile(r"anonymous|unknown|unspecified|calibre|openpyxl|python-docx", re.IGNORECASE)
+NOBODY = re.compile(r"anonymous|unknown|unspecified|calibre", re.IGNORECASE)
 NO_TITLE = re.compile(
     r"untitled( document)?|\(?anonymous\)?|(word )?document\d*|(powerpoint )?presentation\d*"
     r"|slide 1|microsoft \w+ - .*|.*\.(docx?|pdf|dvi|indd|pptx?|xlsx?|qxd|tex)",

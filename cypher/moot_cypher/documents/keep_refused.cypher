@@ -1,0 +1,1 @@
+MATCH (c:MootCollection {name: $collection}) SET c.refused = $refused
