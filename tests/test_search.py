@@ -98,7 +98,7 @@ async def test_german_and_chinese_words_are_in_the_index(session, find, text, na
         "other.md": "袋鼠的饲料装在塑胶桶里运到了动物园。",
     }
     assert names(await find(documents, text, focus=1)) == [name]
-    hybrid = retrievers.HybridRetriever(*await reach(session, name), k=5)
+    hybrid = retrievers.SentenceRetriever(*await reach(session, name), k=5, words=True)
     assert [node.metadata["bm25"] for node in await hybrid.aretrieve(text)] == [1]
 
 

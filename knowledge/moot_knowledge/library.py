@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Self
 
-from llama_index.core.schema import NodeWithScore, TextNode
+from llama_index.core.postprocessor.types import BaseNodePostprocessor
+from llama_index.core.schema import NodeWithScore
 
 from moot_graph.errors import NotFound
 from moot_graph.moves import Corpus, Retrieval
@@ -20,19 +21,17 @@ from moot_knowledge.collections.catalogue import check_model, listed
 from moot_knowledge.language.tone import CONCEDES
 from moot_knowledge.models.embeddings import Embedder, Vectors
 from moot_knowledge.models.entailment import Reader
-from moot_knowledge.search import counter_evidence, side_order
+from moot_knowledge.search.counter_evidence import AgainstOneQuote, Disagreeing
 from moot_knowledge.search.entailment_order import Settling
-from moot_knowledge.search.floors import default_focus
-from moot_knowledge.search.pipeline import Aim, Search
-from moot_knowledge.search.retrievers import SentenceRetriever
-from moot_knowledge.search.topic import OnTopic, in_general, on_topic
+from moot_knowledge.search.pipeline import Aim, Search, through
+from moot_knowledge.search.retrievers import node_of, quote_of
+from moot_knowledge.search.selection import Variety
+from moot_knowledge.search.side_order import SIDES, Admissible, Case, ForOneSide, Leaning
 
 POOL = 400
-READ_FOR_A_SIDE = 40
 READ_AGAINST_A_CLAIM = 6
 COUNTER_POOL = 100
 FOLLOWING = 2
-SIDES: tuple[Side, ...] = ("for", "against")
 Hits = tuple[Hit, ...]
 
 
@@ -119,13 +118,13 @@ class Library:
 
         It starts from the sentences, so its cost does not grow with the number of debates.
         """
-        near = {hit.quote.id: hit for hit in _hits(await self._retrieve(text, POOL, floor))}
+        near = {hit.quote.id: hit for hit in _hits(await self.search().near(text, POOL, floor))}
         rows = await self.store.read("anchors/latest", sentences=list(near), in_full=in_full)
         return [(near[row["sentence"]], row) for row in rows]
 
     async def remembered(self, role: str, text: str, floor: float) -> Hits:
         """The sentences near `text` from which `role` has made anchors in earlier debates."""
-        near = _hits(await self._retrieve(text, POOL, floor))
+        near = _hits(await self.search().near(text, POOL, floor))
         ids = [hit.quote.id for hit in near]
         [row] = await self.store.read("anchors/remembered", sentences=ids, role=role)
         return tuple(hit for hit in near if hit.quote.id in row["sentences"])
@@ -134,66 +133,50 @@ class Library:
         return await asyncio.to_thread(self.embedder.embed, texts)
 
     async def nearest(self, text: str, k: int) -> Hits:
-        return _hits(await self._retrieve(text, k))
+        return _hits(await self.search().near(text, k, -1))
 
-    def search(self, focus: float | None) -> Search:
-        floor = default_focus(self.embedder.model) if focus is None else focus
-        return Search(self.store, self.embedder, self.documents, floor)
+    def search(self, focus: float | None = None) -> Search:
+        return Search(self.store, self.embedder, self.documents, focus)
 
     async def evidence(self, statement: str, side: Side, focus: float | None, k: int) -> Hits:
         """The `k` sentences likeliest to settle `statement` for `side`."""
         aim: Aim = "support" if side == "for" else "refute"
         nodes = await self.search(focus).find(statement, aim, k)
-        settling = Settling(reader=self.reader, aim=aim)
-        ranked = await asyncio.to_thread(settling.postprocess_nodes, nodes, query_str=statement)
-        return _hits(ranked)
+        return _hits(await through(nodes, statement, Settling(reader=self.reader, aim=aim)))
 
     async def settled(
-        self, case: side_order.Case, floor: float, k: int, among: Container[str], general: bool
+        self, case: Case, floor: float, k: int, among: Container[str], general: bool
     ) -> dict[Side, Hits]:
         """Each side's best `k` from `among`. With `general`, one on the subject's kind will do."""
-        nodes, _ = await self._pool(case, floor, general)
-        nodes = [node for node in nodes if side_order.quote_of(node).id in among]
-        return {side: await self._for_side(nodes, case, side, k) for side in SIDES if nodes}
-
-    async def arguments(self, case: side_order.Case, side: Side, floor: float, k: int) -> Retrieval:
-        """The `k` sentences likeliest to argue for `side`. Both sides draw on one pool."""
-        nodes, topic = await self._pool(case, floor)
-        hits = await self._for_side(nodes, case, side, k) if nodes else ()
-        return Retrieval(purpose=side, query=case.statement, hits=hits, unmet=topic.unmet)
-
-    async def _pool(
-        self, case: side_order.Case, floor: float, general: bool = False
-    ) -> tuple[list[NodeWithScore], OnTopic]:
-        nodes = await self._retrieve(case.question, POOL, floor)
-        quotes = [side_order.quote_of(node) for node in nodes]
-        topic = await asyncio.to_thread(on_topic, case.topic, quotes, self.embedder)
-        admitted = [
-            node
-            for node, quote, kept in zip(nodes, quotes, topic.kept, strict=True)
-            if (kept or (general and in_general(case.subject, quote.text))) and case.admits(quote)
-        ]
-        return admitted, topic
-
-    async def _for_side(
-        self, nodes: list[NodeWithScore], case: side_order.Case, side: Side, k: int
-    ) -> Hits:
-        leads = {s: (await self.embed(texts)).tolist() for s, texts in case.leads.items() if texts}
-        ranked = {
-            s: side_order.ForOneSide(case=case, side=s, leads=leads, as_of=self.as_of)(nodes)
-            for s in SIDES
+        admissible = Admissible(case=case, embedder=self.embedder, general=general)
+        nodes = await self.search().near(case.question, POOL, floor, admissible)
+        nodes = [node for node in nodes if node.node_id in among]
+        return {
+            side: _hits(await through(nodes, case.question, *await self._for_side(case, side, k)))
+            for side in SIDES
+            if nodes
         }
-        pool = {node.node_id for s in SIDES for node in ranked[s][:READ_FOR_A_SIDE]}
-        own = [node for node in ranked[side] if node.node_id in pool]
-        sign = case.sign if side == "for" else -case.sign
-        leaning = side_order.Leaning(
-            reader=self.reader,
-            statement=case.statement,
-            sign=sign,
-            least=case.least_lean,
-            of_help=bool(case.subject),
-        )
-        return _hits(side_order.Variety(k=k)(await asyncio.to_thread(leaning, own)))
+
+    async def arguments(self, case: Case, side: Side, floor: float, k: int) -> Retrieval:
+        """The `k` sentences likeliest to argue for `side`. Both sides draw on one pool."""
+        admissible = Admissible(case=case, embedder=self.embedder)
+        steps = await self._for_side(case, side, k)
+        hits = _hits(await self.search().near(case.question, POOL, floor, admissible, *steps))
+        return Retrieval(purpose=side, query=case.statement, hits=hits, unmet=admissible.unmet)
+
+    async def _for_side(self, case: Case, side: Side, k: int) -> list[BaseNodePostprocessor]:
+        leads = {s: (await self.embed(texts)).tolist() for s, texts in case.leads.items() if texts}
+        return [
+            ForOneSide(case=case, side=side, leads=leads, as_of=self.as_of),
+            Leaning(
+                reader=self.reader,
+                statement=case.statement,
+                sign=case.sign if side == "for" else -case.sign,
+                least=case.least_lean,
+                of_help=bool(case.subject),
+            ),
+            Variety(k=k),
+        ]
 
     async def objections(self, cited: Quote, subject: str, floor: float, k: int) -> Hits:
         """What the source goes on to concede, if anything, then `k` that may contradict it."""
@@ -201,37 +184,25 @@ class Library:
         await multilingual.complete(self.store, self.embedder, [cited.document_id])
         given = {"sentence": cited.id, "vector": vector.tolist(), "second": self.embedder.second}
         rows = await self.store.read("documents/following", k=FOLLOWING, **given)
-        after = [_node(row) for row in rows if CONCEDES.search(row["quote"]["text"])][:1]
-        others = [
-            node
-            for node in await self._retrieve(cited.text, COUNTER_POOL, floor)
-            if not after or node.node_id != after[0].node_id
-        ]
-        against = counter_evidence.AgainstOneQuote(cited=cited, subject=subject, as_of=self.as_of)
-        best = side_order.Variety(k=READ_AGAINST_A_CLAIM * k)(against(others))
-        scored = await asyncio.to_thread(
-            counter_evidence.Disagreeing(reader=self.reader, cited=cited), best
+        conceded = [row for row in rows if CONCEDES.search(row["quote"]["text"])][:1]
+        after = [node_of(row | {"cosine": row["score"]}) for row in conceded]
+        known = {node.node_id for node in after}
+        others = await self.search().near(
+            cited.text,
+            COUNTER_POOL,
+            floor,
+            AgainstOneQuote(cited=cited, subject=subject, as_of=self.as_of, known=known),
+            Variety(k=READ_AGAINST_A_CLAIM * k),
+            Disagreeing(reader=self.reader, cited=cited),
+            Variety(k=k),
         )
-        return _hits(after + side_order.Variety(k=k)(scored))
-
-    async def _retrieve(self, text: str, k: int, floor: float = -1) -> list[NodeWithScore]:
-        retriever = SentenceRetriever(self.store, self.embedder, self.documents, k)
-        return [node for node in await retriever.aretrieve(text) if node.get_score() >= floor]
-
-
-def _node(row: Row) -> NodeWithScore:
-    quote = row["quote"]
-    metadata = {"quote": quote, "cosine": row["score"]}
-    node = TextNode(
-        id_=quote["id"], text=quote["text"], embedding=row["embedding"], metadata=metadata
-    )
-    return NodeWithScore(node=node, score=row["score"])
+        return _hits(after + others)
 
 
 def _hits(nodes: Sequence[NodeWithScore]) -> Hits:
     return tuple(
         Hit(
-            quote=side_order.quote_of(node),
+            quote=quote_of(node),
             score=round(node.metadata["cosine"], 4),
             lean=node.metadata.get("lean"),
             odds=node.metadata.get("odds"),

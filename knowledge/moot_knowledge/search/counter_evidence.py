@@ -1,7 +1,8 @@
-"""Rankers that look for what tells against one cited sentence."""
+"""Steps of a search that look for what tells against one cited sentence."""
 
 from datetime import date
 
+from llama_index.core.postprocessor.types import BaseNodePostprocessor
 from llama_index.core.schema import NodeWithScore, QueryBundle
 
 from moot_graph.quote import Quote
@@ -9,17 +10,19 @@ from moot_knowledge.language import kinds
 from moot_knowledge.language.tone import CONCEDES, UNWANTED, WANTED, objection, same_outcome, tone
 from moot_knowledge.models.entailment import Reader
 from moot_knowledge.proof.wording import CAUSAL, only_sequence
-from moot_knowledge.search.side_order import Ranker, quote_of, worth
+from moot_knowledge.search.retrievers import quote_of
+from moot_knowledge.search.side_order import worth
 
 CONTRADICTS = -0.5
 
 
-class AgainstOneQuote(Ranker):
+class AgainstOneQuote(BaseNodePostprocessor):
     """Scores each sentence as counter-evidence: a source repeating itself is none."""
 
     cited: Quote
     subject: str
     as_of: date
+    known: set[str]  # the ids of sentences that are offered anyway
 
     def _postprocess_nodes(
         self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
@@ -27,7 +30,7 @@ class AgainstOneQuote(Ranker):
         return [
             NodeWithScore(node=node.node, score=node.get_score() + self._bonus(quote))
             for node in nodes
-            if self._could_object(quote := quote_of(node))
+            if node.node_id not in self.known and self._could_object(quote := quote_of(node))
         ]
 
     def _could_object(self, quote: Quote) -> bool:
@@ -60,7 +63,7 @@ class AgainstOneQuote(Ranker):
         )
 
 
-class Disagreeing(Ranker):
+class Disagreeing(BaseNodePostprocessor):
     """Drops what is offered as a contradiction of `cited` but is not read as one."""
 
     reader: Reader

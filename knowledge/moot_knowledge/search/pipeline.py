@@ -1,43 +1,61 @@
-"""One search from end to end: aim, retrieve, focus, score, rerank, vary, add context."""
+"""Every search: one retriever, then a list of LlamaIndex postprocessors, called steps."""
 
 import asyncio
 from dataclasses import dataclass
 from typing import Literal
 
+from llama_index.core.postprocessor import SimilarityPostprocessor
 from llama_index.core.postprocessor.types import BaseNodePostprocessor
 from llama_index.core.schema import NodeWithScore
 
 from moot_graph.storage.store import Store
 from moot_knowledge.models.embeddings import Embedder
 from moot_knowledge.search import negation, scores
+from moot_knowledge.search.floors import default_focus
 from moot_knowledge.search.reranker import DEPTH, Rerank
-from moot_knowledge.search.retrievers import HybridRetriever
+from moot_knowledge.search.retrievers import SentenceRetriever
 from moot_knowledge.search.selection import AcrossSources, Focus, Neighbours
 
 Aim = Literal["support", "refute"]
+Nodes = list[NodeWithScore]
 POOL = 100  # candidates from each index
 
 
 @dataclass(frozen=True)
 class Search:
-    """Over the documents with these ids. `focus` is the cosine that a sentence must reach."""
+    """Over the documents with these ids. `focus` is the cosine that `find` asks of a sentence."""
 
     store: Store
     embedder: Embedder
     documents: list[str]
-    focus: float
+    focus: float | None = None
 
-    async def find(self, text: str, aim: Aim, k: int, rerank: bool = False) -> list[NodeWithScore]:
-        query = negation.opposite(text) if aim == "refute" else text
-        steps: list[BaseNodePostprocessor] = [
-            Focus(floor=self.focus),
-            scores.ArgumentScore(weights=scores.REFUTE if aim == "refute" else scores.SUPPORT),
+    async def near(self, text: str, k: int, floor: float, *steps: BaseNodePostprocessor) -> Nodes:
+        """What `steps` make of the `k` nearest sentences that reach `floor`."""
+        return await self._run(
+            text, k, False, SimilarityPostprocessor(similarity_cutoff=floor), *steps
+        )
+
+    async def find(self, text: str, aim: Aim, k: int, rerank: bool = False) -> Nodes:
+        """The `k` sentences likeliest to support or to refute `text`."""
+        refute = aim == "refute"
+        return await self._run(
+            negation.opposite(text) if refute else text,
+            max(POOL, 2 * k),
+            True,
+            Focus(floor=default_focus(self.embedder.model) if self.focus is None else self.focus),
+            scores.ArgumentScore(weights=scores.REFUTE if refute else scores.SUPPORT),
             *[Rerank(cache=self.embedder.cache, depth=max(DEPTH, 2 * k))] * rerank,
             AcrossSources(k=k),
             Neighbours(store=self.store, loop=asyncio.get_running_loop()),
-        ]
-        retriever = HybridRetriever(self.store, self.embedder, self.documents, max(POOL, 2 * k))
-        nodes = await retriever.aretrieve(query)
-        for step in steps:
-            nodes = await step.apostprocess_nodes(nodes, query_str=query)
-        return nodes
+        )
+
+    async def _run(self, text: str, k: int, words: bool, *steps: BaseNodePostprocessor) -> Nodes:
+        retriever = SentenceRetriever(self.store, self.embedder, self.documents, k, words)
+        return await through(await retriever.aretrieve(text), text, *steps)
+
+
+async def through(nodes: Nodes, text: str, *steps: BaseNodePostprocessor) -> Nodes:
+    for step in steps:
+        nodes = nodes and await step.apostprocess_nodes(nodes, query_str=text)
+    return nodes

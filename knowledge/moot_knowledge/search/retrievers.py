@@ -1,6 +1,7 @@
-"""LlamaIndex retrievers over Neo4j's indexes, for the sentences of the given documents.
+"""The LlamaIndex retriever over Neo4j's indexes, for the sentences of the given documents.
 
-A node's metadata holds its `quote` and its `cosine` to the query.
+A node's metadata holds its `quote`, its `cosine` to the query, and its title's cosines to the
+query (`title`) and to the sentence (`echo`).
 """
 
 import asyncio
@@ -8,6 +9,7 @@ import asyncio
 from llama_index.core.retrievers import BaseRetriever
 from llama_index.core.schema import NodeWithScore, QueryBundle, TextNode
 
+from moot_graph.quote import Quote
 from moot_graph.storage.store import Row, Store
 from moot_knowledge.collections import multilingual
 from moot_knowledge.models.embeddings import Embedder
@@ -20,19 +22,30 @@ UNSEEN = 0.7  # a sentence outside the best matches is taken to score this share
 
 
 class SentenceRetriever(BaseRetriever):
-    """The `k` nearest sentences by cosine, which is their score, each with its embedding."""
+    """The `k` nearest sentences by cosine, which is their score, each with its embedding.
 
-    def __init__(self, store: Store, embedder: Embedder, documents: list[str], k: int) -> None:
+    With `words`, also the `k` best by BM25. The metadata then adds `bm25`, as a share of the best,
+    and the embeddings stay in Neo4j: sending them would double the time.
+    """
+
+    def __init__(
+        self, store: Store, embedder: Embedder, documents: list[str], k: int, words: bool = False
+    ) -> None:
         super().__init__()
         self._store, self._embedder, self._documents, self._k = store, embedder, documents, k
-        self._loop = asyncio.get_running_loop()
+        self._words, self._loop = words, asyncio.get_running_loop()
 
     async def _aretrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
-        vector = await self._vector(query_bundle)
-        rows = await self._quotes(await self._nearest(vector), vector, embeddings=True)
+        vector, matches = await asyncio.gather(
+            self._vector(query_bundle), self._matches(query_bundle.query_str)
+        )
+        ids = list(dict.fromkeys([*await self._nearest(vector), *matches]))
+        given = {"ids": ids, "vector": vector, "second": self._embedder.second}
+        rows = await self._store.read("search/quotes", embeddings=not self._words, **given)
         # Stable, so that equal sentences come in the same order whichever way they were found.
         rows.sort(key=lambda row: (-row["cosine"], row["quote"]["document"], row["quote"]["start"]))
-        return [_node(row) for row in rows]
+        unseen = UNSEEN * min(matches.values()) if len(matches) == self._k else 0
+        return [node_of(row | {"bm25": matches.get(row["quote"]["id"], unseen)}) for row in rows]
 
     def _retrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
         """For other threads: the driver belongs to the loop that opened it."""
@@ -56,36 +69,19 @@ class SentenceRetriever(BaseRetriever):
         [row] = await self._store.read("search/exact", **given)
         return list(row["ids"])
 
-    async def _quotes(self, ids: list[str], vector: list[float], embeddings: bool) -> list[Row]:
-        given = {"ids": ids, "vector": vector, "second": self._embedder.second}
-        return await self._store.read("search/quotes", embeddings=embeddings, **given)
-
-
-class HybridRetriever(SentenceRetriever):
-    """The `k` nearest sentences and the `k` best by BM25, for `ArgumentScore` to order.
-
-    The metadata adds `bm25`, as a share of the best, and the title's cosines to the query (`title`)
-    and to the sentence (`echo`). Embeddings stay in Neo4j: sending them would double the time.
-    """
-
-    async def _aretrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
-        vector, words = await asyncio.gather(
-            self._vector(query_bundle), self._matches(query_bundle.query_str)
-        )
-        ids = list(dict.fromkeys([*await self._nearest(vector), *words]))
-        rows = await self._quotes(ids, vector, embeddings=False)
-        unseen = UNSEEN * min(words.values()) if len(words) == self._k else 0
-        return [_node(row | {"bm25": words.get(row["quote"]["id"], unseen)}) for row in rows]
-
     async def _matches(self, text: str) -> dict[str, float]:
-        if not (query := lucene.query(text)):
+        if not (self._words and (query := lucene.query(text))):
             return {}
         given = {"documents": self._documents, "query": query, "k": self._k}
         rows = await self._store.read("search/words", **given)
         return {row["id"]: row["score"] / rows[0]["score"] for row in rows}
 
 
-def _node(row: Row) -> NodeWithScore:
+def node_of(row: Row) -> NodeWithScore:
     quote, embedding = row["quote"], row.pop("embedding")
     node = TextNode(id_=quote["id"], text=quote["text"], embedding=embedding, metadata=row)
     return NodeWithScore(node=node, score=row["cosine"])
+
+
+def quote_of(node: NodeWithScore) -> Quote:
+    return Quote.model_validate(node.metadata["quote"])

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from llama_index.core.postprocessor.types import BaseNodePostprocessor
 from llama_index.core.schema import NodeWithScore, QueryBundle
+from pydantic import InstanceOf
 
 from moot_graph.moves.payload import Side
 from moot_graph.quote import Quote, Value
@@ -27,12 +28,15 @@ from moot_knowledge.language.tone import (
     tone,
 )
 from moot_knowledge.language.words import stem, stems
+from moot_knowledge.models.embeddings import Embedder
 from moot_knowledge.models.entailment import Reader
 from moot_knowledge.proof.wording import CAUSAL, LEANS_ON_CONTEXT
+from moot_knowledge.search.retrievers import quote_of
+from moot_knowledge.search.topic import in_general, on_topic
 
 PERSONAL = re.compile(r"\b(?:I|you|me|[Ww]e)\b")
-# Two sentences closer than this make much the same point.
-ALIKE = 0.65
+SIDES: tuple[Side, ...] = ("for", "against")
+READ_FOR_A_SIDE = 40
 LEAN_WEIGHT = 0.2
 LONGEST = 65  # words; past this, neither model reads a sentence well
 NEUTRAL = 0.15
@@ -63,14 +67,6 @@ class Case(Value, frozen=True):
         )
 
 
-def quote_of(node: NodeWithScore) -> Quote:
-    return Quote.model_validate(node.metadata["quote"])
-
-
-def vectors_of(nodes: list[NodeWithScore]) -> Any:
-    return np.array([node.node.embedding for node in nodes])
-
-
 def worth(quote: Quote, as_of: date) -> float:
     """How much a sentence could prove, on whichever side."""
     text, possible = quote.text, kinds.possible_kinds(quote)
@@ -92,13 +88,30 @@ def worth(quote: Quote, as_of: date) -> float:
     )
 
 
-class Ranker(BaseNodePostprocessor):
-    def __call__(self, nodes: list[NodeWithScore]) -> list[NodeWithScore]:
-        return self.postprocess_nodes(nodes)
+class Admissible(BaseNodePostprocessor):
+    """Keeps what is on the case's topic. With `general`, one on the subject's kind will do."""
+
+    case: Case
+    embedder: InstanceOf[Embedder]
+    general: bool = False
+    unmet: tuple[str, ...] = ()  # afterwards, the topic's words that no sentence has
+
+    def _postprocess_nodes(
+        self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
+    ) -> list[NodeWithScore]:
+        case, quotes = self.case, [quote_of(node) for node in nodes]
+        topic = on_topic(case.topic, quotes, self.embedder)
+        self.unmet = topic.unmet
+        return [
+            node
+            for node, quote, kept in zip(nodes, quotes, topic.kept, strict=True)
+            if kept or (self.general and in_general(case.subject, quote.text))
+            if case.admits(quote)
+        ]
 
 
-class ForOneSide(Ranker):
-    """Orders sentences as arguments for one side, by cheap signs."""
+class ForOneSide(BaseNodePostprocessor):
+    """Orders sentences as arguments for one side, by cheap signs. It keeps each side's best."""
 
     case: Case
     side: Side
@@ -110,18 +123,25 @@ class ForOneSide(Ranker):
     ) -> list[NodeWithScore]:
         quotes = [quote_of(node) for node in nodes]
         terms = _terms(self.case.question, quotes)
-        own, other = (
-            _closeness(nodes, self.leads.get(s)) for s in (self.side, opposite(self.side))
-        )
-        scored = [
-            NodeWithScore(node=node.node, score=0.7 * node.get_score() + n + self._says(q, terms))
-            for node, q, n in zip(nodes, quotes, 0.6 * own - 0.3 * other, strict=True)
-        ]
-        return sorted(scored, key=NodeWithScore.get_score, reverse=True)
+        near = {side: _closeness(nodes, self.leads.get(side)) for side in SIDES}
 
-    def _says(self, quote: Quote, terms: list[str]) -> float:
+        def ranked(side: Side) -> list[NodeWithScore]:
+            leads = 0.6 * near[side] - 0.3 * near[opposite(side)]
+            scored = (
+                NodeWithScore(
+                    node=n.node, score=0.7 * n.get_score() + lead + self._says(q, terms, side)
+                )
+                for n, q, lead in zip(nodes, quotes, leads, strict=True)
+            )
+            return sorted(scored, key=NodeWithScore.get_score, reverse=True)
+
+        orders = {side: ranked(side) for side in SIDES}
+        best = {node.node_id for order in orders.values() for node in order[:READ_FOR_A_SIDE]}
+        return [node for node in orders[self.side] if node.node_id in best]
+
+    def _says(self, quote: Quote, terms: list[str], side: Side) -> float:
         text, subject = quote.text, self.case.subject
-        favours = self.case.favours if self.side == "for" else -self.case.favours
+        favours = self.case.favours if side == "for" else -self.case.favours
         # "Raised tariffs" only describes the subject; "raised prices" is an effect of it.
         changes = any(stem(change["of"]) not in terms[:1] for change in CHANGE.finditer(text))
         named = len(set(terms[:3]) & stems(text))
@@ -151,11 +171,11 @@ def _closeness(nodes: list[NodeWithScore], leads: list[list[float]] | None) -> A
     """Each sentence's cosine to its nearest lead, above what the average sentence gets."""
     if not leads:
         return np.zeros(len(nodes))
-    cosines = vectors_of(nodes) @ np.array(leads).T
+    cosines = np.array([node.node.embedding for node in nodes]) @ np.array(leads).T
     return (cosines - cosines.mean(axis=0)).max(axis=1)
 
 
-class Leaning(Ranker):
+class Leaning(BaseNodePostprocessor):
     """Lifts sentences that bear `statement` out, or with `sign` -1 those that deny it."""
 
     reader: Reader
@@ -179,25 +199,3 @@ class Leaning(Ranker):
                 score = node.get_score() + LEAN_WEIGHT * self.sign * lean
                 scored.append(NodeWithScore(node=node.node, score=score))
         return scored
-
-
-class Variety(Ranker):
-    """Takes the best `k`, marking down repeats of a point or a publisher already taken."""
-
-    k: int
-
-    def _postprocess_nodes(
-        self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
-    ) -> list[NodeWithScore]:
-        vectors = vectors_of(nodes)
-        sources = np.array([quote_of(node).source for node in nodes])
-        scores = np.array([node.get_score() for node in nodes])
-        repeats = np.zeros(len(nodes))
-        taken = []
-        for _ in range(min(self.k, len(nodes))):
-            best = int(np.argmax(scores - repeats))
-            taken.append(nodes[best])
-            repeats = np.maximum(repeats, vectors @ vectors[best] - ALIKE)
-            scores -= 0.015 * (sources == sources[best])
-            scores[best] = -np.inf
-        return taken
