@@ -12,7 +12,7 @@ from database import ROOT
 from dossier import DOSSIER, QUESTION, write_documents
 from files import column, pdf
 from moot.cli import app
-from moot.requests.validation import PROTOCOLS
+from moot.protocol_list import PROTOCOLS
 from scripted import sensible
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -9,7 +9,7 @@ from moot_orchestrator.llm.templates import BUILT_IN, Prompts
 from moot_orchestrator.steps import Answer, View
 from scripted import ScriptedServer
 
-QUESTION = "Should the harbour switch to electric ferries?"
+QUESTION = "Should the harbour introduce electric ferries?"
 STATEMENT = "Electric ferries improved the air in the harbour."
 FERRIES = {
     "trial.md": (

@@ -8,7 +8,7 @@ import pytest
 import test_council
 from dossier import QUESTION
 from moot import exports
-from moot.requests.validation import PROTOCOLS
+from moot.protocol_list import PROTOCOLS
 from moot_graph import state
 from moot_graph.standing import standings
 from moot_orchestrator.history import whatif

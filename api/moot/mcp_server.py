@@ -12,9 +12,9 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field, JsonValue
 
+from moot.protocol_list import PROTOCOLS
 from moot.queue.background import Background, background
 from moot.requests.remote import Asked, CheckRequest, DebateRequest, Name, Text
-from moot.requests.validation import PROTOCOLS
 from moot.session.history import Anchor
 from moot.settings import Settings
 from moot_graph.errors import MootError

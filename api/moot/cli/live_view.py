@@ -7,7 +7,7 @@ from rich.status import Status
 from rich.text import Text
 
 from moot.cli.output import progress
-from moot.requests.validation import PROTOCOLS
+from moot.protocol_list import PROTOCOLS
 from moot_graph import moves as m
 from moot_graph.moves import deliberation
 from moot_graph.state import Debate

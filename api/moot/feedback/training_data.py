@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from moot import servers
 from moot.feedback.diagnosis import Task
-from moot.requests.validation import PROTOCOLS
+from moot.protocol_list import PROTOCOLS
 from moot.session import Session
 from moot.settings import Role, Settings
 from moot_graph.errors import BadInput, MootError, one_line

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import Field, ValidationError
 
-from moot.requests.validation import PROTOCOLS, check_text
+from moot.protocol_list import PROTOCOLS
+from moot.requests.validation import check_text
 from moot.settings import Settings
 from moot_graph.errors import BadInput
 from moot_graph.moves.setup import Mode, Persona, RedLine, Setup

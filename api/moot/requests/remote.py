@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from moot.protocol_list import PROTOCOLS
 from moot.requests.protocol_options import Options
-from moot.requests.validation import MAX_QUESTION_CHARACTERS, PROTOCOLS
+from moot.requests.validation import MAX_QUESTION_CHARACTERS
 from moot.session import Session
 from moot_graph.moves.payload import Side
 from moot_graph.moves.rules import MAX_ROUNDS

@@ -1,27 +1,20 @@
 """Refuses what can be refused before any server is started."""
 
 from collections.abc import Mapping
-from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from moot import servers
+from moot.protocol_list import PROTOCOLS
 from moot.settings import Settings, invalid
 from moot_graph.errors import BadInput
 from moot_graph.moves.rules import Rules
 from moot_knowledge.ingestion import ingest
 from moot_knowledge.search.floors import default_floor
-from moot_orchestrator.protocol import Protocol
-from moot_orchestrator.protocols import check, council, panel, reopening, review, triad
 from moot_orchestrator.report.plain_text import plain
 
-_GIVEN: dict[str, Protocol] = {
-    module.__name__.rpartition(".")[2]: module.PROTOCOL
-    for module in (triad, check, council, panel, review)
-} | {entry.name: entry.load() for entry in entry_points(group="moot.protocols")}
-PROTOCOLS = {name: reopening.reopenable(protocol) for name, protocol in _GIVEN.items()}
 EXAMPLES = {
     "question": 'Ask one, such as "Should we adopt this policy?"',
     "statement": 'Give one, such as "The levy cut litter."',
@@ -55,7 +48,7 @@ def check_request(
 def check_text(text: str, noun: str) -> str:
     text = plain(text.encode(errors="surrogateescape").decode(errors="replace"))
     if not any(map(str.isalnum, text)):
-        raise BadInput(f"The {noun} is empty. {EXAMPLES[noun]}")
+        raise BadInput(f"The {noun} is empty. {EXAMPLES.get(noun, 'Give one.')}")
     if len(text) > MAX_QUESTION_CHARACTERS:
         raise BadInput(f"The {noun} is over {MAX_QUESTION_CHARACTERS} characters. Shorten it.")
     return text

@@ -7,8 +7,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from moot import servers
+from moot.protocol_list import PROTOCOLS
 from moot.queue.marks import Queue
-from moot.requests.validation import PROTOCOLS
 from moot.session import (
     access_tokens,
     backups,

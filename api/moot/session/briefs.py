@@ -3,7 +3,7 @@
 import asyncio
 
 from moot import exports
-from moot.requests.validation import PROTOCOLS
+from moot.protocol_list import PROTOCOLS
 from moot.session import superseded
 from moot.session.home import Home, read, status
 from moot.session.outdated import outdated

@@ -7,8 +7,9 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from moot.protocol_list import PROTOCOLS
 from moot.requests import protocol_options
-from moot.requests.validation import PROTOCOLS, check_request, check_rules, check_text
+from moot.requests.validation import check_request, check_rules, check_text
 from moot.session import batch_checks
 from moot.session.briefs import marked_brief
 from moot.session.collections import resolve

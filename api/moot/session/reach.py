@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING, Self
 
-from moot.requests.validation import PROTOCOLS
+from moot.protocol_list import PROTOCOLS
 from moot.settings import Settings
 from moot_graph.errors import BadInput, NotFound
 from moot_graph.moves import Open
