@@ -8,7 +8,7 @@ import pytest
 
 import moot
 from moot_graph.errors import Conflict
-from moot_graph.storage import originals
+from moot_graph.storage import lease, originals
 from test_keeping import rewritten
 
 FERRY = b"The night ferry carried 900 passengers in its first week."
@@ -94,6 +94,25 @@ async def test_two_servers_lose_none_of_each_others_uploads(
     assert await held() == [(file, None, f"200{file[0]}") for file in files]
     assert await kept() == files
     assert not (settings.home / "uploads").exists()
+
+
+async def test_one_at_a_time_holds_a_collection_and_a_dead_holder_does_not(
+    session, cypher, name, monkeypatch
+):
+    monkeypatch.setattr(lease, "POLL_SECONDS", 0)
+    lapsed = "CREATE (:MootUploadLease {name: $name, holder: 'elsewhere 1 a', until: 0})"
+    await cypher(lapsed, name=name)
+    inside = []
+
+    async def hold():
+        for _ in range(3):
+            async with originals.locked(session.engine.store, name):
+                inside.append(name)
+                await originals.listed(session.engine.store, name)
+                assert (inside.pop(), inside) == (name, [])
+
+    await asyncio.gather(*(hold() for _ in range(4)))
+    assert await cypher("MATCH (n:MootUploadLease {name: $name}) RETURN n", name=name) == []
 
 
 async def test_a_backup_holds_the_originals_and_undoes_no_later_upload(
