@@ -231,3 +231,13 @@ async def test_an_objection_can_turn_a_consensus_into_an_escalation(
     model.script["case"] = "Contradict"
     new = await session.challenge(old.id, "A1", "Its power was too low.", document=file)
     assert (new.outcome, new.details["objection"]["upheld"]) == ("ESCALATED_TO_HITL", True)
+
+
+async def test_a_council_that_is_out_of_money_votes_after_both_have_spoken(council, settings):
+    priced = moot.Settings(**settings.model_dump(exclude_unset=True), prices={"prompt": 1e4})
+    async with moot.connect(priced) as session:
+        brief = await council("consensus", through=session, max_cost=1)
+        turns = await session.transcript(brief.id)
+    spoken = {(turn.role, turn.move.round) for turn in turns if turn.move.type == "claim"}
+    assert {("proponent", 1), ("skeptic", 1)} <= spoken
+    assert (brief.rounds, brief.ended_by) == (1, "consensus")

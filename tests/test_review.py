@@ -55,6 +55,17 @@ def faulty():
         process.kill()
 
 
+async def test_a_review_that_is_out_of_money_asks_no_follow_up(home, model, monkeypatch, trust):
+    model.script["*"] = careful
+    monkeypatch.chdir(EXAMPLE)
+    trust(EXAMPLE)
+    settings = moot.Settings.load(home=home, model_url=model.url, prices={"prompt": 1e4})
+    async with moot.connect(settings) as session:
+        brief = await session.debate(WHY, protocol="review", max_cost=1)
+    assert (brief.status, model.asked("moderate")) == ("complete", [])
+    assert model.asked("draft")
+
+
 async def test_only_a_follow_up_shows_the_cause(home, model, monkeypatch, trust):
     model.script["*"] = careful
     monkeypatch.chdir(EXAMPLE)
