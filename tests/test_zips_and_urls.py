@@ -138,6 +138,7 @@ def test_each_url_of_a_named_list_is_read_as_its_type_or_skipped_with_its_cause(
     }
     news = nodes[f"{site.url}/news"]
     assert (*about(news), news["url"]) == ("Hedges", "Orchard News", "2020-04-05", news["path"])
+    assert nodes[f"{site.url}/all/a.txt"]["url"] == f"{site.url}/all"
     causes = ["redirects more", "video/mp4", "too large", "lists URLs", "answered 404"]
     assert all(part in cause for part, cause in zip(causes, report.skipped.values(), strict=True))
     assert (site.asked.count("/news"), "/unnamed" in site.asked) == (1, False)

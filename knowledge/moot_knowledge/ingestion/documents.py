@@ -73,7 +73,7 @@ def read(
     """What a list says of a file wins over its own metadata, and that over its first page."""
     listing = listing or Listing()
     suffix = suffix or PurePosixPath(name).suffix.casefold()
-    address = Said("", {"url": name} if "://" in name else {})
+    address = Said("", {"url": listing.url} if listing.url else {})
     own = FRONT_MATTER if readers.MODULES[suffix] == "plain" else DECLARED
     for content in readers.read(suffix, data, encoding):
         if isinstance(content, BadRecord):

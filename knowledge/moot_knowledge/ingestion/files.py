@@ -40,6 +40,10 @@ class File:
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix.casefold()
 
+    @property
+    def url(self) -> str | None:
+        return None
+
     def read(self) -> bytes:
         raise NotImplementedError
 

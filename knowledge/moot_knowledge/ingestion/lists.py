@@ -26,6 +26,7 @@ class Listing:
     attached: Said | None = None  # the entry whose attachment it is
     of_archive: Said | None = None  # the row of the ZIP that it is in
     bibliographies: tuple[Bibliography, ...] = ()
+    url: str | None = None  # that it was fetched from
 
     def entry(self, own: Fields, titles: Sequence[str]) -> Said | None:
         found = (one.describing(own, titles) for one in self.bibliographies)
@@ -57,10 +58,8 @@ class Lists:
 
     def of(self, file: File) -> Listing:
         row = self._rows.get(file.name)
-        known = tuple(self._bibliographies)
-        return Listing(
-            row.checked() if row else None, self._attached.get(file.name), self._of_archive, known
-        )
+        said = (row.checked() if row else None, self._attached.get(file.name), self._of_archive)
+        return Listing(*said, tuple(self._bibliographies), file.url)
 
     def inside(self, archive: File, members: Sequence[File]) -> "Lists":
         """The lists for a ZIP's members: those among them, and then these."""

@@ -125,6 +125,10 @@ def _checked(url: str) -> str:
 
 @dataclass(frozen=True)
 class Download(File):
+    @property
+    def url(self) -> str:
+        return self.name
+
     def load(self) -> Loaded:
         import httpx2
 

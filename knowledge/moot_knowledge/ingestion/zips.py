@@ -30,6 +30,11 @@ class Spent:
 class Member(File):
     archive: ZipFile
     info: ZipInfo
+    holder: File
+
+    @property
+    def url(self) -> str | None:
+        return self.holder.url
 
     def read(self) -> bytes:
         if self.info.file_size > MAX_FILE_BYTES:
@@ -68,7 +73,7 @@ def members(file: File, loaded: Loaded, spent: Spent) -> Iterator[list[File]]:
         try:
             # As when it is unpacked, the last of two members with one name counts.
             latest = sorted(dict(named).items())
-            yield [Member(f"{file.name}/{n}", file.place, archive, info) for n, info in latest]
+            yield [Member(f"{file.name}/{n}", file.place, archive, i, file) for n, i in latest]
         finally:
             spent.depth -= 1
 

@@ -19,6 +19,8 @@ def read(data: bytes, encoding: str | None) -> Iterator[Content]:
         file = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "TIFF", "WEBP"))
     except Image.DecompressionBombError as error:
         raise Unreadable(TOO_LARGE) from error
+    except Image.UnidentifiedImageError as error:
+        raise Unreadable("it is corrupt, or not a picture") from error
     # The further frames of other formats are previews or an animation.
     count = getattr(file, "n_frames", 1) if file.format == "TIFF" else 1
     yield gather((Page([], [], _picture(file, n)) for n in range(count)), count).content()
