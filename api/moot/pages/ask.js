@@ -109,7 +109,7 @@ async function documentsPart(signal) {
 
 // Age and independence are judged by these, so the list says where each came from.
 function described({ title, publisher, date, taken }) {
-  const said = [taken.title && `“${title}”`, publisher ?? "No publisher", date ?? "undated"];
+  const said = [taken.title && `“${title}”`, publisher ?? "no publisher", date ?? "undated"];
   const places = [...new Set(Object.values(taken))].map((place) =>
     `${Object.keys(taken).filter((field) => taken[field] === place).join(", ")} from ${place}`);
   return said.filter(Boolean).join(", ") + (places.length > 0 ? ` (${places.join("; ")})` : "");

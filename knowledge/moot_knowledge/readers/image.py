@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from moot_knowledge.readers.content import Content
 from moot_knowledge.readers.file_text import Unreadable
@@ -19,7 +19,7 @@ def read(data: bytes, encoding: str | None) -> Iterator[Content]:
         file = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "TIFF", "WEBP"))
     except Image.DecompressionBombError as error:
         raise Unreadable(TOO_LARGE) from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise Unreadable("it is corrupt, or not a picture") from error
     # The further frames of other formats are previews or an animation.
     count = getattr(file, "n_frames", 1) if file.format == "TIFF" else 1
