@@ -1,9 +1,11 @@
 """Verifying, backing up, restoring and deleting."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from moot.session.collections import resolve
 from moot.session.home import Home, status
+from moot_graph.analysts.merger import Behind
 from moot_graph.keeping import backup, deletion, restore
 from moot_graph.keeping.archive import Manifest
 from moot_graph.keeping.deletion import Dependent
@@ -36,7 +38,8 @@ async def dependents(
     home: Home, debate: str | None = None, *, collection: str | None = None
 ) -> list[Dependent]:
     """The debates that depend on a debate, or on a collection."""
-    await home.engine.merger.catch_up()
+    with suppress(Behind):  # or a debate that cannot be merged could not be deleted
+        await home.engine.merger.catch_up()
     if collection is not None:
         return await deletion.on_collection(home.engine.store, await resolve(home, collection))
     return await deletion.on_debate(home.engine.store, (await status(home, debate or ""))[0].id)
