@@ -5,12 +5,14 @@ a hundred such rounds, so with many debates it would wait a hundred times for al
 """
 
 import asyncio
+import os
 import sys
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextvars import Context, copy_context
-from time import perf_counter
-from typing import TypeVarTuple
+from time import perf_counter, thread_time
+from typing import TypeVar, TypeVarTuple
 
 from moot_graph.chores import IN_BACKGROUND
 
@@ -19,6 +21,7 @@ if sys.platform == "win32":
 else:
     Base = asyncio.SelectorEventLoop
 
+Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 SHORTEST_SLICE, LONGEST_SLICE = 0.0002, 0.005  # seconds
 
@@ -29,6 +32,8 @@ class EventLoop(Base):
     def __init__(self) -> None:
         super().__init__()
         self._deferred: deque[asyncio.Handle] = deque()
+        # Each reading by a local model takes every core, so more at once only crowd out requests.
+        self._threads = ThreadPoolExecutor(max(2, (os.cpu_count() or 2) // 2))
 
     def call_soon(
         self,
@@ -40,23 +45,33 @@ class EventLoop(Base):
         if not context.get(IN_BACKGROUND, False):
             return super().call_soon(callback, *args, context=context)
         if not self._deferred:
-            super().call_soon(self._slice, perf_counter(), context=Context())
+            super().call_soon(self._slice, thread_time(), context=Context())
         self._deferred.append(handle := asyncio.Handle(callback, args, self, context))
         return handle
 
-    def _slice(self, waiting_since: float) -> None:
-        # As long as the rest of the round took, so that a flood of requests starves no debate.
-        now = perf_counter()
-        end = now + min(max(now - waiting_since, SHORTEST_SLICE), LONGEST_SLICE)
+    def run_in_executor(
+        self,
+        executor: Executor | None,
+        func: Callable[[*Arguments], Result],
+        *args: *Arguments,
+    ) -> asyncio.Future[Result]:
+        if executor is None and IN_BACKGROUND.get():
+            executor = self._threads
+        return super().run_in_executor(executor, func, *args)
+
+    def _slice(self, since: float) -> None:
+        # As long as the rest of the round worked, so that a flood of requests starves no debate.
+        end = perf_counter() + min(max(thread_time() - since, SHORTEST_SLICE), LONGEST_SLICE)
         try:
-            while self._deferred and now < end:
+            while self._deferred:
                 # It leaves only afterwards: while any is here, no second slice is scheduled.
                 try:
                     if not (handle := self._deferred[0]).cancelled():
                         handle._run()
                 finally:
                     self._deferred.popleft()
-                now = perf_counter()
+                if perf_counter() >= end:
+                    break
         finally:
             if self._deferred:
-                super().call_soon(self._slice, now)
+                super().call_soon(self._slice, thread_time())

@@ -49,16 +49,12 @@ async def _drop_plain_rules(store: "Store") -> None:
     """They would go on restricting another application's nodes.
 
     Names such as `role_id` are common, so a rule that is older than moot's first is left alone.
-    Ids rise with time, and moot made two constraints, of two ids each, before `turn_seq`.
+    Neo4j keeps no time for a rule, but its ids rise.
     """
     rules = {row["name"]: row for row in await store.write("upgrade/plain_rules")}
-    if not (mark := rules.pop("turn_seq", None)):
+    if not (mark := rules.pop("migration_name", None) or rules.pop("turn_seq", None)):
         return
-    own = [
-        rule
-        for name, rule in rules.items()
-        if rule["id"] >= mark["id"] - (4 if name in ("migration_name", "log_id") else 0)
-    ]
+    own = [rule for rule in rules.values() if rule["id"] > mark["id"]]
     for rule in [*own, mark]:  # the mark last, for a run that is cut off
         query = "upgrade/drop_constraint" if rule["unique"] else "upgrade/drop_index"
         await store.write(query, name=rule["name"])
