@@ -32,6 +32,7 @@ class EventLoop(Base):
     def __init__(self) -> None:
         super().__init__()
         self._deferred: deque[asyncio.Handle] = deque()
+        self._overrun = 0.0  # seconds, which the next slices are short of
         # Each reading by a local model takes every core, so more at once only crowd out requests.
         self._threads = ThreadPoolExecutor(max(2, (os.cpu_count() or 2) // 2))
 
@@ -61,17 +62,18 @@ class EventLoop(Base):
 
     def _slice(self, since: float) -> None:
         # As long as the rest of the round worked, so that a flood of requests starves no debate.
-        end = perf_counter() + min(max(thread_time() - since, SHORTEST_SLICE), LONGEST_SLICE)
+        length = min(max(thread_time() - since, SHORTEST_SLICE), LONGEST_SLICE) - self._overrun
+        end = (now := perf_counter()) + length
         try:
-            while self._deferred:
+            while self._deferred and now < end:
                 # It leaves only afterwards: while any is here, no second slice is scheduled.
                 try:
                     if not (handle := self._deferred[0]).cancelled():
                         handle._run()
                 finally:
                     self._deferred.popleft()
-                if perf_counter() >= end:
-                    break
+                now = perf_counter()
         finally:
+            self._overrun = min(max(now - end, 0), LONGEST_SLICE)
             if self._deferred:
                 super().call_soon(self._slice, thread_time())

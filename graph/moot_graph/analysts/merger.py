@@ -8,7 +8,7 @@ from contextlib import suppress
 from neo4j.exceptions import Neo4jError
 
 from moot_graph.analysts import projection
-from moot_graph.chores import Chore
+from moot_graph.chores import IN_BACKGROUND, Chore
 from moot_graph.errors import MootError, one_line
 from moot_graph.state import Debate
 from moot_graph.storage.hash_chain import Newer
@@ -35,6 +35,7 @@ class Merger:
         self._behind[debate.id] = debate
 
     async def every(self, seconds: float) -> None:
+        IN_BACKGROUND.set(True)
         merging = Chore("Updating the analysts' graph")
         while True:
             await asyncio.sleep(seconds)
