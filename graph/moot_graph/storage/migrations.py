@@ -52,7 +52,7 @@ async def _drop_plain_rules(store: "Store") -> None:
     Neo4j keeps no time for a rule, but its ids rise.
     """
     rules = {row["name"]: row for row in await store.write("upgrade/plain_rules")}
-    if not (mark := rules.pop("migration_name", None) or rules.pop("turn_seq", None)):
+    if not (mark := rules.pop("migration_name", None)):
         return
     own = [rule for rule in rules.values() if rule["id"] > mark["id"]]
     for rule in [*own, mark]:  # the mark last, for a run that is cut off
