@@ -14,9 +14,9 @@ from hypothesis import settings as hypothesis_settings
 import database
 import grammars
 import moot
+import readings
 from dossier import AS_OF, DOSSIER, QUESTION, write_documents
 from moot.settings_file import SettingsFile
-from moot_knowledge.models.entailment import Reader
 from moot_orchestrator.llm.providers import PROVIDERS
 from processes import Command
 from scripted import ScriptedServer
@@ -143,15 +143,8 @@ async def wipe(cypher):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _each_reading_once():
-    """Most tests put the same few sentences to the entailment model."""
-    read, known = Reader.read, {}
-
-    def remembered(self, pairs):
-        if (key := tuple(pairs)) not in known:
-            known[key] = read(self, pairs)
-        return known[key].copy()
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Reader, "read", remembered)
-        yield
+def _each_reading_once(tmp_path_factory, worker_id):
+    own = tmp_path_factory.getbasetemp()
+    folder = (own if worker_id == "master" else own.parent) / "readings"
+    folder.mkdir(exist_ok=True)
+    os.environ[readings.FOLDER] = str(folder)

@@ -15,7 +15,8 @@ ROOT = Path(__file__).parents[1]
 SERVICES = yaml.safe_load((ROOT / "compose.yaml").read_text("utf-8"))["services"]
 # The tests keep filling and emptying a small database. Each time Neo4j would plan every query
 # again, which took two thirds of the suite's time.
-neo4j_server.CONFIGURATION["dbms.cypher.min_replan_interval"] = "1h"
+ONLY_IN_TESTS = {"dbms.cypher.min_replan_interval": "1h"}
+neo4j_server.CONFIGURATION.update(ONLY_IN_TESTS)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -9,9 +10,12 @@ import tempfile
 import time
 from pathlib import Path
 
+TESTS = str(Path(__file__).parent)
 # A fork of a process that has done the imports starts in a fraction of the time.
 FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(["moot.session", "moot_knowledge.library", "openai.resources"])
+FORKS.set_forkserver_preload(["preloaded"])
+# The server is given no path of its own.
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [TESTS, os.environ.get("PYTHONPATH")]))
 
 
 def until(condition, seconds=300):
@@ -43,22 +47,43 @@ class Command:
             encoding="utf-8",
         )
 
+    def fork(self, *arguments, **variables):
+        return Fork(list(map(str, arguments)), self.variables | variables, self.folder)
+
     def __call__(self, *arguments, **variables):
-        with tempfile.TemporaryDirectory() as folder:
-            streams = [Path(folder, name) for name in ("stdout", "stderr")]
-            given = (list(map(str, arguments)), self.variables | variables, self.folder, streams)
-            process = FORKS.Process(target=_main, args=given)
-            process.start()
-            process.join(300)
-            process.kill()
-            output = (stream.read_text("utf-8") for stream in streams)
-            return subprocess.CompletedProcess(arguments, process.exitcode, *output)
+        process = self.fork(*arguments, **variables)
+        output = process.communicate(300)
+        return subprocess.CompletedProcess(arguments, process.returncode, *output)
+
+
+class Fork:
+    """With as much of `Popen` as the tests use."""
+
+    def __init__(self, *given):
+        self._folder = tempfile.TemporaryDirectory()
+        self._streams = [Path(self._folder.name, name) for name in ("stdout", "stderr")]
+        self._process = FORKS.Process(target=_main, args=(*given, self._streams))
+        self._process.start()
+
+    @property
+    def returncode(self):
+        return self._process.exitcode
+
+    def send_signal(self, number):
+        os.kill(self._process.pid, number)
+
+    def communicate(self, timeout):
+        self._process.join(timeout)
+        self._process.kill()
+        with self._folder:
+            return [stream.read_text("utf-8") for stream in self._streams]
 
 
 def _main(arguments, variables, folder, streams):
     os.environ.clear()
     os.environ.update(variables)
     os.chdir(folder)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     for number, stream in enumerate(streams, 1):
         os.dup2(os.open(stream, os.O_WRONLY | os.O_CREAT), number)
     sys.argv = ["moot", *arguments]

@@ -100,7 +100,7 @@ def test_the_users_own_neo4j_is_used_and_a_wrong_password_is_named(cli, settings
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_debate_resumes_without_repeating_a_finished_call(cli, docs, model, how):
     reached, release = held_at(model, "logic")
-    process = cli.start("debate", QUESTION, "--docs", docs)
+    process = cli.fork("debate", QUESTION, "--docs", docs)
     assert reached.wait(120)
     process.send_signal(how)
     _, errors = process.communicate(timeout=60)
@@ -123,12 +123,12 @@ async def test_stop_pauses_a_debate_and_synthesize_closes_it_as_it_stands(
     cli, docs, model, session
 ):
     reached, release = held_at(model, "logic")
-    running = cli.start("debate", QUESTION, "--docs", docs, "--json")
+    running = cli.fork("debate", QUESTION, "--docs", docs, "--json")
     assert reached.wait(120)
     debate = newest(cli)["id"]
-    stopping = cli.start("stop", debate, "--json")
+    stopping = cli.fork("stop", debate, "--json")
     while not await session.engine.store.read("log/requests", debate=debate):
-        assert stopping.poll() is None
+        assert stopping.returncode is None
     release.set()
 
     assert json.loads(stopping.communicate(timeout=60)[0])[0]["status"] == "stopped"

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from database import ROOT, SERVICES
+from database import ONLY_IN_TESTS, ROOT, SERVICES
 from moot_graph.managed import jars
 from moot_graph.managed.neo4j_server import CONFIGURATION
 from moot_orchestrator.llm.local.vllm_server import FLAGS
@@ -17,7 +17,7 @@ def test_its_servers_are_set_up_as_moots_own():
     [version] = {jar.version for jar in jars.pinned() if jar.artifact == "neo4j-kernel"}
     assert SERVICES["neo4j"]["image"] == f"neo4j:{version}-community"
     for key, value in CONFIGURATION.items():
-        if not key.startswith(("server.", "db.tx_log.", "dbms.security.auth")):
+        if not key.startswith(("server.", "db.tx_log.", "dbms.security.auth", *ONLY_IN_TESTS)):
             name = "NEO4J_" + key.replace("_", "__").replace(".", "_")
             assert SERVICES["neo4j"]["environment"][name] == value
     assert set(FLAGS) <= set(SERVICES["vllm"]["command"])

@@ -50,7 +50,7 @@ def test_two_first_commands_then_a_killed_server_on_a_taken_port_all_end_well(tm
     home = tmp_path / "a home"
     cli, server = Command(tmp_path, MOOT_HOME=str(home)), neo4j_server.daemon(home)
     try:
-        both = [cli.start("ingest", docs), cli.start("status")]
+        both = [cli.fork("ingest", docs), cli.fork("status")]
         errors = "".join(process.communicate(timeout=300)[1] for process in both)
         assert [process.returncode for process in both] == [0, 0], errors
         assert errors.count("Starting Neo4j") == 1

@@ -60,6 +60,8 @@ async def test_a_review_that_is_out_of_money_asks_no_follow_up(home, model, monk
     monkeypatch.chdir(EXAMPLE)
     trust(EXAMPLE)
     settings = moot.Settings.load(home=home, model_url=model.url, prices={"prompt": 1e4})
+    # Each specialist's every call starts a server.
+    settings.specialists = {"maintenance": settings.specialists["maintenance"]}
     async with moot.connect(settings) as session:
         brief = await session.debate(WHY, protocol="review", max_cost=1)
     assert (brief.status, model.asked("moderate")) == ("complete", [])

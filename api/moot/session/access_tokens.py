@@ -1,8 +1,8 @@
 """Who may use the API."""
 
 from moot.session.home import Home
-from moot_graph.storage import tokens as access
-from moot_graph.storage.tokens import NewToken, Role, Token
+from moot_graph.storage import access_tokens as access
+from moot_graph.storage.access_tokens import NewToken, Role, Token
 
 
 async def list_tokens(home: Home) -> list[Token]:

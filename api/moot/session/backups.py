@@ -10,7 +10,7 @@ from moot_graph.keeping import backup, deletion, restore
 from moot_graph.keeping.archive import Manifest
 from moot_graph.keeping.deletion import Dependent
 from moot_graph.keeping.restore import Restored
-from moot_graph.keeping.verification import Audit, Verified
+from moot_graph.keeping.verify import Audit, Verified
 from moot_knowledge.collections import inner
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from moot.queue.background import Background
 from moot.session import Session
-from moot_graph.storage.tokens import ROLES, Role
+from moot_graph.storage.access_tokens import ROLES, Role
 
 # Only describes the scheme. The gate has read the token by then.
 BEARER = HTTPBearer(auto_error=False, description="From `moot tokens create`.")

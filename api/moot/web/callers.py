@@ -5,7 +5,7 @@ import secrets
 import time
 
 from moot.web.access import Caller
-from moot_graph.storage import tokens
+from moot_graph.storage import access_tokens
 from moot_graph.storage.store import Store
 
 RECHECK_SECONDS = 1
@@ -19,7 +19,7 @@ class Callers:
     async def find(self, store: Store, secret: str) -> Caller | None:
         if self._owner and secrets.compare_digest(secret.encode(), self._owner.encode()):
             return Caller(name=None, role="admin")
-        token = await tokens.find(store, secret)
+        token = await access_tokens.find(store, secret)
         return Caller(name=token.name, role=token.role) if token else None
 
     async def revoked(self, store: Store, secret: str) -> bool:

@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field
 from moot.web.access import ADMIN, READER, Caller, Home, Runner, Who
 from moot_graph.errors import Lost
 from moot_graph.quote import Value
-from moot_graph.storage import tokens
-from moot_graph.storage.tokens import NewToken, Role, Token
+from moot_graph.storage import access_tokens
+from moot_graph.storage.access_tokens import NewToken, Role, Token
 
 router = APIRouter(tags=["operations"])
 READY_SECONDS = 3
@@ -23,7 +23,7 @@ class Well(BaseModel):
 
 
 class TokenRequest(Value, frozen=True):
-    name: str = Field(pattern=tokens.NAME)
+    name: str = Field(pattern=access_tokens.NAME)
     role: Role
 
 

@@ -14,7 +14,7 @@ from moot.queue import marks
 from moot.settings import Settings
 from moot.web import create_app
 from moot_graph.errors import BadInput
-from moot_graph.storage.tokens import new_secret
+from moot_graph.storage.access_tokens import new_secret
 
 GRACE_SECONDS = 5
 

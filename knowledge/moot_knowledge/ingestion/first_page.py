@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date
+from itertools import pairwise
 from typing import NamedTuple
 
 from moot_knowledge.ingestion import metadata, reference_lists
@@ -240,4 +241,6 @@ def _title(top: Sequence[Line]) -> str | None:
     plain = not (ALONE.fullmatch(first) or (_is_name(first) and BYLINE.fullmatch(first)))
     spoken = re.match(r"[A-Z .]+: |\w+: [a-z]|(?:From|To|Date|Subject):", first)
     fits = first[-1] not in ".,;:!。，：" and not first[0].islower() and len(first) <= 200
-    return first if plain and fits and not spoken else None
+    # A sentence that was wrapped goes on in the next line.
+    goes_on = any(one.text == first and then.text[:1].islower() for one, then in pairwise(top))
+    return first if plain and fits and not (spoken or goes_on) else None

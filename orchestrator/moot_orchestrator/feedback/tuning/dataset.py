@@ -25,6 +25,7 @@ class Chat(BaseModel, frozen=True):
     """A system message, the user's, and the reply."""
 
     messages: tuple[Message, Message, Message]
+    step: str = Field("", pattern=r"^[\w/-]*$")  # goes into a header
     options: list[str] | None = None
     json_schema: dict[str, Any] | None = Field(None, alias="schema")
 
@@ -58,6 +59,7 @@ class Writer:
         rows: dict[str, dict[str, Any]] = {
             "chat": {
                 "messages": prompt + reply,
+                "step": example.step,
                 "options": example.options,
                 "schema": example.json_schema,
             }

@@ -39,7 +39,7 @@ async def _matches(chats: Sequence[Chat], endpoint: Endpoint) -> set[int]:
         for n, chat in enumerate(tqdm(chats, unit="case", disable=None, leave=False)):
             system, user, wanted = (message.content for message in chat.messages)
             limit = 1 if chat.options else REPLY_TOKENS
-            reply = await client.complete(system, user, limit, chat.json_schema)
+            reply = await client.complete(system, user, limit, chat.json_schema, chat.step)
             with suppress(Refused, ValueError):
                 if chat.options:
                     same = choice(chat.options, reply.text.strip(), reply).word == wanted

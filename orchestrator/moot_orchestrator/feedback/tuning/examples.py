@@ -30,6 +30,7 @@ class Example(BaseModel, frozen=True):
     """With a `worse` reply, it is also a preference."""
 
     role: str
+    step: str
     system: str
     user: str
     reply: str
@@ -52,6 +53,7 @@ def of(
             objected = debate.objections and "objection" in turn.key
             yield Example(
                 role=seat(turn.role)[0],
+                step=step.view.prompt,
                 system=system,
                 user=user,
                 reply=replies[0],
