@@ -38,8 +38,8 @@ for provider in PROVIDERS.values():
     for name in (*provider.keys, *provider.addresses, "OPENAI_API_VERSION", "AWS_PROFILE"):
         os.environ.pop(name, None)
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
-# These servers live for minutes, too briefly to repay Java's optimising compiler.
-os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"
+# These servers live for minutes, too briefly to repay the optimising compiler or the verifier.
+os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1 -XX:-BytecodeVerificationRemote"
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
