@@ -1,5 +1,6 @@
 """One real Neo4j for the whole run, real embeddings, and a scripted model over HTTP."""
 
+import gc
 import os
 import signal
 import uuid
@@ -38,10 +39,16 @@ for provider in PROVIDERS.values():
     for name in (*provider.keys, *provider.addresses, "OPENAI_API_VERSION", "AWS_PROFILE"):
         os.environ.pop(name, None)
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
-# These servers live for minutes, too briefly to repay the optimising compiler or the verifier.
-os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1 -XX:-BytecodeVerificationRemote"
+# These servers live for minutes, too briefly to repay Java's optimising compiler.
+os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_finish():
+    # Or every full collection would walk all that the libraries have imported.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")
