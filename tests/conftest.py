@@ -45,6 +45,12 @@ os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_collection_modifyitems(items):
+    """Last come the files after which Neo4j must plan every query again, the longest first."""
+    last = ["test_cluster", "test_unclean_stops", "test_shared_database"]
+    items.sort(key=lambda item: last.index(item.path.stem) if item.path.stem in last else -1)
+
+
 def pytest_collection_finish():
     # Or every full collection would walk all that the libraries have imported.
     gc.freeze()

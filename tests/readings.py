@@ -1,20 +1,22 @@
-"""The real entailment model reads the same sentences once in a run, in whichever process.
+"""The real small models read the same sentences only once, since most tests use the same few.
 
-Most tests put the same few to it, and each command would first have to load it.
+The entailment model's readings are shared between processes, or each command would load it.
 """
 
 import hashlib
 import json
 import os
 import uuid
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
+from moot_knowledge.models.embeddings import Embedder
 from moot_knowledge.models.entailment import Reader
 
 FOLDER = "TEST_READINGS"  # the variable that names this run's
-_read = Reader.read
+_read, _embed = Reader.read, lru_cache(maxsize=2000)(Embedder.embed)
 
 
 def _remembered(self, pairs):
@@ -29,3 +31,4 @@ def _remembered(self, pairs):
 
 
 Reader.read = _remembered
+Embedder.embed = lambda self, texts: _embed(self, tuple(texts)).copy()

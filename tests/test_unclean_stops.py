@@ -1,7 +1,4 @@
-"""A few of the kills that `benchmarks/durability.py` does by the dozen.
-
-The file's name puts it last, since a restarted Neo4j must plan every query again.
-"""
+"""A few of the kills that `benchmarks/durability.py` does by the dozen."""
 
 import pytest
 

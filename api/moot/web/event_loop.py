@@ -23,7 +23,8 @@ else:
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
-SHORTEST_SLICE, LONGEST_SLICE = 0.0002, 0.005  # seconds
+SHORTEST_SLICE, LONGEST_SLICE = 0.00005, 0.005  # seconds
+SHARE = 0.3  # of what the rest of a round worked
 
 
 class EventLoop(Base):
@@ -61,8 +62,9 @@ class EventLoop(Base):
         return super().run_in_executor(executor, func, *args)
 
     def _slice(self, since: float) -> None:
-        # As long as the rest of the round worked, so that a flood of requests starves no debate.
-        length = min(max(thread_time() - since, SHORTEST_SLICE), LONGEST_SLICE) - self._overrun
+        # It grows with the rest of the round, so that a flood of requests starves no debate.
+        length = min(max(SHARE * (thread_time() - since), SHORTEST_SLICE), LONGEST_SLICE)
+        length -= self._overrun
         end = (now := perf_counter()) + length
         try:
             while self._deferred and now < end:
