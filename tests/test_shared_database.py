@@ -12,7 +12,7 @@ from moot_cypher import names, versioned
 from moot_graph.analysts import readonly
 from moot_graph.storage.migrations import migrate
 
-HOME = Path(__file__).with_name("homes") / "3a8ebb5.json.gz"
+HOME = Path(__file__).with_name("old_homes") / "3a8ebb5.json.gz"
 BRIEFS = Path(__file__).with_name("backups") / "format-1-protocols.json"
 LABELS = [
     *("Log", "Turn", "Request", "Migration", "Token", "Feedback", "Retraction", "Collection"),

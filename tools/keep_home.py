@@ -1,6 +1,6 @@
 """Writes out a home's whole database, schema included, for later releases to migrate.
 
-MOOT_HOME=FOLDER python tools/keep_home.py tests/homes/NAME.json.gz
+MOOT_HOME=FOLDER python tools/keep_home.py tests/old_homes/NAME.json.gz
 
 Run it with the release that wrote the home, which should hold only fictional documents.
 """
