@@ -61,6 +61,8 @@ async def test_moot_touches_counts_and_shows_only_what_it_wrote(
     async def shown():
         given = {"id": brief.id, "text": "levy"}
         saved = [await session.query(one.cypher, given) for one in readonly.saved().values()]
+        # Lucene scores by deleted entries too, until it merges them away.
+        saved = [[row | {"score": None} for row in rows] for rows in saved]
         counts = (await session.backup(tmp_path / "b.zip", replace=True)).counts
         lists = session.status, session.collections, session.tokens, session.labels, session.stale
         return [saved, counts, await session.queue.length(), *[await ask() for ask in lists]]

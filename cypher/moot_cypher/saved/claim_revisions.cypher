@@ -4,5 +4,7 @@ WHERE all(n IN nodes(path) WHERE n:MootClaim)
 WITH DISTINCT c
 MATCH (c)-[:SUPPORTED_BY]->(e:MootEvidence)
 RETURN c.id AS claim, c.status AS status, c.text AS text, e.source AS source,
-  [(x:MootChallenge {status: 'upheld'})-[:TARGETS]->(c) | x.reason] AS upheld
+  COLLECT {
+    MATCH (x:MootChallenge {status: 'upheld'})-[:TARGETS]->(c) RETURN x.reason ORDER BY x.id
+  } AS upheld
 ORDER BY c.round
