@@ -6,7 +6,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-Kind = Literal["result", "theory", "forecast", "opinion"]
+# A provision is what a statute, a contract or a specification lays down.
+Kind = Literal["result", "theory", "forecast", "opinion", "provision"]
 Grade = Literal["A", "B", "C", "unknown"]
 
 YEARLY_DECAY = 0.9

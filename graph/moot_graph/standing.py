@@ -10,7 +10,7 @@ from moot_graph.state import Debate, Docket
 ClaimStatus = Literal["proposed", "watch", "anchor", "rejected", "superseded"]
 
 MIN_PASS_RATE = 0.9
-ON_THE_MERITS = ("contradiction", "confounder", "stale")
+ON_THE_MERITS = ("contradiction", "confounder", "stale", "corrected")
 
 
 @dataclass(frozen=True)
@@ -37,9 +37,9 @@ def standing(debate: Debate, claim: str) -> Standing:
     cited = {quote.id for quote in docket.claim.evidence}
     rejected = frozenset(cited & {quote for ruling in upheld for quote in ruling.rejects})
     n, m = len(upheld), len(rejected)
-    outcomes = _outcomes(docket)
+    outcomes = _inherited(debate, docket) | _outcomes(docket)
     pass_rate = sum(outcomes.values()) / len(outcomes) if outcomes else 0.0
-    status = _status(docket, entropy.band(n, m), pass_rate, debate.open.checks)
+    status = _status(docket, entropy.band(n, m), pass_rate, {*debate.open.checks} - {*outcomes})
     return Standing(docket, status, n, rejected, entropy.entropy(n, m), pass_rate)
 
 
@@ -53,6 +53,17 @@ def overturning(debate: Debate, docket: Docket) -> Challenge | None:
     grounds = ("retracted", *ON_THE_MERITS * in_full(debate))
     upheld = (dispute.challenge for dispute in docket.disputes if dispute.upheld)
     return next((challenge for challenge in upheld if challenge.ground in grounds), None)
+
+
+def _inherited(debate: Debate, docket: Docket) -> dict[str, bool]:
+    """A claim that is narrowed to some of its own findings has been through their checks."""
+    if not (docket.claim.findings and docket.claim.revises):
+        return {}
+    earlier = debate.claims[docket.claim.revises]
+    if not set(docket.claim.findings) <= set(earlier.claim.findings):
+        return {}
+    ended = _inherited(debate, earlier) | _outcomes(earlier)
+    return dict.fromkeys(ended.keys() - {"support", "bearing"}, True)
 
 
 def _outcomes(docket: Docket) -> dict[str, bool]:
@@ -70,7 +81,7 @@ def _outcomes(docket: Docket) -> dict[str, bool]:
 
 
 def _status(
-    docket: Docket, band: entropy.Band, pass_rate: float, checks: tuple[Check, ...]
+    docket: Docket, band: entropy.Band, pass_rate: float, lacking: set[Check]
 ) -> ClaimStatus:
     if docket.revised_by:
         return "superseded"
@@ -78,7 +89,7 @@ def _status(
         return "rejected"
     if docket.upheld:
         return "watch"
-    examined = {*checks, "support", "bearing"} <= _outcomes(docket).keys() and docket.kind
+    examined = not lacking and docket.answer("support") and docket.answer("bearing") and docket.kind
     if not examined or any(dispute.ruling is None for dispute in docket.disputes):
         return "proposed"
     sound = band == "anchor" and pass_rate >= MIN_PASS_RATE and docket.kind != "opinion"

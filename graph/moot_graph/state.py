@@ -9,6 +9,9 @@ from typing import Any, Literal, TypeVar, assert_never
 
 from moot_graph import moves as m
 from moot_graph.moves import corrections, deliberation
+from moot_graph.moves.findings import Amendment, Finding, Reading, Selection
+from moot_graph.moves.frame import Frame
+from moot_graph.moves.memo import Acceptance, Manuscript, Memo, Proofreading
 from moot_graph.moves.payload import Payload, Side
 from moot_graph.quote import Kind, Quote
 
@@ -50,6 +53,7 @@ class Docket:
     disputes: tuple[Dispute, ...] = ()
     meta: m.MetaQuestion | None = None
     response: str | None = None
+    reply: m.Response | None = None  # the whole of it
     revised_by: str | None = None
 
     @property
@@ -96,7 +100,7 @@ class Docket:
     @property
     def kind(self) -> Kind | None:
         match self.answer("kind"):
-            case "result" | "theory" | "forecast" | "opinion" as kind:
+            case "result" | "theory" | "forecast" | "opinion" | "provision" as kind:
                 return kind
         return None
 
@@ -109,6 +113,10 @@ class Debate:
     open: m.Open
     turns: dict[str, m.Turn] = field(default_factory=dict)
     claims: dict[str, Docket] = field(default_factory=dict)
+    sitting: m.Sitting | None = None
+    frame: Frame | None = None
+    findings: dict[str, Finding] = field(default_factory=dict)
+    memo: Memo | None = None
     priors: tuple[m.Prior, ...] = ()
     same: frozenset[frozenset[str]] = frozenset()
     depends: frozenset[tuple[str, str]] = frozenset()
@@ -143,7 +151,13 @@ class Debate:
     def moves(self, kind: type[P], role: str | None = None) -> list[P]:
         """In the order of their keys, since steps that are taken at once end in any order."""
         turns = sorted(self.turns.values(), key=lambda turn: natural(turn.key))
-        return [t.move for t in turns if isinstance(t.move, kind) and role in (None, t.role)]
+        made = (move for turn in turns if role in (None, turn.role) for move in turn.moves)
+        return [move for move in made if isinstance(move, kind)]
+
+    @property
+    def found(self) -> list[Finding]:
+        """In the order of their ids, since readings end in any order."""
+        return sorted(self.findings.values(), key=lambda finding: natural(finding.id))
 
     @property
     def dockets(self) -> list[Docket]:
@@ -161,9 +175,18 @@ class Debate:
     def side_of(self, role: str) -> Side:
         return self.open.stance if role == PROPONENT else opposite(self.open.stance)
 
+    def role_of(self, side: Side) -> str:
+        return PROPONENT if side == self.open.stance else SKEPTIC
+
     def examination(self, claim: str) -> list[m.Turn]:
         """The turns that judged, challenged or detailed a claim."""
-        return [t for key, t in self.turns.items() if key.startswith((f"{claim}/", f"{claim}-"))]
+        own = (f"{claim}/", f"{claim}-")
+        return [
+            turn
+            for key, turn in self.turns.items()
+            if key.startswith(own)
+            or (isinstance(turn.move, m.Several) and any(_is_on(claim, x) for x in turn.moves))
+        ]
 
     def lineage(self, claim: str) -> list[Docket]:
         """The claim, then its earlier revisions."""
@@ -171,6 +194,12 @@ class Debate:
         while earlier := found[-1].claim.revises:
             found.append(self.claims[earlier])
         return found
+
+
+def _is_on(claim: str, move: m.Move) -> bool:
+    if isinstance(move, m.Ruling):
+        return move.challenge.startswith(f"{claim}-")
+    return claim in (getattr(move, "claim", None), getattr(move, "target", None))
 
 
 def natural(key: str) -> str:
@@ -206,11 +235,11 @@ def step(debate: Debate, turn: m.Turn) -> Debate:
     if debate.close or turn.key in debate.turns:
         raise BrokenLog(f"turn {turn.seq} repeats a step or follows the close")
     usage = debate.usage + turn.call.usage if turn.call else debate.usage
-    return _apply(replace(debate, turns={**debate.turns, turn.key: turn}, usage=usage), turn)
+    debate = replace(debate, turns={**debate.turns, turn.key: turn}, usage=usage)
+    return _apply(debate, turn, turn.move)
 
 
-def _apply(debate: Debate, turn: m.Turn) -> Debate:
-    move = turn.move
+def _apply(debate: Debate, turn: m.Turn, move: m.Move) -> Debate:
     if isinstance(move, deliberation.Move):
         return debate
     match move:
@@ -220,6 +249,23 @@ def _apply(debate: Debate, turn: m.Turn) -> Debate:
             m.Retrieval() | m.Trace() | m.Leads() | m.Screening() | m.Halt() | corrections.Triage()
         ):
             return debate  # protocols read these from `turns`
+        case m.Shelf() | Selection() | Manuscript() | Proofreading() | Acceptance():
+            return debate
+        case m.Several():
+            return reduce(lambda so_far, part: _apply(so_far, turn, part), move.moves, debate)
+        case m.Sitting():
+            return replace(debate, sitting=move)
+        case Frame():
+            return replace(debate, frame=move)
+        case Reading():
+            if known := [one.id for one in move.findings if one.id in debate.findings]:
+                raise BrokenLog(f"finding {known[0]} exists")
+            return replace(debate, findings=debate.findings | {f.id: f for f in move.findings})
+        case Amendment():
+            _findings(debate, [move.finding.id])
+            return replace(debate, findings=debate.findings | {move.finding.id: move.finding})
+        case Memo():
+            return replace(debate, memo=move)
         case corrections.Objection():
             return replace(debate, objections=(*debate.objections, move))
         case m.Priors():
@@ -238,6 +284,7 @@ def _apply(debate: Debate, turn: m.Turn) -> Debate:
         case m.Claim():
             if move.id in debate.claims:
                 raise BrokenLog(f"claim {move.id} exists")
+            _findings(debate, move.findings)
             if move.revises:
                 debate = _amend(debate, move.revises, revised_by=move.id)
             claims = {**debate.claims, move.id: Docket(move, turn.role)}
@@ -258,7 +305,7 @@ def _apply(debate: Debate, turn: m.Turn) -> Debate:
         case m.MetaQuestion():
             return _amend(debate, move.claim, meta=move)
         case m.Response():
-            return _amend(debate, move.claim, response=move.position)
+            return _amend(debate, move.claim, response=move.position, reply=move)
         case m.Adjourn():
             return replace(debate, adjourned=True)
         case m.Conclusion():
@@ -267,6 +314,11 @@ def _apply(debate: Debate, turn: m.Turn) -> Debate:
             return replace(debate, close=move)
         case _:
             assert_never(move)
+
+
+def _findings(debate: Debate, keys: Iterable[str]) -> None:
+    if unknown := [key for key in keys if key not in debate.findings]:
+        raise BrokenLog(f"there is no finding {unknown[0]}")
 
 
 def _docket(debate: Debate, claim: str) -> Docket:

@@ -21,17 +21,19 @@ from moot_graph.state import Debate
 from moot_graph.storage.lease import lease
 from moot_graph.storage.log import Log
 from moot_graph.storage.store import Store
-from moot_orchestrator.llm import recall
+from moot_orchestrator.llm import recall, seating
 from moot_orchestrator.llm.endpoint import Outage
 from moot_orchestrator.llm.pool import Models
 from moot_orchestrator.steps import (
     Beyond,
     Choose,
     Consult,
+    Convene,
     Decide,
     Look,
     NextSteps,
     Step,
+    Study,
     Suspend,
     Write,
 )
@@ -208,6 +210,14 @@ class _Run:
                 return _halt(step.role, step.cause, "suspended")
             case Consult():
                 return Done(step.key, "code", step.role, await step.run(self.engine.beyond))
+            case Study():
+                return await self._perform(await step.prepare(await self._reach()))
+            case Convene():
+                try:
+                    sitting = await seating.sitting(self.engine.models, self.debate, step.depth)
+                except Outage as outage:
+                    return _halt(step.role, str(outage))
+                return Done(step.key, "code", step.role, sitting)
             case Choose() | Write():
                 try:
                     return Done(step.key, "model", step.role, *await self._ask(step))

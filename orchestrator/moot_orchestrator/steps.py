@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel
 
 from moot_graph.moves import Move
+from moot_graph.moves.rules import Depth
 from moot_graph.quote import Quote
 from moot_graph.state import Debate
 
@@ -74,6 +75,11 @@ class Answer:
     model: str = ""  # that gave it
 
     @property
+    def chances(self) -> Mapping[str, float]:
+        """Without probabilities, the word counts as sure."""
+        return self.shares or {self.word: 1.0}
+
+    @property
     def confidence(self) -> float | None:
         return round(self.shares[self.word], 3) if self.shares else None
 
@@ -96,7 +102,7 @@ class Choose:
 
 @dataclass(frozen=True)
 class Write:
-    """A model fills in a flat JSON schema."""
+    """A model fills in a JSON schema, which for a small model must be flat."""
 
     key: str
     role: str
@@ -108,6 +114,24 @@ class Write:
 
 
 @dataclass(frozen=True)
+class Study:
+    """A model's step whose view has passages in it, which the log names only by their ids."""
+
+    key: str
+    role: str
+    prepare: Callable[["Library"], Awaitable[Choose | Write | Decide]]
+
+
+@dataclass(frozen=True)
+class Convene:
+    """Finds what the roles' models are, and so the depth. Its move is a `Sitting`."""
+
+    key: str
+    role: str
+    depth: Depth | None  # that the user asked for
+
+
+@dataclass(frozen=True)
 class Suspend:
     """The debate waits for a person. It is no step that ends: their ruling lets it go on."""
 
@@ -116,5 +140,5 @@ class Suspend:
     cause: str
 
 
-Step = Decide | Look | Consult | Choose | Write | Suspend
+Step = Decide | Look | Consult | Choose | Write | Study | Convene | Suspend
 NextSteps = Callable[[Debate], Sequence[Step]]

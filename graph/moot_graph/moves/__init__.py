@@ -13,12 +13,15 @@ from pydantic import Field
 
 from moot_graph.moves import corrections
 from moot_graph.moves import deliberation as d
+from moot_graph.moves.findings import Amendment, Reading, Selection
+from moot_graph.moves.frame import Frame
+from moot_graph.moves.memo import Acceptance, Manuscript, Memo, Proofreading
 from moot_graph.moves.payload import Hit, Payload, Side
-from moot_graph.moves.rules import Rules
+from moot_graph.moves.rules import Depth, Rules
 from moot_graph.moves.setup import Setup
 from moot_graph.quote import Kind, Quote, Value
 
-FORMAT = 1
+FORMAT = 2
 
 Actor = Literal["model", "code", "person"]
 Check = Literal["source", "case", "preconditions", "logic", "timeliness"]
@@ -125,6 +128,29 @@ class Open(Payload, frozen=True):
     heads: tuple[str, ...] = ()  # those that were in use
 
 
+class Sitting(Payload, frozen=True):
+    """The depth at which it is heard, and the models as they were known then."""
+
+    verb = "observe"
+    type: Literal["sitting"] = "sitting"
+    depth: Depth
+    context_tokens: int  # the least of any role
+    models: dict[str, str]  # by role
+    prices: Prices | None = None  # the dearest role's, where all are known
+
+
+class Shelf(Payload, frozen=True):
+    """How much there is to read, and what arguing over it is expected to take."""
+
+    verb = "observe"
+    type: Literal["shelf"] = "shelf"
+    documents: dict[str, str]  # each one's path, by its id
+    characters: int
+    passages: int
+    estimated: bool = False  # there are too many documents to count their passages
+    expected: Usage = Usage()
+
+
 class Retrieval(Payload, frozen=True):
     verb = "observe"
     private = True
@@ -221,6 +247,9 @@ class Claim(Payload, frozen=True):
     examiner: str | None = None  # None: the other side
     tag: str | None = None  # its kind of argument, from the taxonomy
     rating: d.Rating | None = None
+    issue: str | None = None
+    option: str | None = None  # which its side is about
+    findings: tuple[str, ...] = ()  # whose quotes are its evidence
 
 
 class Precondition(Value, frozen=True):
@@ -265,6 +294,7 @@ class Challenge(Payload, frozen=True):
     quote: Quote | None = None
     preconditions: tuple[int, ...] = ()  # those of the target's that it stresses
     objection: str | None = None  # the person's words that it takes up
+    findings: tuple[str, ...] = ()  # those of the target's that it concerns. Empty: all
 
 
 class MetaQuestion(Payload, frozen=True):
@@ -317,6 +347,8 @@ class Response(Payload, frozen=True):
     type: Literal["response"] = "response"
     claim: str
     position: Literal["concede", "hold", "revise"]
+    text: str = ""
+    evidence: tuple[Quote, ...] = ()  # with which it answers
 
 
 class Judgment(Payload, frozen=True):
@@ -328,6 +360,7 @@ class Judgment(Payload, frozen=True):
     aspect: Literal["support", "bearing", "kind", "core"]
     answer: Side | Kind | Literal["beside", "yes", "no"]
     confidence: float | None = None
+    reason: str = ""
 
 
 class Ruling(Payload, frozen=True):
@@ -338,6 +371,22 @@ class Ruling(Payload, frozen=True):
     reason: str
     rejects: tuple[str, ...] = ()  # evidence that does not bear the claim
     caveat: bool = False  # dismissed, but the reader should know
+    spares: tuple[str, ...] = ()  # findings that are still weighed, though their claim falls
+
+
+class Several(Payload, frozen=True):
+    """One reply that makes many moves, as when a referee rules on six claims at once."""
+
+    verb = "stance"
+    type: Literal["several"] = "several"
+    moves: tuple[
+        Annotated[
+            Frame | Reading | Amendment | Claim | Detail | Challenge | Cleared | Response
+            | Judgment | Ruling | Similarity | Pass | d.Move,
+            Field(discriminator="type"),
+        ],
+        ...,
+    ]  # fmt: skip
 
 
 class Close(Payload, frozen=True):
@@ -350,6 +399,17 @@ class Close(Payload, frozen=True):
 
 Move = Annotated[
     Open
+    | Sitting
+    | Shelf
+    | Frame
+    | Selection
+    | Reading
+    | Amendment
+    | Several
+    | Manuscript
+    | Proofreading
+    | Memo
+    | Acceptance
     | Retrieval
     | Priors
     | Trace
@@ -390,6 +450,10 @@ class Turn(Value, frozen=True):
     move: Move
     call: Call | None = None
     hash: str = ""
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return self.move.moves if isinstance(self.move, Several) else (self.move,)
 
     @property
     def body(self) -> str:

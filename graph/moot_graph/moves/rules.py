@@ -1,9 +1,13 @@
 """The settings of one debate. They are recorded when it opens, and never change after."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from moot_graph.quote import Value
 
+Depth = Literal["quick", "thorough"]
+VERSION = 2  # a debate under version 1 has no findings, and is weighed by `moot_graph.legacy`
 VERBS = (
     *("deploy", "revise", "establish", "allocate", "adopt", "repeal"),
     *("fund", "suspend", "pilot", "measure", "require", "retain"),
@@ -16,7 +20,8 @@ COMPLETION_TOKENS = 1000
 
 
 class Rules(Value, frozen=True):
-    version: int = 1
+    version: int = VERSION
+    depth: Depth | None = None  # None: the deepest that the models allow
     rounds: int = Field(DEFAULT_ROUNDS, ge=1, le=MAX_ROUNDS)
     revisions: int = Field(1, ge=0, le=20)
     shortlist: int = Field(1, ge=1, le=8)

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from moot_graph.moves.frame import Frame
 from moot_graph.quote import Value
 
 Mode = Literal["adversarial", "panel", "socratic", "devils-advocate"]
@@ -36,6 +37,10 @@ class Specialist(Value, frozen=True):
 
 class Setup(Value, frozen=True):
     searches: tuple[str, ...] = ()  # the MCP servers that are evidence sources
+
+    issues: tuple[str, ...] = ()  # the user's, which the frame must have
+    options: tuple[str, ...] = ()
+    frame: Frame | None = None  # the user's, which no model changes
 
     plans: tuple[str, ...] = ()
     propose: int = 0  # further plans, for the Proponent to name

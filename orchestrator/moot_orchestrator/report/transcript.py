@@ -8,6 +8,9 @@ from pydantic import BaseModel
 from moot_graph import moves as m
 from moot_graph.moves import corrections
 from moot_graph.moves import deliberation as d
+from moot_graph.moves.findings import Amendment, Reading, Selection
+from moot_graph.moves.frame import Frame
+from moot_graph.moves.memo import Acceptance, Manuscript, Memo, Proofreading
 from moot_graph.state import seat
 from moot_knowledge.mcp_tools.results import written
 from moot_orchestrator.report.plain_text import plain
@@ -47,6 +50,30 @@ def _did(move: m.Move) -> str:
     match move:
         case m.Open():
             return f"asks: {move.question}"
+        case m.Several():
+            return "; ".join(map(_did, move.moves)) or "has nothing to add"
+        case m.Sitting():
+            return f"sits at the {move.depth} depth"
+        case m.Shelf():
+            return f"has {len(move.documents)} documents in reach"
+        case Frame():
+            return f"frames a {move.genre}: " + " ".join(f"{i.id} {i.text}" for i in move.issues)
+        case Selection():
+            return f"selects {sum(map(len, move.batches))} passages"
+        case Reading():
+            found = " ".join(f"{one.id}: {one.text}" for one in move.findings) or "nothing"
+            return f"reads {len(move.passages)} passages, and finds {found}"
+        case Amendment():
+            return f"amends {move.finding.id}: {move.reason}"
+        case Manuscript():
+            return "writes: " + " ".join(f"{one.id}: {one.text}" for one in move.sentences)
+        case Proofreading():
+            faults = "".join(f"; {key}: {fault}" for key, fault in move.faults.items() if fault)
+            return f"checks {len(move.faults)} sentences{faults}"
+        case Memo():
+            return f"keeps {len(move.sentences)} sentences, and drops {move.dropped}"
+        case Acceptance():
+            return f"{'accepts' if move.answers else 'doubts'} the memo: {move.reason}"
         case m.Retrieval():
             return f"retrieves {len(move.hits)} sentences ({move.purpose})"
         case m.Priors():

@@ -1,9 +1,9 @@
 """Each persona's scores for a round, and when a panel stops. No model is asked."""
 
+from moot_graph.legacy.verdict import KIND_WEIGHT
 from moot_graph.moves.deliberation import Rebuttal
 from moot_graph.standing import standings
 from moot_graph.state import Debate, Docket
-from moot_graph.verdict import KIND_WEIGHT
 from moot_knowledge.proof import wording
 from moot_orchestrator.hearing import end_conditions
 from moot_orchestrator.protocols.panel.seats import Seat, seats
