@@ -143,6 +143,11 @@ class Debate:
         """Until then it has no verdict."""
         return self.closing or self.close is not None
 
+    @property
+    def is_legacy(self) -> bool:
+        """It was opened under version 1 of the rules, by which nothing is argued any more."""
+        return self.open.rules.version == 1
+
     def move(self, key: str, kind: type[P]) -> P | None:
         """That step's move. None before it is taken, or where its role failed to answer."""
         turn = self.turns.get(key)

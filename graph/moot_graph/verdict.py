@@ -41,13 +41,13 @@ def outcome(debate: Debate) -> Outcome:
 
 
 def verdict(debate: Debate) -> Verdict:
-    if debate.open.rules.version > 1:
+    if not debate.is_legacy:
         return weigh(debate).verdict
     return legacy.verdict([s for s in standings(debate).values() if s.status == "anchor"])
 
 
 def ranked(debate: Debate, claims: Sequence[Standing]) -> list[Standing]:
-    weights = weigh(debate).weight_of_claims if debate.open.rules.version > 1 else {}
+    weights = {} if debate.is_legacy else weigh(debate).weight_of_claims
 
     def merit(claim: Standing) -> tuple[float, ...]:
         docket = claim.docket

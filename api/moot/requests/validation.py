@@ -10,7 +10,7 @@ from moot import servers
 from moot.protocol_list import PROTOCOLS
 from moot.settings import Settings, invalid
 from moot_graph.errors import BadInput
-from moot_graph.moves.rules import Rules
+from moot_graph.moves.rules import VERSION, Rules
 from moot_knowledge.ingestion import ingest
 from moot_knowledge.search.floors import default_floor
 from moot_orchestrator.report.plain_text import plain
@@ -58,6 +58,8 @@ def check_rules(settings: Settings, docs: str | Path | None, rules: Mapping[str,
     if docs is not None:
         ingest.check(docs)
     given = _set(settings) | dict(rules)
+    if given.get("version", VERSION) != VERSION:
+        raise BadInput("The version of the rules is not a setting. Leave it out.")
     if "relevance_floor" not in given:
         given["relevance_floor"] = default_floor(settings.embedding_model)
     try:
