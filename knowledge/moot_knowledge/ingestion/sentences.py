@@ -11,12 +11,13 @@ from moot_graph.errors import one_line
 from moot_knowledge.ingestion import reference_lists, unpunctuated
 from moot_knowledge.ingestion.documents import Document
 from moot_knowledge.ingestion.speakers import Voice, credits_another, named_voices, voices
-from moot_knowledge.language.detection import language_of
+from moot_knowledge.language.detection import MANY_WORDS, rough_language
 from moot_knowledge.readers.blocks import LABEL, MAX_SENTENCE, Block, blocks
 from moot_knowledge.readers.content import Mark
 
 MIN_WORDS = 4
 CONTEXT_CHARACTERS = 400
+SAMPLE = 300  # characters of a paragraph that tell its language
 COLONS = (":", "：")
 QUOTES = '"“”„«»「」'
 OPENING_QUOTES = tuple('"“„«»「')
@@ -186,7 +187,7 @@ def _spans(
     text = document.text
     # Line breaks inside a block are wrapping. Spaces take their place, so offsets hold.
     flat = re.sub(r"\n[ >]*", lambda match: " " * len(match[0]), text[start : block.end])
-    language = language_of(flat, document.language)
+    language = rough_language(flat[:SAMPLE], MANY_WORDS) or document.language
     for first, last in _split(flat, language):
         if unpunctuated.runs_on(flat[first:last], spoken):
             pieces = unpunctuated.pieces(text, start + first, start + last)

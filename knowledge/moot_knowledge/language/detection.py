@@ -1,7 +1,11 @@
-"""Tells a text's language by its script and its commonest words. A question is enough."""
+"""Tells a text's language with Lingua. A question is enough."""
 
 import re
-from collections import Counter
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lingua import LanguageDetector
 
 SAMPLE_CHARACTERS = 4000
 NAMES = {
@@ -23,66 +27,67 @@ NAMES = {
     "th": "Thai",
 }
 HAN = "\u3400-\u9fff"
-KANA = re.compile("[\u3040-\u30ff]")
 UNSPACED = re.compile(f"[{HAN}\u3000-\u30ff\uff00-\uffef]")
-# One match is about one word, so that scripts can be weighed against each other.
-SCRIPTS = {
-    "zh": re.compile(f"[{HAN}\u3040-\u30ff]"),
-    "ko": re.compile("[\uac00-\ud7af]{1,3}"),
-    "ru": re.compile("[\u0400-\u04ff]+"),
-    "el": re.compile("[\u0370-\u03ff]{3,}"),  # one or two letters are a symbol
-    "ar": re.compile("[\u0600-\u06ff]+"),
-    "he": re.compile("[\u0590-\u05ff]+"),
-    "hi": re.compile("[\u0900-\u097f]+"),
-    "th": re.compile("[\u0e00-\u0e7f]{1,5}"),
-}
-LATIN = re.compile("[A-Za-zÀ-ÖØ-öø-ÿ]+")
-COMMON = {
-    "en": """the of and to in is are was were that for with on as by at from it this be has have
-        had not or an a we should does do did will would can than which what how why who more
-        their its they been no after also but into may about only yet per when if there these
-        those you up out""",
-    "de": """der die das und ist sind nicht ein eine einen einem einer eines den dem des zu zum
-        zur mit von vom für auf im in sich auch es wir sie soll sollte sollten sollen wird werden
-        wurde wurden hat haben kann können dass oder bei nach aus über um durch mehr als wie was
-        warum welche gibt kein keine an am war will muss müssen sehr nur noch gegen ob""",
-    "fr": """le la les des du de un une et est sont que qui pour dans pas sur au aux avec ce cette
-        il elle nous faut doit devrait plus par en a on ne""",
-    "es": """el la los las de del un una y es son que para en no por con se su al como más debe
-        debería este esta a lo""",
-    "it": """il lo la gli le di del della dei un una e è sono che per in non con si più deve
-        dovrebbe questo a al nel""",
-    "pt": """o a os as de do da dos das um uma e é são que para em não por com se mais deve no na
-        ao""",
-    "nl": """de het een en van is zijn dat die niet voor op met in te moet wordt worden ook aan
-        om bij naar heeft er""",
-}
-WORDS = {language: frozenset(words.split()) for language, words in COMMON.items()}
-GERMAN_SPELLING = re.compile(r"[äöüß]|\w{4}(?:ung|ungen|keit|heit|schaft|lich|isch)(?:e[nrsm]?)?$")
+LATIN = "A-Za-zÀ-ÖØ-öø-ɏ"
+# Not an acronym or a code, such as "HIV" or "BlaER1", which belong to no language.
+LATIN_WORD = re.compile(rf"(?<![{LATIN}\d])[{LATIN}][a-zß-öø-ɏ]*(?![{LATIN}\d])")
+# One match is about one word. One or two Greek letters are a symbol.
+OTHER_WORD = re.compile(
+    rf"[{HAN}\u3040-\u30ff]|[\uac00-\ud7af]{{1,3}}|[\u0e00-\u0e7f]{{1,5}}"
+    r"|[\u0370-\u03ff]{3,}|[\u0400-\u06ff\u0900-\u097f]+"
+)
+FEW_WORDS = 5
+MANY_WORDS = 20
+# How many times as likely as the default another language must be, on a short text.
+ODDS = 2
 
 
 def language_of(text: str, default: str = "en") -> str:
-    """An ISO 639-1 code from `NAMES`, or `default` where nothing speaks for another."""
+    """An ISO 639-1 code from `NAMES`, or `default` where nothing speaks for another.
+
+    Lingua's full models take 30 MB and a third of a second for each language. So its small ones
+    guess first. Only a short text in doubt loads that guess, English and German in full.
+    """
+    words, latin = _words(text)
+    guess = _likeliest(words) or default
+    if not (words and latin) or len(words) >= (FEW_WORDS if guess == default else MANY_WORDS):
+        return guess
+    odds = _confidences(words, tuple(sorted({"en", "de", default, guess})), full=True)
+    best = max(odds, key=odds.__getitem__)
+    return best if odds[best] > ODDS * odds[default] else default
+
+
+def rough_language(text: str, words: int = FEW_WORDS) -> str | None:
+    """By the small models alone, for many texts. None for Latin script with too few `words`."""
+    found, latin = _words(text)
+    return None if latin and len(found) < words else _likeliest(found)
+
+
+def _words(text: str) -> tuple[list[str], bool]:
+    """Those in the script that most are in, and whether that is Latin."""
     sample = text[:SAMPLE_CHARACTERS]
-    words = LATIN.findall(sample)
-    if not sample.isascii():
-        scripts = {language: len(script.findall(sample)) for language, script in SCRIPTS.items()}
-        first = max(scripts, key=scripts.__getitem__)
-        if scripts[first] > len(words):
-            japanese = first == "zh" and len(KANA.findall(sample)) > scripts[first] / 10
-            return "ja" if japanese else first
-    # A capital inside a sentence marks a name ("Los Angeles"), which tells nothing.
-    used = Counter(
-        w.lower() for n, w in enumerate(words) if w.islower() or (n == 0 and w.istitle())
-    )
-    scores: dict[str, float] = {
-        language: sum(used[word] for word in common & used.keys())
-        for language, common in WORDS.items()
-    }
-    if scores["de"] or not any(scores.values()):
-        scores["de"] += sum(bool(GERMAN_SPELLING.search(word)) for word in set(words)) / 2
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best] > scores.get(default, 0) else default
+    latin = LATIN_WORD.findall(sample.lower() if sample.isupper() else sample)
+    other = [] if sample.isascii() else OTHER_WORD.findall(sample)
+    # Joined, since kana make the characters around them Japanese.
+    return (["".join(other)], False) if len(other) > len(latin) else (latin, True)
+
+
+def _likeliest(words: list[str]) -> str | None:
+    odds = _confidences(words, tuple(NAMES), full=False)
+    return max(odds, key=odds.__getitem__) if any(odds.values()) else None
+
+
+def _confidences(words: list[str], languages: tuple[str, ...], full: bool) -> dict[str, float]:
+    found = _detector(languages, full).compute_language_confidence_values(" ".join(words))
+    return {one.language.iso_code_639_1.name.lower(): one.value for one in found}
+
+
+@cache
+def _detector(languages: tuple[str, ...], full: bool) -> "LanguageDetector":
+    from lingua import IsoCode639_1, LanguageDetectorBuilder
+
+    builder = LanguageDetectorBuilder.from_iso_codes_639_1(*map(IsoCode639_1.from_str, languages))
+    return (builder if full else builder.with_low_accuracy_mode()).build()
 
 
 def joint(above: str, below: str) -> str:

@@ -1,9 +1,13 @@
 """Words as code can compare them."""
 
 import re
+from functools import lru_cache
 
-from moot_knowledge.language.detection import HAN
+from Stemmer import Stemmer, algorithms
 
+from moot_knowledge.language.detection import HAN, NAMES
+
+SNOWBALL = frozenset(algorithms())
 FUNCTION_WORDS = frozenset(
     re.findall(
         r"\w+",
@@ -24,16 +28,19 @@ def cue(words: str, unspaced: str = "") -> re.Pattern[str]:
     return re.compile(rf"\b(?:{words})\b" + f"|{unspaced}" * bool(unspaced), re.IGNORECASE)
 
 
-def stem(word: str) -> str:
-    """Crude, but enough to see "pricing" in "price" and "Australian" in "Australia"."""
-    return re.sub(r"(?<=\w{3})(?:ing|ies|ed|es|s|e|y)$", "", word.casefold())[:6]
+@lru_cache(maxsize=20_000)
+def stem(word: str, language: str = "en") -> str:
+    """Snowball's. Words that are to be compared must be stemmed as one `language`."""
+    name = NAMES[language].lower()
+    # A stemmer cannot be shared between threads, and costs little to make.
+    return str(Stemmer(name if name in SNOWBALL else "english", 0).stemWord(word.casefold()))
 
 
-def stems(text: str) -> set[str]:
+def stems(text: str, language: str = "en") -> set[str]:
     """The stems of the words that carry meaning. In Chinese, each pair of characters."""
     words = re.findall(rf"[^\W\d_{HAN}]{{2,}}", text.casefold())
     pairs = re.findall(rf"(?=([{HAN}]{{2}}))", text)
-    return {stem(word) for word in words if word not in FUNCTION_WORDS} | set(pairs)
+    return {stem(word, language) for word in words if word not in FUNCTION_WORDS} | set(pairs)
 
 
 def names(text: str) -> list[str]:

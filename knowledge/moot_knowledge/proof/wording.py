@@ -73,7 +73,7 @@ def inventions(text: str, cited: str, around: str, vocabulary: str = "") -> Iter
 
 def is_common(word: str, vocabulary: str) -> bool:
     plain = word in FUNCTION_WORDS or word.endswith(("ing", "ly", "ed", "tion", "ers", "ent"))
-    return plain or bool(re.search(rf"\b{stem(word)}", vocabulary))
+    return plain or bool(re.search(rf"\b{stem(word).removesuffix('i')}", vocabulary))
 
 
 def flaws(claim: str, quote: Quote, question: str, vocabulary: str = "") -> Iterator[Flaw]:
@@ -133,7 +133,7 @@ def shortfalls(statement: str, quote: Quote, bears_out: bool) -> Iterator[Flaw]:
 def _setting_as_subject(claim: str, said: str) -> bool:
     """ "With a levy in place, shops will hire" does not say that a levy will make them hire."""
     first = next((w for w in re.findall(r"\w+", claim) if w.casefold() not in FUNCTION_WORDS), "")
-    setting = rf"\b(?:with|under|alongside|amid) (?:(?:an?|the|our|this) )?{stem(first)}"
+    setting = rf"\b(?:with|under|alongside|amid) (?:(?:an?|the|our|this) )?{first[:6]}"
     before, after = (re.search(setting, text, re.IGNORECASE) for text in (said, claim))
     return bool(first and before and not after and stem(first) not in stems(said[: before.start()]))
 

@@ -22,8 +22,8 @@ def terms(text: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def stems(text: str) -> set[str]:
-    return {stem(term) for term in terms(text)}
+def stems(text: str, language: str) -> set[str]:
+    return {stem(term, language) for term in terms(text)}
 
 
 def query(text: str) -> str:

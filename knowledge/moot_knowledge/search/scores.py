@@ -6,6 +6,7 @@ from typing import NamedTuple
 from llama_index.core.postprocessor.types import BaseNodePostprocessor
 from llama_index.core.schema import NodeWithScore, QueryBundle
 
+from moot_knowledge.language.detection import language_of
 from moot_knowledge.language.kinds import QUANTITY
 from moot_knowledge.language.words import cue
 from moot_knowledge.search.lucene import stems, terms
@@ -42,8 +43,12 @@ class ArgumentScore(BaseNodePostprocessor):
     def _postprocess_nodes(
         self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
     ) -> list[NodeWithScore]:
-        wanted = stems(query_bundle.query_str if query_bundle else "")
-        matches = [(n, n.metadata["quote"]["title"], self._match(n, wanted)) for n in nodes]
+        query = query_bundle.query_str if query_bundle else ""
+        language = language_of(query)
+        wanted = stems(query, language)
+        matches = [
+            (n, n.metadata["quote"]["title"], self._match(n, wanted, language)) for n in nodes
+        ]
         best: dict[str, float] = defaultdict(float)
         for _, title, match in matches:
             best[title] = max(best[title], match)
@@ -51,9 +56,9 @@ class ArgumentScore(BaseNodePostprocessor):
             node.score = match + self.weights.best_of_title * best[title] + self._worth(node)
         return sorted(nodes, key=lambda node: (-node.get_score(), node.node_id))
 
-    def _match(self, node: NodeWithScore, wanted: set[str]) -> float:
+    def _match(self, node: NodeWithScore, wanted: set[str], language: str) -> float:
         found, weights = node.metadata, self.weights
-        shared = wanted & stems(f"{node.text} {found['quote']['title']}")
+        shared = wanted & stems(f"{node.text} {found['quote']['title']}", language)
         return float(
             found["cosine"]
             + weights.title * found["title"]

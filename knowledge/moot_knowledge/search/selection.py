@@ -8,6 +8,7 @@ from llama_index.core.postprocessor.types import BaseNodePostprocessor
 from llama_index.core.schema import NodeWithScore, QueryBundle
 
 from moot_graph.storage.store import Store
+from moot_knowledge.language.detection import language_of
 from moot_knowledge.search.lucene import stems
 from moot_knowledge.search.retrievers import quote_of
 
@@ -25,11 +26,14 @@ class Focus(BaseNodePostprocessor):
     def _postprocess_nodes(
         self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
     ) -> list[NodeWithScore]:
-        wanted = stems(query_bundle.query_str if query_bundle else "")
+        query = query_bundle.query_str if query_bundle else ""
+        language = language_of(query)
+        wanted = stems(query, language)
         return [
             node
             for node in nodes
-            if node.metadata["cosine"] >= self.floor or (wanted and wanted <= stems(node.text))
+            if node.metadata["cosine"] >= self.floor
+            or (wanted and wanted <= stems(node.text, language))
         ]
 
 
