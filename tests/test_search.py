@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import sys
 from datetime import date
 
 import numpy as np
@@ -13,7 +12,7 @@ from dossier import DOSSIER, write_documents
 from moot_graph.quote import Quote
 from moot_knowledge.ingestion.ingest import ingest
 from moot_knowledge.models.embeddings import MINILM, Embedder
-from moot_knowledge.search import reranker, retrievers
+from moot_knowledge.search import retrievers
 from moot_knowledge.search.floors import default_floor, default_focus
 from moot_knowledge.search.negation import opposite
 
@@ -219,20 +218,12 @@ async def test_a_quote_comes_with_its_neighbours_but_not_another_speakers_words(
 
 
 async def test_the_reranker_adds_most_to_the_sentence_that_answers(find):
-    pytest.importorskip("sentence_transformers")
     text = "How much did litter fall?"
     plain = {one.document: one.score for one in await find(DOSSIER, text, focus=-1)}
     reranked = await find(DOSSIER, text, focus=-1, rerank=True)
     gains = {one.document: one.score - plain[one.document] for one in reranked}
     assert gains["audit.md"] > max(gains["bank.md"], gains["shops.md"]) + 0.1
     assert await find(DOSSIER, "Jupiter's moons", rerank=True) == []
-
-
-async def test_reranking_without_the_extra_says_what_to_install(find, monkeypatch):
-    reranker.model.cache_clear()
-    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(moot.BadInput, match="pip install"):
-        await find(DOSSIER, LITTER, rerank=True)
 
 
 @pytest.mark.parametrize(

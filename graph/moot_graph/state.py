@@ -12,6 +12,7 @@ from moot_graph.moves import corrections, deliberation
 from moot_graph.moves.findings import Amendment, Finding, Reading, Selection
 from moot_graph.moves.frame import Frame
 from moot_graph.moves.memo import Acceptance, Manuscript, Memo, Proofreading
+from moot_graph.moves.notes import Note, Sketch
 from moot_graph.moves.payload import Payload, Side
 from moot_graph.quote import Kind, Quote
 
@@ -255,6 +256,8 @@ def _apply(debate: Debate, turn: m.Turn, move: m.Move) -> Debate:
         ):
             return debate  # protocols read these from `turns`
         case m.Shelf() | Selection() | Manuscript() | Proofreading() | Acceptance():
+            return debate
+        case Sketch() | Note():
             return debate
         case m.Several():
             return reduce(lambda so_far, part: _apply(so_far, turn, part), move.moves, debate)

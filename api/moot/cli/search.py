@@ -28,9 +28,7 @@ def search(
     focus: Annotated[
         float | None, Option(help="The cosine that a sentence must reach; -1 for any.")
     ] = None,
-    rerank: Annotated[
-        bool, Option("--rerank", help="Add a cross-encoder. Needs sentence-transformers.")
-    ] = False,
+    rerank: Annotated[bool, Option("--rerank", help="Add a cross-encoder.")] = False,
     as_json: Json = False,
 ) -> None:
     """Find the sentences that support or refute a statement."""

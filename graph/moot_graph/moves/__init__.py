@@ -16,6 +16,7 @@ from moot_graph.moves import deliberation as d
 from moot_graph.moves.findings import Amendment, Reading, Selection
 from moot_graph.moves.frame import Frame
 from moot_graph.moves.memo import Acceptance, Manuscript, Memo, Proofreading
+from moot_graph.moves.notes import Note, Sketch
 from moot_graph.moves.payload import Hit, Payload, Side
 from moot_graph.moves.rules import Depth, Rules
 from moot_graph.moves.setup import Setup
@@ -401,6 +402,8 @@ Move = Annotated[
     Open
     | Sitting
     | Shelf
+    | Sketch
+    | Note
     | Frame
     | Selection
     | Reading

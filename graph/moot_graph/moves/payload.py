@@ -23,3 +23,4 @@ class Hit(Value, frozen=True):
     score: float
     lean: float | None = None  # by the entailment model: 1 bears the query out, -1 denies it
     odds: tuple[float, float] | None = None  # its log-odds of each, against neither
+    section: str = ""  # the headings that it stands under

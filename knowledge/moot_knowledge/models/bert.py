@@ -24,10 +24,10 @@ class Bert:
         self._w = {short: file.get_tensor(n).astype(np.float32) for short, n in names.items()}
         self._layers = [f"encoder.layer.{n}" for n in range(self.config["num_hidden_layers"])]
 
-    def states(self, ids: Any, mask: Any) -> Any:
-        """Each token's last state, for a padded batch of token ids."""
+    def states(self, ids: Any, mask: Any, segments: Any = 0) -> Any:
+        """Each token's last state, for a padded batch. `segments` tell a pair's texts apart."""
         x = np.array([[self._words[n] for n in row] for row in ids.tolist()], dtype=np.float32)
-        x = self._norm(self._placed(x), "embeddings")
+        x = self._norm(self._placed(x, segments), "embeddings")
         for layer in self._layers:
             attended = self._dense(self._attend(x, mask, layer), f"{layer}.attention.output.dense")
             x = self._norm(x + attended, f"{layer}.attention.output")
@@ -35,9 +35,9 @@ class Bert:
             x = self._norm(x + self._dense(inner, f"{layer}.output.dense"), f"{layer}.output")
         return x
 
-    def _placed(self, x: Any) -> Any:
+    def _placed(self, x: Any, segments: Any) -> Any:
         positions = self._w["embeddings.position_embeddings.weight"][: x.shape[1]]
-        return x + positions + self._w["embeddings.token_type_embeddings.weight"][0]
+        return x + positions + self._w["embeddings.token_type_embeddings.weight"][segments]
 
     def _attend(self, x: Any, mask: Any, layer: str) -> Any:
         query, key, value = (self._project(x, layer, part) for part in ("query", "key", "value"))

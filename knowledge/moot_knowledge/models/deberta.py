@@ -30,7 +30,7 @@ class Deberta(Bert):
         first = self.states(ids, mask)[:, 0]
         return self._dense(gelu(self._dense(first, "pooler.dense")), "classifier")
 
-    def _placed(self, x: Any) -> Any:
+    def _placed(self, x: Any, segments: Any) -> Any:
         return x
 
     def _scores(self, query: Any, key: Any, layer: str) -> Any:

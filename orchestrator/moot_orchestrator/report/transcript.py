@@ -11,6 +11,7 @@ from moot_graph.moves import deliberation as d
 from moot_graph.moves.findings import Amendment, Reading, Selection
 from moot_graph.moves.frame import Frame
 from moot_graph.moves.memo import Acceptance, Manuscript, Memo, Proofreading
+from moot_graph.moves.notes import Note, Sketch
 from moot_graph.state import seat
 from moot_knowledge.mcp_tools.results import written
 from moot_orchestrator.report.plain_text import plain
@@ -56,6 +57,10 @@ def _did(move: m.Move) -> str:
             return f"sits at the {move.depth} depth"
         case m.Shelf():
             return f"has {len(move.documents)} documents in reach"
+        case Sketch():
+            return f"reads a {move.genre} on {move.subject}: " + " ".join(move.statements)
+        case Note():
+            return f"reads the {move.aspect} of {move.on}: {move.answer}"
         case Frame():
             return f"frames a {move.genre}: " + " ".join(f"{i.id} {i.text}" for i in move.issues)
         case Selection():
