@@ -24,6 +24,7 @@ class Rating(Payload, frozen=True):
     confidence: float = Field(ge=0, le=1)
     safety: int = Field(ge=0, le=10)
     financial: int = Field(ge=0, le=10)
+    reason: str = ""
 
 
 class Audit(Payload, frozen=True):
@@ -35,6 +36,18 @@ class Audit(Payload, frozen=True):
     red_line: str
     quote: Quote
     finding: Literal["breach", "kept", "unclear"]
+    reason: str = ""
+    basis: str | None = None  # the finding whose first quote it is
+
+
+class Contradiction(Payload, frozen=True):
+    """Two findings that cannot both be true."""
+
+    verb = "rule"
+    type: Literal["contradiction"] = "contradiction"
+    one: str
+    other: str
+    reason: str = ""
 
 
 class Ballot(Payload, frozen=True):
@@ -43,6 +56,7 @@ class Ballot(Payload, frozen=True):
     verb = "stance"
     type: Literal["ballot"] = "ballot"
     shares: dict[int, float]
+    reason: str = ""
 
 
 class Notice(Payload, frozen=True):
@@ -95,12 +109,23 @@ class Rebuttal(Payload, frozen=True):
     own_words: bool  # False where code had to put the concession
 
 
+class Appraisal(Payload, frozen=True):
+    """How much a claim counts with a persona."""
+
+    verb = "stance"
+    type: Literal["appraisal"] = "appraisal"
+    claim: str
+    weight: float = Field(ge=0, le=1)
+
+
 class Reflection(Payload, frozen=True):
     verb = "stance"
     type: Literal["reflection"] = "reflection"
     round: int
-    confidence: float = Field(ge=0, le=1)  # that the motion holds
+    confidence: float = Field(ge=0, le=1)  # that the motion holds, or that `option` is the best
     would_change: str | None
+    reason: str | None = None
+    option: str | None = None
 
 
 class Tool(Value, frozen=True):
@@ -158,6 +183,17 @@ class Draft(Payload, frozen=True):
     cause: str
     claim: str  # the finding that shows it
     action: str
+    chain: tuple[str, ...] = ()  # the findings that lead from it to the event, in order
+
+
+class Explanation(Payload, frozen=True):
+    """What part a finding has in the event that a review is about."""
+
+    verb = "rule"
+    type: Literal["explanation"] = "explanation"
+    finding: str
+    part: Literal["cause", "link", "against", "excludes", "none"]  # "excludes" another cause
+    reason: str = ""
 
 
 class Signoff(Payload, frozen=True):
@@ -167,10 +203,11 @@ class Signoff(Payload, frozen=True):
     type: Literal["signoff"] = "signoff"
     aspect: Literal["represents", "follows"]
     agrees: bool
+    reason: str = ""
 
 
 Move = (
-    Plans | Rating | Audit | Ballot | Notice | Decision
-    | Seating | Advice | Rebuttal | Reflection
-    | Toolkit | ToolCall | ToolResult | FollowUp | Draft | Signoff
+    Plans | Rating | Audit | Contradiction | Ballot | Notice | Decision
+    | Seating | Advice | Rebuttal | Appraisal | Reflection
+    | Toolkit | ToolCall | ToolResult | FollowUp | Draft | Explanation | Signoff
 )  # fmt: skip

@@ -47,7 +47,8 @@ def _claims(claim: m.Claim) -> str:
 
 def _did(move: m.Move) -> str:
     if isinstance(move, d.Move):
-        return _deliberated(move)
+        reason = not isinstance(move, d.Decision) and getattr(move, "reason", None)
+        return _deliberated(move) + (f" ({reason})" if reason else "")
     match move:
         case m.Open():
             return f"asks: {move.question}"
@@ -143,6 +144,8 @@ def _deliberated(move: d.Move) -> str:
         case d.Audit():
             read = f"reads “{move.quote.text}” ({move.quote.cited_as})"
             return f"{read} for plan {move.plan} and red line {move.red_line}: {move.finding}"
+        case d.Contradiction():
+            return f"finds that {move.one} and {move.other} cannot both be true"
         case d.Ballot():
             order = sorted(move.shares, key=lambda plan: -move.shares[plan])
             return "ranks the plans: " + ", ".join(str(plan or "none") for plan in order)
@@ -158,9 +161,11 @@ def _deliberated(move: d.Move) -> str:
         case d.Rebuttal():
             doubt = f", but {move.doubt}" if move.doubt else ""
             return f"answers {move.claim}: grants that {move.concession}{doubt}"
+        case d.Appraisal():
+            return f"gives {move.claim} a weight of {move.weight:.2f}"
         case d.Reflection():
             change = f"; would be moved by {move.would_change}" if move.would_change else ""
-            return f"is {move.confidence:.0%} confident of the motion{change}"
+            return f"is {move.confidence:.0%} confident of {move.option or 'the motion'}{change}"
         case d.Toolkit():
             names = ", ".join(tool.name for tool in move.tools) or "none"
             return " ".join([f"has the tools: {names}.", *move.gaps])
@@ -175,6 +180,8 @@ def _deliberated(move: d.Move) -> str:
             return asks if move.to else "has no further question"
         case d.Draft():
             return f"drafts from {move.claim}: {move.cause} {move.action}"
+        case d.Explanation():
+            return f"judges the part of {move.finding} in the event: {move.part}"
         case d.Signoff():
             point = "draft represents its data" if move.aspect == "represents" else "action follows"
             return f"{'agrees' if move.agrees else 'denies'} that the {point}"
