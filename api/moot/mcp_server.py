@@ -14,11 +14,12 @@ from pydantic import Field, JsonValue
 
 from moot.protocol_list import PROTOCOLS
 from moot.queue.background import Background, background
+from moot.requests.frame_draft import Choices, FrameDraft, Issues
 from moot.requests.remote import Asked, CheckRequest, DebateRequest, Name, Text
 from moot.session.history import Anchor
 from moot.settings import Settings
 from moot_graph.errors import MootError
-from moot_graph.moves.rules import MAX_ROUNDS
+from moot_graph.moves.rules import MAX_ROUNDS, Depth
 from moot_knowledge.collections.catalogue import Collection
 from moot_orchestrator.report.brief import Brief
 from moot_orchestrator.report.transcript import describe
@@ -31,6 +32,7 @@ INSTRUCTIONS = (
 WAIT_SECONDS = 50  # many clients give a call up after 60
 Call = Context[Background, Any]
 Wait = Annotated[float, Field(ge=0, le=86_400, description="How long to wait for the end.")]
+Cost = Annotated[float | None, Field(gt=0, allow_inf_nan=False, description="The most to spend.")]
 
 
 def create_server(settings: Settings) -> MCPServer[Background]:
@@ -63,12 +65,25 @@ async def debate(
     collection: Name | None = None,
     protocol: Annotated[str, Field(json_schema_extra={"enum": [*PROTOCOLS]})] = "triad",
     rounds: Annotated[int | None, Field(ge=1, le=MAX_ROUNDS)] = None,
+    depth: Depth | None = None,
+    issues: Issues | None = None,
+    options: Choices | None = None,
+    frame: FrameDraft | None = None,
+    max_cost: Cost = None,
     wait_seconds: Wait = WAIT_SECONDS,
 ) -> Brief:
     """Argue a question over a collection. It can take minutes: while the brief's status is
     queued or running, its verdict is null, so call `brief` with its id."""
     asked = DebateRequest(
-        question=question, collection=collection, protocol=protocol, rounds=rounds
+        question=question,
+        collection=collection,
+        protocol=protocol,
+        rounds=rounds,
+        depth=depth,
+        issues=issues,
+        options=options,
+        frame=frame,
+        max_cost=max_cost,
     )
     return await _start(call, asked, wait_seconds)
 
@@ -77,13 +92,14 @@ async def check(
     call: Call,
     statement: Text,
     collection: Name | None = None,
+    depth: Depth | None = None,
+    max_cost: Cost = None,
     wait_seconds: Wait = WAIT_SECONDS,
 ) -> Brief:
     """Say whether a collection bears out one statement. If the brief's status is queued or
     running, call `brief` with its id."""
-    return await _start(
-        call, CheckRequest(statement=statement, collection=collection), wait_seconds
-    )
+    asked = CheckRequest(statement=statement, collection=collection, depth=depth, max_cost=max_cost)
+    return await _start(call, asked, wait_seconds)
 
 
 async def brief(call: Call, id: Name, wait_seconds: Wait = WAIT_SECONDS) -> Brief:

@@ -27,7 +27,7 @@ from pydantic_settings import (
 from moot.settings_file import FILE, tables
 from moot_graph.errors import BadInput, one_line
 from moot_graph.moves import Prices
-from moot_graph.moves.rules import Rules
+from moot_graph.moves.rules import Depth, Rules
 from moot_graph.moves.setup import Name, Specialist
 from moot_graph.quote import Value
 from moot_knowledge.mcp_tools.options import Server
@@ -119,6 +119,7 @@ class Settings(BaseSettings):
     focus: float | None = Field(None, ge=-1, le=1)
     encoding: str | None = None
 
+    depth: Annotated[Depth | None, BeforeValidator(_lower)] = None  # None: by the models
     rules: Rules = Rules()
     outside: Outside = Outside()
     prices: Prices = Prices()

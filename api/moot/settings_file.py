@@ -23,10 +23,10 @@ logger = logging.getLogger("moot")
 FILE = "moot.toml"
 Table = dict[str, Any]
 
-# Bounded numbers for how much work is done. Not filters, which would choose the evidence, nor
+# Bounded choices of how much work is done. Not filters, which would choose the evidence, nor
 # budgets and prices, which would lift the user's cap or misstate a cost.
-HARMLESS = ("merge_seconds",)
-HARMLESS_RULES = ("rounds", "revisions", "shortlist", "stall_rounds", "challenge_limit")
+HARMLESS = ("depth", "merge_seconds")
+HARMLESS_RULES = ("depth", "rounds", "revisions", "shortlist", "stall_rounds", "challenge_limit")
 PATHS = ("home", "cache", "model_file", "prompts", "personas")
 
 

@@ -9,7 +9,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from moot.cli.common import Json, MaxAge, Scope, Source, argue, given_rules, one_day, run
+from moot.cli.common import (
+    Depth,
+    Json,
+    MaxAge,
+    MaxCost,
+    Scope,
+    Source,
+    argue,
+    given_rules,
+    one_day,
+    run,
+)
 from moot.cli.output import fail, print_json, progress
 from moot_graph.errors import BadInput
 from moot_orchestrator.report.plain_text import plain
@@ -27,9 +38,11 @@ def check(
     ] = None,
     collection: Annotated[str | None, Option(help="A collection to check against.")] = None,
     as_of: Annotated[str | None, Option(metavar="DATE", help="Check as of this day.")] = None,
+    depth: Depth = None,
     scope: Scope = None,
     source: Source = None,
     max_age: MaxAge = None,
+    max_cost: MaxCost = None,
     again: Annotated[
         bool, Option("--again", help="With --file, do not reuse earlier runs' briefs.")
     ] = False,
@@ -43,7 +56,7 @@ def check(
     if (statement is None) == (file is None):
         raise BadInput('Give either a statement, such as "The levy cut litter.", or --file PATH.')
     settings = Settings.load()
-    rules = given_rules(scope, source, max_age)
+    rules = given_rules(scope, source, max_age, depth=depth, max_cost=max_cost)
     check_rules(settings, docs, rules)
     options: dict[str, Any] = {"docs": docs, "collection": collection, "as_of": one_day(as_of)}
     options |= rules

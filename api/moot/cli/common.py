@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import date
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 import typer
 from typer import Argument, Option
@@ -27,6 +27,11 @@ Json = Annotated[bool, Option("--json", help="Print only JSON on stdout.")]
 Scope = Annotated[list[str] | None, Option(metavar="TAG", help="Only with this tag.")]
 Source = Annotated[list[str] | None, Option(help="Only this publisher or file.")]
 MaxAge = Annotated[float | None, Option(help="Only documents up to this many years old.")]
+Depth = Annotated[
+    Literal["quick", "thorough"] | None,
+    Option(case_sensitive=False, help="By default, the deepest that the model allows."),
+]
+MaxCost = Annotated[float | None, Option(metavar="AMOUNT", help="Budget of money, in US dollars.")]
 
 
 def given_rules(scope: Scope, source: Source, max_age: MaxAge, **more: Any) -> dict[str, Any]:

@@ -5,28 +5,49 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from moot.cli.common import Id, Json, MaxAge, Scope, Source, argue, given_rules, one_day
+from moot.cli.common import (
+    Depth,
+    Id,
+    Json,
+    MaxAge,
+    MaxCost,
+    Scope,
+    Source,
+    argue,
+    given_rules,
+    one_day,
+)
 from moot_graph.errors import BadInput
+
+Docs = Annotated[str | None, Option(metavar="PATH", help="A folder, file or URL to argue over.")]
+Collection = Annotated[str | None, Option(help="A collection to argue over.")]
+AsOf = Annotated[str | None, Option(metavar="DATE", help="Argue as of this day.")]
+Issues = Annotated[list[str] | None, Option(metavar="TEXT", help="An issue to hear. Repeat it.")]
+Choices = Annotated[list[str] | None, Option(metavar="TEXT", help="One of 2 to 5 to choose among.")]
 
 
 def debate(
-    question: Annotated[str, Argument(help="What to decide.")],
-    docs: Annotated[
-        str | None, Option(metavar="PATH", help="A folder, file or URL to argue over.")
+    question: Annotated[
+        str | None, Argument(metavar="QUESTION", help="What to decide. A --frame has its own.")
     ] = None,
-    collection: Annotated[str | None, Option(help="A collection to argue over.")] = None,
+    docs: Docs = None,
+    collection: Collection = None,
+    depth: Depth = None,
+    issue: Issues = None,
+    option: Choices = None,
+    frame: Annotated[
+        Path | None, Option(metavar="FILE", help="What `moot frame` printed, as you edited it.")
+    ] = None,
     stance: Annotated[Literal["for", "against"], Option(help="The Proponent's side.")] = "for",
     rounds: Annotated[int | None, Option(help="How many at most (in a triad, 6).")] = None,
-    as_of: Annotated[str | None, Option(metavar="DATE", help="Argue as of this day.")] = None,
+    as_of: AsOf = None,
     scope: Scope = None,
     source: Source = None,
     max_age: MaxAge = None,
     max_prompt_tokens: Annotated[int | None, Option(help="Uncached prompt token budget.")] = None,
     max_completion_tokens: Annotated[int | None, Option(help="Completion token budget.")] = None,
     max_seconds: Annotated[float | None, Option(help="Budget of model time.")] = None,
-    max_cost: Annotated[
-        float | None, Option(metavar="AMOUNT", help="Budget of money, in US dollars.")
-    ] = None,
+    max_cost: MaxCost = None,
     protocol: Annotated[str, Option(help="triad, council, panel or review.")] = "triad",
     priors: Annotated[bool | None, Option(help="Take in earlier debates' anchors.")] = None,
     priors_from: Annotated[
@@ -48,7 +69,7 @@ def debate(
     as_json: Json = False,
 ) -> None:
     """Argue a question over your documents, and print the brief."""
-    from moot.requests import protocol_options
+    from moot.requests import frame_file, protocol_options
     from moot.requests.validation import check_request
     from moot.settings import Settings
 
@@ -56,6 +77,7 @@ def debate(
         scope,
         source,
         max_age,
+        depth=depth,
         rounds=rounds,
         max_prompt_tokens=max_prompt_tokens,
         max_completion_tokens=max_completion_tokens,
@@ -65,18 +87,21 @@ def debate(
         priors_from=priors_from or None,
     )
     settings = Settings.load()
-    check_request(settings, question, docs, protocol, rules)
+    draft = frame_file.read(frame) if frame else None
+    asked = question or (draft and draft.question) or ""
+    check_request(settings, asked, docs, protocol, rules)
+    rules |= {"issues": issue or None, "options": option or None, "frame": draft}
     seats = {"questioner": questioner, "defender": defender, "advocate": advocate}
     lists = {"personas": personas, "colleagues": colleagues}
     rules |= {"plans": plan or None, "propose": propose, "red_lines": red_lines, "mode": mode}
     rules |= {name: _persona(text) for name, text in seats.items() if text}
     rules |= {name: list(map(_persona, _listed(text))) for name, text in lists.items() if text}
     rules |= {"taxonomy": _listed(taxonomy)} if taxonomy else {}
-    protocol_options.split(settings, protocol, rules)  # refused before any server is started
+    protocol_options.split(settings, asked, protocol, rules)  # refused before any server starts
     day = one_day(as_of)
     argue(
         lambda session, live: session.debate(
-            question,
+            asked,
             docs=docs,
             collection=collection,
             stance=stance,

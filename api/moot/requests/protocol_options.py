@@ -1,4 +1,4 @@
-"""What a request may say of a council or a panel, and the setup that follows from it."""
+"""What a request may say of a frame, a council or a panel, and the setup that follows from it."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -7,6 +7,8 @@ from typing import Annotated, Any
 from pydantic import Field, ValidationError
 
 from moot.protocol_list import PROTOCOLS
+from moot.requests import frame_file
+from moot.requests.frame_draft import Choices, FrameDraft, Issues
 from moot.requests.validation import check_text
 from moot.settings import Settings
 from moot_graph.errors import BadInput
@@ -32,6 +34,9 @@ SEATS: dict[Mode, tuple[int, tuple[str, ...]]] = {
 class Options(Value, frozen=True):
     """A persona is a name, or given whole."""
 
+    issues: Issues | None = None
+    options: Choices | None = None
+    frame: FrameDraft | None = None
     plans: list[str] | None = Field(None, max_length=MAX_PLANS)
     propose: int | None = Field(None, ge=0, le=MAX_PLANS)
     red_lines: list[str | RedLine] | None = Field(None, max_length=MAX_RED_LINES)
@@ -45,7 +50,7 @@ class Options(Value, frozen=True):
 
 
 def split(
-    settings: Settings, protocol: str, given: Mapping[str, Any]
+    settings: Settings, question: str, protocol: str, given: Mapping[str, Any]
 ) -> tuple[Setup, dict[str, Any]]:
     """The setup, and the keywords that are left for the rules. Only a `Path` is read as a file."""
     own = {k: v for k, v in given.items() if k in Options.model_fields and v is not None}
@@ -59,12 +64,13 @@ def split(
     if isinstance(file := own.get("red_lines"), Path):
         rows = enumerate(statement_files.read(file, settings.encoding), 1)
         own["red_lines"] = [RedLine(id=row.id or f"R{n}", text=row.text) for n, row in rows]
+    if isinstance(file := own.get("frame"), Path):
+        own["frame"] = frame_file.read(file)
     try:
         options = Options.model_validate({name: _read(value) for name, value in own.items()})
     except ValidationError as error:
-        problem = error.errors()[0]
-        raise BadInput(f"{problem['loc'][0]}: {problem['msg']}.") from error
-    parts: dict[str, Any] = {"searches": settings.searches}
+        raise BadInput(frame_file.fault(error)) from error
+    parts: dict[str, Any] = {"searches": settings.searches} | _frame(question, options)
     parts |= _council(settings, options) if "plans" in takes else {}
     parts |= _panel(settings, options) if "personas" in takes else {}
     parts |= (
@@ -77,6 +83,20 @@ def _read(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_read(item) for item in value]
     return personas.read(value) if isinstance(value, Path) else value
+
+
+def _frame(question: str, options: Options) -> dict[str, Any]:
+    if not (draft := options.frame):
+        return {"issues": options.issues or (), "options": options.options or ()}
+    if options.issues or options.options:
+        raise BadInput("A frame has its own issues and options. Add yours to it.")
+    # Its motion would decide what is argued, under a brief headed by another question.
+    if draft.question and draft.question.casefold() != plain(question).casefold():
+        raise BadInput(
+            f'The frame is for another question: "{draft.question}" Ask that one, or correct '
+            "the frame's question and motion."
+        )
+    return {"frame": draft.numbered()}
 
 
 def _council(settings: Settings, options: Options) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from moot.requests.protocol_options import Options
 from moot.requests.validation import MAX_QUESTION_CHARACTERS
 from moot.session import Session
 from moot_graph.moves.payload import Side
-from moot_graph.moves.rules import MAX_ROUNDS
+from moot_graph.moves.rules import MAX_ROUNDS, Depth
 from moot_graph.quote import Value
 from moot_graph.state import Debate
 
@@ -23,6 +23,7 @@ class Asked(Value, frozen=True):
 
     collection: Name | None = None
     as_of: date | None = None
+    depth: Depth | None = None
     rounds: int | None = Field(None, ge=1, le=MAX_ROUNDS)
     scope: list[Name] | None = Field(None, max_length=100)
     sources: list[Name] | None = Field(None, max_length=100)

@@ -57,7 +57,7 @@ def check_text(text: str, noun: str) -> str:
 def check_rules(settings: Settings, docs: str | Path | None, rules: Mapping[str, Any]) -> Rules:
     if docs is not None:
         ingest.check(docs)
-    given = _set(settings) | dict(rules)
+    given = _set(settings) | {k: v for k, v in rules.items() if (k, v) != ("depth", None)}
     if given.get("version", VERSION) != VERSION:
         raise BadInput("The version of the rules is not a setting. Leave it out.")
     if "relevance_floor" not in given:
@@ -72,7 +72,8 @@ def check_rules(settings: Settings, docs: str | Path | None, rules: Mapping[str,
 
 
 def _set(settings: Settings) -> dict[str, Any]:
-    return settings.rules.model_dump(exclude_unset=True)
+    depth = {"depth": settings.depth} if settings.depth else {}
+    return settings.rules.model_dump(exclude_unset=True) | depth
 
 
 def check_search(

@@ -67,7 +67,7 @@ async def open_debate(
     **rules: Any,
 ) -> Debate:
     """A debate's first turn alone, for `resume` to argue. `key` names the request."""
-    setup, rules = protocol_options.split(home.settings, protocol, rules)
+    setup, rules = protocol_options.split(home.settings, question, protocol, rules)
     question, chosen = check_request(home.settings, question, docs, protocol, rules)
     if (own := PROTOCOLS[protocol].collection) and (docs or collection not in (None, own)):
         raise BadInput(f"A {protocol} takes its data from tools. Name no documents.")

@@ -41,4 +41,6 @@ def hear(debate: Debate, claim: Claim) -> Agenda:
     yield from examination.steps(debate, debate.claims[claim.id])
 
 
-PROTOCOL = Protocol(agenda, report, CHECKS, even_rounds=True, hear=hear)
+PROTOCOL = Protocol(
+    agenda, report, CHECKS, options=("issues", "options", "frame"), even_rounds=True, hear=hear
+)
