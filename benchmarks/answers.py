@@ -17,7 +17,7 @@ OUTCOMES = {
     "contested": "mixed",
     "undecided": "undecided",
 }
-CITABLE = ("findings", "anchors", "other_anchors", "open", "rejected")
+CLAIMS = ("anchors", "other_anchors", "open", "rejected")
 
 
 @dataclass(frozen=True)
@@ -91,15 +91,20 @@ class Answer:
         """The memo alone: no evidence table, and nothing that says who wrote it."""
         if "text" in self.record:
             return self.record["text"]
-        parts = []
-        for section in self.brief.get("memo", ()):
-            parts += [f"## {section['heading']}"] if section["heading"] else []
-            parts.append(" ".join(sentence["text"] for sentence in section["sentences"]))
-        memo, lead = "\n\n".join(parts), self.brief.get("answer") or ""
-        return memo if lead in memo else f"{lead}\n\n{memo}"
+        parts = [self.brief["answer"]]
+        leads = {issue["id"]: issue["lead"] for issue in self.brief["issues"]}
+        for part in self.brief["memo"]:
+            if part["section"] != "answer":
+                lead = leads.get(part["issue"]) if part["section"] == "issue" else None
+                said = filter(None, [lead, *(one["text"] for one in part["sentences"])])
+                parts += [f"## {part['heading']}", " ".join(said)]
+        return "\n\n".join(parts)
 
     def sentences(self) -> Iterator[Sentence]:
-        known = {one["id"]: one["evidence"] for name in CITABLE for one in self.brief.get(name, ())}
+        known = {one["id"]: one["evidence"] for one in self.brief.get("findings", ())}
+        for claim in (claim for name in CLAIMS for claim in self.brief.get(name, ())):
+            behind = [source for name in claim["findings"] for source in known.get(name, ())]
+            known[claim["id"]] = claim["evidence"] + behind
         for section in self.brief.get("memo", ()):
             for one in section["sentences"]:
                 cited = (source for cite in one["cites"] for source in known.get(cite, ()))

@@ -90,8 +90,9 @@ def _shown(sentence: Sentence) -> str:
     for source in sentence.evidence:
         about = dict.fromkeys(source[name] for name in ("speaker", "title", "publisher", "date"))
         lines.append(f'   Quote: "{source["quote"]}" ({"; ".join(filter(None, about))})')
-        if source["context"] and not any(source["context"] in line for line in lines[1:]):
-            lines.append(f'   It stands after: "{source["context"]}"')
+        for before in filter(None, (source["caption"], source["context"])):
+            if not any(before in line for line in lines[1:]):
+                lines.append(f'   It stands after: "{before}"')
     return "\n".join(lines)
 
 

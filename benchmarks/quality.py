@@ -100,12 +100,10 @@ def unanswered(options: argparse.Namespace, system: str, stance: str = "for") ->
 
 
 def systems(options: argparse.Namespace) -> dict[str, list[Case]]:
-    keys, found = (
-        chosen(options),
-        sorted({file.parent.name for file in options.out.glob("*/*.json")}),
-    )
+    keys = chosen(options)
+    found = sorted(folder.name for folder in options.out.glob("*") if folder.is_dir())
     if not found or set(options.systems) - set(found):
-        sys.exit(f"{options.out} holds answers of: {', '.join(found) or 'no system'}.")
+        sys.exit(f"{options.out} holds the answers of: {', '.join(found) or 'no system'}.")
     return {name: [Case(options.out / name, k) for k in keys] for name in options.systems or found}
 
 
