@@ -133,7 +133,7 @@ async def test_a_restore_undoes_no_edit_and_refuses_a_bad_file_untouched(
     for make, words in (
         (lambda: tmp_path / "cut.zip", "is damaged"),
         (lambda: rewritten(path, "sentences.jsonl", lambda _: b""), "0 of its 3 sentences"),
-        (lambda: rewritten(path, "manifest.json", lambda b: b.replace(b": 1,", b": 9,")), "newer"),
+        (lambda: rewritten(path, "manifest.json", lambda b: b.replace(b": 2,", b": 9,")), "newer"),
         (lambda: rewritten(path, "manifest.json", lambda b: b.replace(b"001", b"999")), "newer"),
         (lambda: rewritten(path, "debates.jsonl", lambda b: b[:-9]), "is damaged"),
         (lambda: rewritten(path, "collections.jsonl", lambda b: b.replace(b"L6", b"L9")), "L9"),

@@ -2,6 +2,7 @@
 
 from importlib.metadata import entry_points
 
+from moot_orchestrator.history import old_debates
 from moot_orchestrator.protocol import Protocol
 from moot_orchestrator.protocols import check, council, panel, reopening, review, triad
 
@@ -9,4 +10,4 @@ _GIVEN: dict[str, Protocol] = {
     module.__name__.rpartition(".")[2]: module.PROTOCOL
     for module in (triad, check, council, panel, review)
 } | {entry.name: entry.load() for entry in entry_points(group="moot.protocols")}
-PROTOCOLS = {name: reopening.reopenable(protocol) for name, protocol in _GIVEN.items()}
+PROTOCOLS = {name: old_debates.guarded(reopening.reopenable(one)) for name, one in _GIVEN.items()}

@@ -43,7 +43,7 @@ def whatif(
     debate: Id,
     without: Annotated[
         list[str],
-        Option(metavar="SOURCE_OR_NODE", help="A publisher, a document, or a node such as C1-P1."),
+        Option(metavar="SOURCE_OR_NODE", help="A publisher, document, study or node (C1, F1.2)."),
     ],
     as_json: Json = False,
 ) -> None:
@@ -52,11 +52,16 @@ def whatif(
     if as_json:
         print_json(result.model_dump(mode="json"))
         return
-    same = result.verdict == result.verdict_before
-    change = "stays" if same else f"changes from {result.verdict_before} to"
-    verdict = f"the verdict {change} {result.verdict}" if result.verdict else NO_VERDICT
+    change = _change(result.verdict_before, result.verdict)
+    verdict = f"the verdict {change}" if result.verdict else NO_VERDICT
     _notice(result.id, result.outdated)
     print(plain(f"Without {'; '.join(result.without)}, {verdict}."))
+    if result.choice or result.choice_before:
+        print(plain(f"The choice {_change(result.choice_before, result.choice)}."))
+    if result.certainty:
+        print(f"The certainty {_change(result.certainty_before, result.certainty)}.")
+    lost = (f"{one.id} {one.text} ({one.document})" for one in result.findings_lost)
+    _section("Findings lost", lost)
     _section("Falls", map(_claim, result.fallen))
     _section("Stands", map(_claim, result.anchors))
     _section("No longer felled, but never fully examined", map(_claim, result.reopened))
@@ -103,6 +108,11 @@ def refresh(
     """Argue again what has changed under a brief, as a new version. The old one stays."""
     day = one_day(as_of)
     argue(lambda session, live: session.refresh(debate, as_of=day, watch=live), as_json)
+
+
+def _change(before: str | None, after: str | None) -> str:
+    was, now = before or "none", after or "none"
+    return f"stays {now}" if was == now else f"changes from {was} to {now}"
 
 
 def _print(head: str, lines: Iterable[str]) -> None:

@@ -9,12 +9,13 @@ from contextlib import asynccontextmanager, suppress
 from itertools import islice
 
 from moot.queue.driver import Driver
-from moot.session import Session, Summary, connect
+from moot.session import Session, Summary, connect, versions
 from moot.settings import Settings
 from moot_graph.chores import IN_BACKGROUND, Chore
 from moot_graph.errors import BadInput, Conflict, Lost, MootError
 from moot_graph.moves import Turn
 from moot_graph.state import Debate
+from moot_orchestrator.history.old_debates import must_be_argued_anew
 from moot_orchestrator.loop import ONCE
 
 logger = logging.getLogger("moot")
@@ -61,8 +62,10 @@ class Background:
 
     async def resume(self, debate: str) -> Summary:
         [found] = await self.session.status(debate)
-        if found.status in ACTIVE or (await self.session.engine.log.read(found.id)).close:
+        if found.status in ACTIVE or (state := await self.session.engine.log.read(found.id)).close:
             return found
+        if must_be_argued_anew(state):
+            return await self.submit(lambda: versions.successor(self.session, found.id))
         return await self.submit(lambda: self.session.engine.log.read(found.id))
 
     async def follow(self, debate: str, after: int = -1) -> AsyncGenerator[list[Turn], None]:

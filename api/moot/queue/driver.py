@@ -11,10 +11,11 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from moot import servers
-from moot.session import Session
+from moot.session import Session, versions
 from moot.session.home import Watcher, ignore
 from moot_graph.errors import Conflict, Lost, MootError
 from moot_graph.state import Debate
+from moot_orchestrator.history.old_debates import BegunEarlier
 
 logger = logging.getLogger("moot")
 SPENT = {
@@ -67,7 +68,12 @@ class Driver(Collector):
 
         try:
             engine.models.forget()
-            return await engine.advance(debate, self._watch, queued)
+            with suppress(BegunEarlier):
+                return await engine.advance(debate, self._watch, queued)
+            successor = await versions.successor(self._session, debate)
+            await self._session.queue.add(successor.id)
+            await self._session.queue.wake(successor.id)
+            return None
         except (Conflict, Lost):
             raise
         except Exception as error:  # or it would be tried for ever, and nobody told

@@ -10,7 +10,7 @@ from typing import Any
 from moot.protocol_list import PROTOCOLS
 from moot.requests import protocol_options
 from moot.requests.validation import check_request, check_rules, check_text
-from moot.session import batch_checks
+from moot.session import batch_checks, versions
 from moot.session.briefs import marked_brief
 from moot.session.collections import resolve
 from moot.session.home import Home, Summary, Watcher, ignore, status
@@ -130,10 +130,13 @@ async def check_all(
 
 
 async def resume(home: Home, debate: str, watch: Watcher = ignore) -> Brief:
-    """Go on from the last stored turn. A finished debate gives its brief again."""
+    """Go on from the last stored turn. A finished debate gives its brief again.
+
+    One that an earlier release left unfinished gives the brief of a new version.
+    """
     [found] = await status(home, debate)
     home.engine.models.forget()
-    return await marked_brief(home, await home.engine.advance(found.id, watch))
+    return await marked_brief(home, await versions.advance(home, found.id, watch))
 
 
 async def stop(home: Home, debate: str) -> Summary:

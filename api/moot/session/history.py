@@ -2,29 +2,26 @@
 
 import logging
 from collections.abc import Sequence
-from datetime import date, timedelta
-from pathlib import Path
+from datetime import date
 from typing import Any
 
 from pydantic import BaseModel
 
 from moot.requests.validation import check_search
+from moot.session import versions
 from moot.session.briefs import marked_brief
 from moot.session.collections import resolve
 from moot.session.debates import resume
 from moot.session.home import Home, Watcher, ignore, read
-from moot.session.ingestion import follow
-from moot.session.outdated import causes
-from moot.session.reach import Reach, learnt, open_library
+from moot.session.reach import open_library
 from moot_graph.analysts.projection import node_parts
 from moot_graph.errors import BadInput
 from moot_graph.standing import standing
 from moot_graph.state import Debate
 from moot_graph.verdict import Verdict
 from moot_knowledge.collections import catalogue
-from moot_knowledge.ingestion.changes import Ingested
 from moot_knowledge.search.floors import default_focus
-from moot_orchestrator.history import difference, inheritance, whatif
+from moot_orchestrator.history import difference, whatif
 from moot_orchestrator.history.difference import Difference
 from moot_orchestrator.history.whatif import WhatIf
 from moot_orchestrator.report import claim_entries
@@ -92,7 +89,7 @@ async def stale(home: Home) -> list[Stale]:
     """The briefs that rest on something that has changed, less those with a newer version."""
     await home.engine.merger.catch_up()
     for row in await home.engine.store.read("anchors/followed"):
-        await _follow(home, row["collection"])
+        await versions.followed(home, row["collection"])
     return [Stale(**row) for row in await home.engine.store.read("anchors/stale", debate="")]
 
 
@@ -115,31 +112,7 @@ async def open_refresh(home: Home, debate: str, *, as_of: date | None = None) ->
             return newer
         if newer.status == "complete":
             raise BadInput(f"Debate {parent.id} has a newer version. Refresh {newer.id}.")
-    was = parent.open
-    await home.engine.merger.catch_up()
-    report = await _follow(home, was.corpus.collection)
-    # A debate that was argued as of another day stays at that day.
-    dated = abs(was.as_of - parent.turns["open"].time.date()) > timedelta(1)
-    day = as_of or (was.as_of if dated else None)
-    reach = await Reach.of(home.engine.store, home.embedder, report, was.rules, day)
-    why = await causes(home, parent.id)
-    overturned = {node_parts(cause.claim)[1]: cause.by for cause in why if cause.by}
-    priors, calls = await inheritance.inherit(parent, overturned, reach.library)
-    opening = reach.opening(was.question, home.settings, was.protocol, was.stance, was.setup)
-    inherited = {"parent": parent.id, "key": key, "priors": priors, "calls": calls}
-    return await home.engine.open(await learnt(reach, opening.model_copy(update=inherited)))
-
-
-async def _follow(home: Home, name: str) -> Ingested:
-    """A collection that `docs=` made follows its folder. Any other waits for an ingestion."""
-    held = await home.engine.store.read("documents/collection", collection=name)
-    if held and Path(name).is_absolute():
-        try:
-            return await follow(home, name)
-        except BadInput as error:
-            # A folder may be unmounted, or on the machine that made a backup.
-            logger.warning("Going by the stored documents: %s", error)
-    return Ingested(name)
+    return await home.engine.open(await versions.opening(home, parent, key, as_of))
 
 
 async def _searchable(home: Home) -> list[str]:

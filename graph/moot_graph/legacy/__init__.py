@@ -1,1 +1,1 @@
-"""What a finished debate under version 1 of the rules still needs. Nothing else uses it."""
+"""What a debate under version 1 of the rules still needs. Nothing else uses it."""

@@ -1,6 +1,6 @@
 """What a new version of a debate takes over from its parent."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from moot_graph.analysts.projection import node_parts
@@ -10,19 +10,21 @@ from moot_graph.standing import overturning
 from moot_graph.state import Debate, Docket
 from moot_graph.storage.log import Log
 from moot_orchestrator.llm import recall
+from moot_orchestrator.report.brief import Cause
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
 
 
 async def inherit(
-    parent: Debate, overturned: Mapping[str, str], library: "Library"
+    parent: Debate, causes: Sequence[Cause], library: "Library"
 ) -> tuple[tuple[Prior, ...], tuple[Call, ...]]:
     """The claims whose sentences are still there, and the replies that need no new call.
 
     `overturned` gives, for a claim, the later one that fell on the same sentence. Such a claim is
     examined afresh, and must face what felled the other.
     """
+    overturned = {node_parts(cause.claim)[1]: cause.by for cause in causes if cause.by}
     library, priors = await library.with_priors(parent.open.rules), []
     for docket in parent.claims.values():
         if quote := await library.today(docket.quote):

@@ -1,6 +1,7 @@
 """A person's ruling on an escalated council."""
 
 from moot_graph.errors import BadInput, Conflict
+from moot_graph.legacy import council as legacy
 from moot_graph.moves.deliberation import Decision
 from moot_graph.state import Debate
 from moot_orchestrator.protocols.council.tally import Tally
@@ -11,7 +12,7 @@ def decision(
 ) -> Decision:
     if debate.status != "suspended":
         raise Conflict(f"Debate {debate.id} awaits no ruling. See `moot status`.")
-    allowed = Tally(debate).allowed
+    allowed = legacy.allowed(debate) if debate.is_legacy else Tally(debate).allowed
     if not approve and plan is not None:
         raise BadInput("A rejection is of every plan. Name none, or approve that one.")
     if approve and plan is None and len(allowed) == 1:
