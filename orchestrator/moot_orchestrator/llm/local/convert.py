@@ -1,7 +1,11 @@
 """Turns a SmolLM checkpoint into a GGUF file, one tensor at a time and without torch."""
 
+import ctypes
 import json
+import os
+import re
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +16,7 @@ from gguf import GGMLQuantizationType as Quant
 from numpy.typing import NDArray
 from safetensors import safe_open
 from tqdm import tqdm
+from xllamacpp import xllamacpp
 
 from moot_orchestrator.llm.local.server import ADAPTER
 
@@ -20,10 +25,10 @@ FAMILIES = {
     "smollm3": (gguf.MODEL_ARCH.SMOLLM3, "smaug-bpe"),
     "llama": (gguf.MODEL_ARCH.LLAMA, "smollm"),
 }
-ROWS_AT_ONCE = 1024
+ROWS_AT_ONCE = 128
 
 
-def convert(shards: Sequence[Path], target: Path, weights: Quant = Quant.Q4_0) -> None:
+def convert(shards: Sequence[Path], target: Path, quantization: str) -> None:
     """Write `target` from the `shards` and the configuration and tokenizer files beside them."""
     folder = shards[0].parent
     config = _json(folder / "config.json")
@@ -36,7 +41,7 @@ def convert(shards: Sequence[Path], target: Path, weights: Quant = Quant.Q4_0) -
     names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
     plan = []
     for shard, key, shape in _tensors(shards):
-        kind = Quant.F32 if len(shape) == 1 else Quant.Q8_0 if "embed" in key else weights
+        kind = Quant.F32 if len(shape) == 1 else _kind(key, quantization, config)
         stored = gguf.quant_shape_to_byte_shape(shape, kind)
         name = names.get_name(key, try_suffixes=(".weight",))
         writer.add_tensor_info(str(name), stored, np.dtype(np.uint8), int(np.prod(stored)), kind)
@@ -95,11 +100,35 @@ def _interleave(key: str, tensor: NDArray[Any], config: dict[str, Any]) -> NDArr
     return tensor.reshape(heads, 2, -1, tensor.shape[1]).swapaxes(1, 2).reshape(tensor.shape)
 
 
+def _kind(key: str, quantization: str, config: dict[str, Any]) -> Quant:
+    """Q4_K_M is llama.cpp's mixture: six bits for the matrices that suffer most from four."""
+    if quantization != "Q4_K_M":
+        return Quant.Q8_0 if "embed" in key else Quant[quantization]
+    if found := re.search(r"layers\.(\d+)\..*(v_proj|down_proj)", key):
+        layer, layers = int(found[1]), config["num_hidden_layers"]
+        if not layers // 8 <= layer < 7 * layers // 8 or (layer - layers // 8) % 3 == 2:
+            return Quant.Q6_K
+    return Quant.Q6_K if "embed" in key else Quant.Q4_K
+
+
 def _quantize(tensor: NDArray[Any], kind: Quant) -> NDArray[Any]:
     if kind == Quant.F32:
         return tensor.astype(np.float32)
     pieces = (tensor[row : row + ROWS_AT_ONCE] for row in range(0, len(tensor), ROWS_AT_ONCE))
-    return np.concatenate([gguf.quantize(piece.astype(np.float32), kind) for piece in pieces])
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return np.concatenate(list(pool.map(lambda rows: quantize(rows, kind), pieces)))
+
+
+def quantize(rows: NDArray[Any], kind: Quant) -> NDArray[Any]:
+    rows = np.ascontiguousarray(rows, np.float32)
+    if kind not in (Quant.Q4_K, Quant.Q6_K):
+        return gguf.quantize(rows, kind)
+    # The gguf package reads these two but cannot write them.
+    packed = np.empty(gguf.quant_shape_to_byte_shape(rows.shape, kind), np.uint8)
+    sizes = map(ctypes.c_int64, (0, *rows.shape))
+    ggml = ctypes.CDLL(xllamacpp.__file__)
+    ggml.ggml_quantize_chunk(int(kind), rows.ctypes, packed.ctypes, *sizes, None)
+    return packed
 
 
 def _describe_model(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:

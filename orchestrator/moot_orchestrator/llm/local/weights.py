@@ -29,7 +29,7 @@ SMOLLM3 = Release(
     "HuggingFaceTB/SmolLM3-3B",
     ("model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"),
     "chat_template.jinja",
-    "Q4_0",
+    "Q4_K_M",
     ("ggml-org/SmolLM3-3B-GGUF", "SmolLM3-Q4_K_M.gguf"),
 )
 
@@ -45,12 +45,10 @@ def obtain(release: Release, cache: Path) -> Path:
                 return hub.fetch(release.gguf[0], [release.gguf[1]], cache)[0]
             except hub.NotServed:
                 log.warning("%s is not served here; using the original weights.", release.gguf[0])
-        from gguf import GGMLQuantizationType
-
         from moot_orchestrator.llm.local.convert import convert
 
         names = [*release.shards, *DESCRIPTION, release.template]
         shards = hub.fetch(release.repository, names, cache)[: len(release.shards)]
         log.warning("Converting %s, once, into %s.", release.name, converted)
-        convert(shards, converted, GGMLQuantizationType[release.quantization])
+        convert(shards, converted, release.quantization)
         return converted
