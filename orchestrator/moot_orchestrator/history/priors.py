@@ -1,62 +1,56 @@
-"""Earlier debates' anchors that bear on this question, for each side to claim first."""
+"""The sentences near this question on which earlier debates have anchored. They are read first."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
 from moot_graph.analysts.projection import node_parts
-from moot_graph.moves import Prior, Priors
-from moot_graph.state import PROPONENT, SKEPTIC, Debate
+from moot_graph.moves import Call, Prior, Priors
+from moot_graph.moves.payload import Hit
+from moot_graph.moves.rules import Depth
+from moot_graph.state import Debate
 from moot_graph.storage.hash_chain import Newer
 from moot_graph.storage.log import Damaged, Log
-from moot_knowledge.proof import wording
-from moot_orchestrator.hearing import opening, views
-from moot_orchestrator.hearing.motion import Motion
+from moot_graph.storage.store import Row
 from moot_orchestrator.llm import recall
 from moot_orchestrator.steps import Look, Step
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
 
+# Few enough that most of what a small model reads has not been heard before.
+MOST: dict[Depth, int] = {"quick": 4, "thorough": 100}
+
 
 def steps(debate: Debate) -> Iterator[Step]:
     """A new version of a debate has its parent's claims instead."""
-    if debate.open.rules.priors and not debate.open.parent and not debate.rounds:
+    if debate.open.rules.priors and not debate.open.parent:
         yield Look("priors", "referee", partial(find, debate))
 
 
 async def find(debate: Debate, library: "Library") -> Priors:
-    rules, case, floor = debate.open.rules, opening.case(debate), opening.floor(debate)
+    """Nearness only offers a sentence. Whether it bears on this question is for its reader."""
+    rules, near = debate.open.rules, list[tuple[Hit, Row]]()
     library = await library.with_priors(rules)
-    found = {h.quote.id for r in (PROPONENT, SKEPTIC) for h in opening.candidates(debate, r)}
-    motion = Motion.of(debate)
-    # A prior goes ahead of fresh sentences, so being barely on the subject is not enough.
-    settled = {
-        hit.quote.id: row
-        for hit, row in await library.anchored(case.question, floor, in_full=True)
-        if hit.score >= rules.relevance_floor or hit.quote.id in found
-        if not motion.unmentioned(hit.quote.text, case.subject)
-    }
-    if not settled:
-        return Priors(priors=())
-    # Each side keeps a round for what no debate has heard.
-    most, priors = max(1, rules.rounds // 2 - 1), []
-    # What holds in general may join the question's own evidence, but not stand in for it.
-    for side, hits in (await library.settled(case, floor, most, settled, bool(found))).items():
-        for hit in hits:
-            row = settled[hit.quote.id]
-            try:
-                earlier = await Log(library.store).read(row["debate"])
-            except (Damaged, Newer):
-                continue  # the sentence can still be argued afresh
-            prior = recall.prior(earlier, node_parts(row["claim"])[1], side, hit)
-            priors.append(_reworded(debate, prior))
+    issues = debate.frame.issues if debate.frame else ()
+    for text in (debate.open.question, *(issue.text for issue in issues)):
+        near += await library.anchored(text, rules.relevance_floor, in_full=True)
+    best: dict[str, tuple[Hit, Row]] = {}
+    for hit, row in sorted(near, key=lambda pair: (-pair[0].score, pair[0].quote.id)):
+        best.setdefault(hit.quote.id, (hit, row))
+    taken = list(best.values())[: MOST[debate.sitting.depth if debate.sitting else "quick"]]
+    earlier: dict[str, Debate] = {}
+    for key in dict.fromkeys(row["debate"] for _, row in taken):
+        with suppress(Damaged, Newer):  # its sentences can still be argued afresh
+            earlier[key] = await Log(library.store).read(key)
+    priors, known = list[Prior](), list[Call]()
+    for hit, row in taken:
+        if other := earlier.get(row["debate"]):
+            claim = node_parts(row["claim"])[1]
+            prior = recall.prior(other, claim, other.claims[claim].side or "for", hit)
+            # One reply may have examined many claims, and is logged once.
+            calls = tuple(call for call in prior.calls if call not in known)
+            known += calls
+            priors.append(prior.model_copy(update={"calls": calls}))
     return Priors(priors=tuple(priors))
-
-
-def _reworded(debate: Debate, prior: Prior) -> Prior:
-    """A claim may borrow its own question's words, which are no longer at hand."""
-    quote, question = prior.hit.quote, debate.open.question
-    if any(wording.flaws(prior.statement, quote, question, views.vocabulary(debate))):
-        return prior.model_copy(update={"statement": " ".join(quote.text.split())})
-    return prior
