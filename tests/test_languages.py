@@ -12,7 +12,7 @@ from moot_graph.moves.rules import VERBS
 from moot_orchestrator.hearing import actions, end_conditions, rulings
 from moot_orchestrator.protocols import check
 from moot_orchestrator.protocols.check import objections
-from moot_orchestrator.report import claim_entries, layout, notice, summary
+from moot_orchestrator.report import claim_entries, layout, notice
 from moot_orchestrator.report.translations import catalogue
 
 
@@ -34,13 +34,11 @@ def templates():
         notice.CAUSES,
         actions.POINTERS,
         rulings.OBJECTIONS,
-        summary.HOLDS,
     ):
         yield from table.values()
     yield from (template for _, template in objections.ADVICE.values())
     yield from (
         *VERBS,
-        summary.NO_COINCIDENCE,
         objections.OVERRULED,
         objections.ASTRAY,
         check.RULED,

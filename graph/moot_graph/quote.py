@@ -40,6 +40,8 @@ class Quote(Value, frozen=True):
     origin: str | None = None  # the source that it counts as, where that is not its publisher
     # Read from a picture. Written only when true, so that earlier debates' evidence is the same.
     ocr: bool = Field(default=False, exclude_if=lambda ocr: not ocr)
+    # Of the table that it is a row of. Only a passage's quotes have it.
+    caption: str = Field(default="", exclude_if=lambda caption: not caption)
 
     @property
     def fingerprint(self) -> str:

@@ -81,7 +81,10 @@ def arranged(text: str, stored: str | None, quotes: Sequence[Quote]) -> list[Pas
 
     held: dict[Part, list[Quote]] = defaultdict(list)
     for quote in quotes:
-        held[part_at(quote.start)].append(quote)
+        part = part_at(quote.start)
+        held[part].append(
+            quote.model_copy(update={"caption": part.caption}) if part.caption else quote
+        )
     notes: dict[str, list[Footnote]] = defaultdict(list)
     for part in parts:
         if part.anchor is None or (host := part_at(part.anchor - 1)).kind == "footnote":

@@ -11,7 +11,7 @@ from moot_orchestrator.report.plain_text import plain
 
 if TYPE_CHECKING:
     from moot_orchestrator.history.difference import Shift
-    from moot_orchestrator.report.brief import Cause, Finding, Outdated
+    from moot_orchestrator.report.brief import Cause, Claim, Outdated
 
 NO_VERDICT = "there is no verdict to change: the debate has not finished"
 
@@ -130,14 +130,14 @@ def _section(heading: str, lines: Iterable[str]) -> None:
         _print(f"{heading}:", listed)
 
 
-def _claim(finding: "Finding") -> str:
-    source = finding.evidence[0]
+def _claim(claim: "Claim") -> str:
+    source = claim.evidence[0]
     where = ", ".join(filter(None, (source.speaker, source.date, source.document)))
     where += ", read by OCR" * source.ocr
-    return f"{finding.id} ({finding.side or 'no side'}) “{source.quote}” ({where})"
+    return f"{claim.id} ({claim.side or 'no side'}) “{source.quote}” ({where})"
 
 
-def _shift(anchor: "Finding | None", other: "Finding | None", when: str) -> str:
+def _shift(anchor: "Claim | None", other: "Claim | None", when: str) -> str:
     assert anchor
     gone = anchor.evidence[0].superseded and when == "now"
     fate = other.reason if other else "its document is superseded" if gone else "not heard"
@@ -149,10 +149,10 @@ def _altered(shift: "Shift") -> Iterator[str]:
     assert shift.after
     yield _claim(shift.after)
     was, now = (
-        {f"side {finding.side}"}
-        | {f"{'' if p.essential else 'lesser '}condition: {p.text}" for p in finding.preconditions}
-        | {f"{o.text} {o.evidence.quote if o.evidence else ''}" for o in finding.objections}
-        for finding in (shift.before, shift.after)
+        {f"side {claim.side}"}
+        | {f"{'' if p.essential else 'lesser '}condition: {p.text}" for p in claim.preconditions}
+        | {f"{o.text} {o.evidence.quote if o.evidence else ''}" for o in claim.objections}
+        for claim in (shift.before, shift.after)
     )
     yield from (f"- {line}" for line in sorted(was - now))
     yield from (f"+ {line}" for line in sorted(now - was))

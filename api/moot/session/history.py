@@ -25,12 +25,12 @@ from moot_orchestrator.history import difference, whatif
 from moot_orchestrator.history.difference import Difference
 from moot_orchestrator.history.whatif import WhatIf
 from moot_orchestrator.report import claim_entries
-from moot_orchestrator.report.brief import Brief, Cause, Finding, Outdated
+from moot_orchestrator.report.brief import Brief, Cause, Claim, Outdated
 
 logger = logging.getLogger("moot")
 
 
-class Anchor(Finding, frozen=True):
+class Anchor(Claim, frozen=True):
     debate: str
     question: str
     collection: str
@@ -64,7 +64,7 @@ async def anchors(
     found = []
     for score, row in sorted(best.values(), key=lambda pair: -pair[0])[:top]:
         debate = await home.engine.log.read(row["debate"])
-        claim = claim_entries.finding(debate, standing(debate, node_parts(row["claim"])[1]))
+        claim = claim_entries.entry(debate, standing(debate, node_parts(row["claim"])[1]))
         where = {"question": debate.open.question, "collection": debate.open.corpus.collection}
         notice = (await marked_brief(home, debate)).outdated
         found.append(Anchor(**dict(claim), **where, debate=debate.id, score=score, outdated=notice))

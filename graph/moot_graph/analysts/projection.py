@@ -122,7 +122,7 @@ def cited(debate: Debate) -> Iterator[Quote]:
 
 
 def _evidence(quote: Quote) -> Row:
-    node = quote.model_dump(exclude={"document"})
+    node = quote.model_dump(exclude={"document", "caption"})
     node |= {"source": quote.document, "fingerprint": quote.fingerprint}
     return {"node": node, "document": quote.document_id}
 

@@ -81,7 +81,7 @@ def omissions(debate: Debate, seat: Seat, chosen: list[Docket], text: str) -> It
 
 def _as_synthesizer(debate: Debate, chosen: list[Docket], text: str) -> Iterator[Omission]:
     for docket in chosen:
-        claim = claim_entries.finding(debate, standing(debate, docket.id))
+        claim = claim_entries.entry(debate, standing(debate, docket.id))
         if claim.reason:
             said = f"You rely on {docket.id}, which is no anchor: {claim.reason}."
             yield Omission(kind="rejected", text=said, node=claim.id)

@@ -14,7 +14,6 @@ from moot_knowledge.proof import wording
 from moot_orchestrator.hearing import views
 from moot_orchestrator.hearing.motion import Motion
 from moot_orchestrator.llm.replies import schema
-from moot_orchestrator.report.summary import NO_COINCIDENCE
 from moot_orchestrator.steps import Look, Step, Write
 
 if TYPE_CHECKING:
@@ -63,7 +62,7 @@ def _detail(debate: Debate, docket: Docket, reply: Any) -> Detail:
         if not (stems(clause) & stems(ENACTED) and stems(clause) & stems(debate.open.question))
     ]
     if docket.kind == "result" and wording.only_sequence(quote.text):
-        found.append(Precondition(text=say(NO_COINCIDENCE), essential=True))
+        found.append(Precondition(text=say("this was cause, not coincidence"), essential=True))
     assumed = ((reply.assumes_that, reply.vital), (reply.and_that, reply.also_vital))
     for written, essential in assumed:
         said = " ".join((docket.claim.statement, ENACTED, *(p.text for p in found)))

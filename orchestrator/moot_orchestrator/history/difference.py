@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from moot_graph.moves import Open
-from moot_orchestrator.report.brief import Brief, Finding, Outdated
+from moot_orchestrator.report.brief import Brief, Claim, Outdated
 
 
 class Change(BaseModel, frozen=True):
@@ -16,8 +16,8 @@ class Change(BaseModel, frozen=True):
 class Shift(BaseModel, frozen=True):
     """An anchor of either debate. None: the other did not hear that quote."""
 
-    before: Finding | None
-    after: Finding | None
+    before: Claim | None
+    after: Claim | None
 
 
 class Difference(BaseModel, frozen=True):
@@ -59,21 +59,21 @@ def _facts(brief: Brief, opening: Open) -> dict[str, Any]:
     return facts | opening.rules.model_dump(mode="json")
 
 
-def _claims(brief: Brief) -> dict[tuple[str, str], Finding]:
+def _claims(brief: Brief) -> dict[tuple[str, str], Claim]:
     return {
         (f.evidence[0].document, " ".join(f.evidence[0].quote.split())): f for f in brief.claims
     }
 
 
 def _group(shift: Shift) -> str | None:
-    was, now = (_as_anchor(finding) for finding in (shift.before, shift.after))
+    was, now = (_as_anchor(claim) for claim in (shift.before, shift.after))
     if was and now:
         return "kept" if was == now else "altered"
     return "lost" if was else "gained" if now else None
 
 
-def _as_anchor(finding: Finding | None) -> tuple[object, ...] | None:
-    if finding is None or finding.status != "anchor":
+def _as_anchor(claim: Claim | None) -> tuple[object, ...] | None:
+    if claim is None or claim.status != "anchor":
         return None
-    caveats = [(o.ground, o.evidence and o.evidence.quote) for o in finding.objections]
-    return finding.side, finding.preconditions, caveats
+    caveats = [(o.ground, o.evidence and o.evidence.quote) for o in claim.objections]
+    return claim.side, claim.preconditions, caveats

@@ -16,8 +16,8 @@ from moot_graph.state import Debate
 from moot_graph.verdict import Verdict, outcome, verdict
 from moot_graph.weighing import weigh
 from moot_graph.weighing.certainty import Certainty
-from moot_orchestrator.report.brief import Finding, Outdated
-from moot_orchestrator.report.claim_entries import finding
+from moot_orchestrator.report.brief import Claim, Outdated
+from moot_orchestrator.report.claim_entries import entry
 
 
 class Lost(BaseModel, frozen=True):
@@ -40,9 +40,9 @@ class WhatIf(BaseModel, frozen=True):
     choice_before: str | None = None  # the option that is recommended
     choice: str | None = None
     findings_lost: list[Lost] = []
-    anchors: list[Finding]  # all of them, best first
-    fallen: list[Finding]
-    reopened: list[Finding]  # no longer felled, but never examined to the end
+    anchors: list[Claim]  # all of them, best first
+    fallen: list[Claim]
+    reopened: list[Claim]  # no longer felled, but never examined to the end
 
 
 def suppose(debate: Debate, names: Sequence[str]) -> WhatIf:
@@ -60,9 +60,9 @@ def suppose(debate: Debate, names: Sequence[str]) -> WhatIf:
         without=[graph.nodes[part]["name"] for part in parts],
         verdict_before=verdict(debate) if debate.finished else None,
         verdict=result.verdict if debate.finished else None,
-        anchors=[finding(changed, anchor) for anchor in result.anchors],
-        fallen=[finding(changed, now) for was, now in moved if was == "anchor"],
-        reopened=[finding(changed, now) for _, now in moved if now.status == "proposed"],
+        anchors=[entry(changed, anchor) for anchor in result.anchors],
+        fallen=[entry(changed, now) for was, now in moved if was == "anchor"],
+        reopened=[entry(changed, now) for _, now in moved if now.status == "proposed"],
         **({} if debate.is_legacy or not debate.finished else _weighed(debate, changed)),
     )
 

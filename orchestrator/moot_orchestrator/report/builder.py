@@ -1,23 +1,23 @@
-"""Writes the brief from a debate's state. A model wrote only its claims, conditions and actions."""
+"""Writes the brief from a debate's state. Models wrote its findings, claims and memo."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from typing import Any
 
 from moot_graph import fragility
 from moot_graph.analysts.projection import node_id
-from moot_graph.moves import Halt, Trace
+from moot_graph.moves import FORMAT, Halt, Trace
 from moot_graph.moves.corrections import Triage
 from moot_graph.moves.deliberation import Toolkit, ToolResult
 from moot_graph.standing import standings
 from moot_graph.state import Debate
 from moot_graph.storage.feedback import WEAK
-from moot_graph.verdict import TOP, Outcome, outcome, ranked, same_point
+from moot_graph.verdict import outcome, ranked
+from moot_graph.weighing import weigh
 from moot_orchestrator.hearing import filtered
-from moot_orchestrator.report import spending, summary
-from moot_orchestrator.report.brief import Action, Brief, Entry, Linchpin, Section
-from moot_orchestrator.report.claim_entries import finding
+from moot_orchestrator.report import answers, coverage, finding_entries, memo, spending, summary
+from moot_orchestrator.report.brief import Action, Brief, Entry, Linchpin, Option, Section
+from moot_orchestrator.report.claim_entries import entry
 from moot_orchestrator.report.plain_text import counted
 from moot_orchestrator.report.translations import Wording
 
@@ -25,9 +25,8 @@ FLAGGED = 0.5
 
 
 def write(debate: Debate, ended_by: str, of_statement: bool = False) -> Brief:
-    """`of_statement` says that one statement was checked, so that nobody argued a side."""
-    result, say = outcome(debate), Wording.of(debate.open.question)
-    result = _citing_first(debate, result)
+    """`of_statement` says that one statement was checked, so that the lead is its verdict."""
+    result, weighing, say = outcome(debate), weigh(debate), Wording.in_debate(debate)
     verdict, claims = result.verdict if debate.finished else None, standings(debate).values()
     fallen = [s for s in claims if s.status not in ("anchor", "proposed")]
     watched = ranked(debate, [s for s in fallen if s.status == "watch"])
@@ -36,59 +35,78 @@ def write(debate: Debate, ended_by: str, of_statement: bool = False) -> Brief:
         Action(verb=a.verb, text=a.text, anchors=[node_id(debate, key) for key in a.anchors])
         for a in (debate.conclusion.actions if debate.conclusion else ())
     ]
-    anchors = [finding(debate, anchor) for anchor in result.top]
-    return Brief(
+    anchors = [entry(debate, anchor) for anchor in result.top]
+    others = [entry(debate, anchor) for anchor in result.anchors if anchor not in result.top]
+    issues = list(answers.issues(debate, weighing, say))
+    findings = finding_entries.entries(debate, weighing, say)
+    notices = list(coverage.notices(debate, weighing, say))
+    contested = verdict == "contested"
+    brief = Brief(
         id=debate.id,
+        format=FORMAT,
         protocol=debate.open.protocol,
         checks=debate.open.checks,
         question=debate.open.question,
         language=say.language,
-        proposition=debate.proposition,
+        proposition=debate.frame.motion if debate.frame else debate.proposition,
         stance=debate.open.stance,
         as_of=debate.open.as_of,
         status=debate.status,
         verdict=verdict,
-        conditions=summary.conditions(anchors, say) if verdict == "contested" else None,
-        evidence_base=summary.evidence_base(debate, result, say),
-        recommendation=" ".join(action.text + say(".") for action in actions) or None,
+        genre=debate.frame and debate.frame.genre,
+        depth=debate.sitting and debate.sitting.depth,
+        lean=weighing.lean if verdict else None,
+        certainty=weighing.certainty if verdict else None,
+        notices=notices,
+        options=[Option(text=one.text, rank=n) for n, one in enumerate(weighing.options, 1)],
+        choice=weighing.choice.text if verdict and weighing.choice else None,
+        issues=issues,
+        memo=list(memo.paragraphs(debate, say)),
+        findings=findings,
+        coverage=coverage.measured(debate, weighing),
+        conditions=summary.conditions(weighing, anchors + others, say) if contested else None,
+        evidence_base=summary.evidence_base(debate, result, weighing, say),
+        recommendation=say.prose(action.text for action in actions) or None,
         actions=actions,
         anchors=anchors,
-        other_anchors=[finding(debate, a) for a in result.anchors if a not in result.top],
-        unproven=unproven and finding(debate, unproven),
-        open=[finding(debate, claim) for claim in claims if claim.status == "proposed"],
-        rejected=[finding(debate, claim) for claim in fallen if claim is not unproven],
-        unknown=[*summary.unknown(debate, result, anchors, say, of_statement)] if verdict else [],
+        other_anchors=others,
+        unproven=unproven and entry(debate, unproven),
+        open=[entry(debate, claim) for claim in claims if claim.status == "proposed"],
+        rejected=[entry(debate, claim) for claim in fallen if claim is not unproven],
+        unknown=[*summary.unknown(debate, issues, findings, say)] if verdict else [],
         rounds=debate.rounds,
         ended_by=ended_by,
-        warnings=list(_warnings(debate)),
+        warnings=[*notices, *_warnings(debate)],
         usage=debate.usage.model_copy(update={"seconds": round(debate.usage.seconds, 1)}),
+        models=debate.sitting.models if debate.sitting else {},
         cost=spending.stated(debate),
-        linchpins=[_linchpin(debate, found) for found in fragility.linchpins(debate) if verdict],
+        linchpins=[_linchpin(debate, found) for found in fragility.linchpins(debate)]
+        if verdict
+        else [],
         parent=debate.open.parent,
     )
+    return _led(brief, answers.lead(brief, of_statement))
 
 
 def with_sections(brief: Brief, sections: Mapping[str, Iterable[Entry]], **changes: Any) -> Brief:
-    """With those of a protocol's own sections that are not empty, and any field changed."""
+    """With those of a protocol's own sections that are not empty, and any field changed.
+
+    The lead follows a changed verdict or outcome, unless the protocol gives its own `lead`.
+    """
     parts = [Section(heading=heading, entries=list(each)) for heading, each in sections.items()]
-    return brief.model_copy(update={"sections": [p for p in parts if p.entries], **changes})
+    brief = brief.model_copy(update={"sections": [p for p in parts if p.entries], **changes})
+    return _led(brief, changes.get("lead") or answers.lead(brief))
+
+
+def _led(brief: Brief, lead: str) -> Brief:
+    said = (sentence.text for sentence in brief.sentences("answer"))
+    answer = Wording(brief.language).prose([lead, *said])
+    return brief.model_copy(update={"lead": lead, "answer": answer})
 
 
 def warned(brief: Brief, warnings: Iterable[str]) -> Brief:
     """A protocol's own go first, since callers take the last one as the cause of a halt."""
     return brief.model_copy(update={"warnings": [*warnings, *brief.warnings]})
-
-
-def _citing_first(debate: Debate, result: Outcome) -> Outcome:
-    """An action may rest on anchors other than the strongest. A reader must find those."""
-    actions = debate.conclusion.actions if debate.conclusion else ()
-    cited = [a for a in result.anchors if any(a.docket.id in one.anchors for one in actions)]
-    if all(anchor in result.top for anchor in cited):
-        return result
-    top = cited + [a for a in result.top if not any(same_point(debate, a, one) for one in cited)]
-    sides = {a.docket.side: a for a in reversed(top)}.values()
-    kept = [a for n, a in enumerate(top) if n < max(TOP, len(cited)) or a in sides]
-    return replace(result, top=tuple(kept))
 
 
 def _linchpin(debate: Debate, found: fragility.Linchpin) -> Linchpin:

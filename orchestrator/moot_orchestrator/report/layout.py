@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from moot_orchestrator.report.brief import Brief, Entry, Evidence, Finding
+from moot_orchestrator.report.brief import Brief, Claim, Entry, Evidence
 from moot_orchestrator.report.plain_text import plain
 from moot_orchestrator.report.translations import Wording
 
@@ -92,7 +92,9 @@ class Layout:
         say = self.say
         for n, action in enumerate(self.brief.actions, 1):
             text, split = plain(action.text), len(say.logged(action.verb))
-            cited = "".join(f"[{self._numbers[anchor]}]" for anchor in action.anchors)
+            cited = "".join(
+                f"[{self._numbers[key]}]" for key in action.anchors if key in self._numbers
+            )
             rest, node = f"{text[split:]} {cited}{say('.')}", f"{self.brief.id}-A{n}"
             yield Block(style="step", bold=text[:split], text=rest, number=n, node=node)
 
@@ -113,59 +115,60 @@ class Layout:
         named = [key for key, n in self._numbers.items() if f"[{n}]" in line]
         return named[0] if len(named) == 1 else self.brief.id
 
-    def _in_full(self, finding: Finding, number: str) -> Iterator[Block]:
-        source, say, node = finding.evidence[0], self.say, finding.id
+    def _in_full(self, claim: Claim, number: str) -> Iterator[Block]:
+        source, say, node = claim.evidence[0], self.say, claim.id
         # A claim in the quote's own words is not said twice.
-        said = plain(finding.text or "").removesuffix(".")
+        said = plain(claim.text or "").removesuffix(".")
         shorn = said.removesuffix(plain(source.quote).removesuffix("."))
-        said = plain(shorn if shorn != said else finding.text or "")
-        yield Block(style="lead", bold=number + _label(finding, say), text=f" {said}", node=node)
+        said = plain(shorn if shorn != said else claim.text or "")
+        yield Block(style="lead", bold=number + _label(claim, say), text=f" {said}", node=node)
         yield Block(style="quote", text=f"“{plain(source.quote)}”", node=node)
         grade = say("Grade {grade} (age)", grade=say.logged(source.grade))
-        grade += say(": may no longer hold") * any(o.ground == "stale" for o in finding.objections)
-        where = _source(source, say, titled=True, named=finding.text is not None)
+        grade += say(": may no longer hold") * any(o.ground == "stale" for o in claim.objections)
+        where = _source(source, say, titled=True, named=claim.text is not None)
         where += "" if number else self._mark(source)
         yield Block(style="source", text=f"{where}. {grade}.", node=node)
-        yield from (_item(note, node) for note in self._notes(finding))
+        yield from (_item(note, node) for note in self._notes(claim))
 
-    def _notes(self, finding: Finding) -> Iterator[str]:
-        source, say = finding.evidence[0], self.say
+    def _notes(self, claim: Claim) -> Iterator[str]:
+        source, say = claim.evidence[0], self.say
         if source.context and (source.second_hand or source.context.endswith(":")):
             yield say("Said just before: “{context}”", context=plain(source.context))
-        for condition in finding.preconditions:
+        for condition in claim.preconditions:
             text = f"“{plain(condition.text)}”" if condition.cited else plain(condition.text)
             weight = say("Condition") if condition.essential else say("Lesser condition")
             yield f"{weight} ({say('cited') if condition.cited else say('assumed')}): {text}."
-        yield from self._objections(finding)
-        if prior := finding.prior:
+        yield from self._objections(claim)
+        if prior := claim.prior:
             template = "First argued in debate {id} ({day}): “{question}”"
             yield say(template, id=prior.debate, day=prior.settled, question=prior.question)
-        if case := ", ".join(str(part) for part in (finding.place, finding.year) if part):
+        if case := ", ".join(str(part) for part in (claim.place, claim.year) if part):
             yield say("Case: {case}.", case=case)
         given = {
             say("a named case"): case,
-            say("a stated limit"): any(one.ground == "limit" for one in finding.objections),
-            say("conditions"): finding.preconditions,
+            say("a stated limit"): any(one.ground == "limit" for one in claim.objections),
+            say("conditions"): claim.preconditions,
         }
         missing = [name for name, present in given.items() if not present]
         if missing and "preconditions" in self.brief.checks:  # only that check asks for them
             yield say("Missing: {parts}.", parts=", ".join(missing))
 
-    def _in_short(self, finding: Finding) -> Block:
-        say, line = self.say, f"{self._cited(finding.evidence[0])}."
-        if finding in self.brief.open:
+    def _in_short(self, claim: Claim) -> Block:
+        say, line = self.say, f"{self._cited(claim.evidence[0])}."
+        if claim in self.brief.open:
             line += say(" Its examination was not finished.")
-        elif finding.reason:
-            line += say(" The claim made from this fell: {reason}.", reason=finding.reason)
-        text = plain(" ".join([line, *self._objections(finding)]))
-        return Block(style="item", bold=_label(finding, say), text=f" {text}", node=finding.id)
+        elif claim.reason:
+            line += say(" The claim made from this fell: {reason}.", reason=claim.reason)
+        text = plain(" ".join([line, *self._objections(claim)]))
+        return Block(style="item", bold=_label(claim, say), text=f" {text}", node=claim.id)
 
-    def _objections(self, finding: Finding) -> Iterator[str]:
+    def _objections(self, claim: Claim) -> Iterator[str]:
         say = self.say
-        for objection in finding.objections:
+        for objection in claim.objections:
             if source := objection.evidence:
                 relayed = say(", second-hand") * source.second_hand
-                yield f"{say.logged(LABELS[objection.ground])}{relayed}: {self._cited(source)}."
+                label = say.logged(LABELS.get(objection.ground, "Disputed"))
+                yield f"{label}{relayed}: {self._cited(source)}."
 
     def _cited(self, source: Evidence) -> str:
         return f"“{plain(source.quote)}” ({_source(source, self.say)}){self._mark(source)}"
@@ -216,12 +219,12 @@ def _footer(brief: Brief, say: Wording) -> str:
     ) + (cost or "")
 
 
-def _label(finding: Finding, say: Wording) -> str:
-    source = finding.evidence[0]
-    kind = say.logged(KINDS.get(source.kind, source.kind))
+def _label(claim: Claim, say: Wording) -> str:
+    source = claim.evidence[0]
+    kind = say.logged(KINDS.get(source.kind or "", source.kind or ""))
     kind += say(", second-hand") * source.second_hand
-    kind += say("; outcome not in these documents") * finding.outcome_unknown
-    side = say.logged(finding.side) if finding.side else say("no side")
+    kind += say("; outcome not in these documents") * claim.outcome_unknown
+    side = say.logged(claim.side) if claim.side else say("no side")
     return f"{side.capitalize()} ({kind})."
 
 

@@ -12,6 +12,11 @@ def plain(text: str) -> str:
     return CONTROL.sub("", " ".join(text.split()))
 
 
+def capital(text: str) -> str:
+    """As at the start of a sentence. A name such as eBay keeps its spelling."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
+
+
 def counted(n: int, noun: str) -> str:
     return f"{n:,} {noun}{'s' * (n != 1)}"
 

@@ -15,7 +15,7 @@ from moot_graph.storage.store import Row, Store
 from moot_graph.verdict import outcome
 from moot_knowledge.readers.blocks import FRONT_MATTER
 from moot_orchestrator.report import claim_entries
-from moot_orchestrator.report.brief import Evidence, Finding
+from moot_orchestrator.report.brief import Claim, Evidence
 from moot_orchestrator.report.transcript import Line
 
 MARGIN = 300
@@ -41,7 +41,7 @@ class Raised(BaseModel, frozen=True):
 
 
 class Dossier(BaseModel, frozen=True):
-    claim: Finding
+    claim: Claim
     statement: str  # as its author worded it
     author: str
     revises: str | None
@@ -128,7 +128,7 @@ def _dossier(debate: Debate, key: str, around: Mapping[str, Row]) -> Dossier:
     quotes = (*docket.claim.evidence, limit, *(p.quote for p in docket.preconditions))
     made = [turn for turn in debate.turns.values() if turn.move is docket.claim]
     return Dossier(
-        claim=claim_entries.finding(debate, standing(debate, key)),
+        claim=claim_entries.entry(debate, standing(debate, key)),
         statement=docket.claim.statement,
         author=docket.author,
         revises=docket.claim.revises and node_id(debate, docket.claim.revises),
