@@ -27,7 +27,7 @@ def write(data: Path, part: str, each: int, file: Path) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     with file.open("w", encoding="utf-8") as lines:
         for pair in pairs(data, part, each):
-            system, user = Prompts().render(referee.view(pair.statement, pair.sentence), 4096)
+            system, user = Prompts().render(referee.view(pair.statement, pair.sentence))
             # Without the prompt's examples, which are most of the tokens to train on.
             system = "\n".join(system.splitlines()[n] for n in (0, -1))
             said = {

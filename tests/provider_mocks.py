@@ -33,6 +33,7 @@ class Mock(ScriptedServer):
         self.root = self.url.removesuffix("/v1")
         self.seen, self.refused = [], []
         self.banned = None
+        self.stated = {}  # of each model that it lists
         self.limited = 0  # requests still to be answered with 429
 
 
@@ -316,6 +317,7 @@ class _Provider(_Handler):
         mock = self.server.owner
         mock.seen.append(Exchange(mock, self.path, self.headers, {}))
         named = [{"id": name, "name": name, "context_length": CONTEXT} for name in mock.models]
+        named = [one | mock.stated for one in named]
         one = {"id": "one", "type": "base", "capabilities": {}, "max_context_length": CONTEXT}
         self._send(200, {"data": named, "models": named, "inputTokenLimit": CONTEXT} | one)
 

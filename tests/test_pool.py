@@ -24,7 +24,7 @@ def test_a_variable_lists_them_in_any_usual_way(monkeypatch, form):
     urls = ("http://a:8000/v1", "http://[::1]:8000/v1")
     monkeypatch.setenv("MOOT_MODEL_POOL", form.format(*urls))
     settings = moot.Settings.load(model_url=urls[0])
-    assert (settings.pool, servers.capacity(settings)) == (urls, 8)
+    assert (settings.pool, servers.capacity(settings)) == (urls, 24)
 
 
 async def test_a_debate_keeps_to_one_server(argue, model, other):

@@ -277,8 +277,8 @@ async def test_a_refusal_that_nothing_mends_is_quoted_and_changes_no_later_reque
 
 def test_a_field_that_is_named_like_a_keyword_is_kept():
     shape = {"properties": {"maximum": {"const": 3, "maximum": 3}}}
-    assert portable(shape, bounded=False) == {
-        "properties": {"maximum": {"enum": [3], "description": '{"maximum": 3}'}}
+    assert portable(shape, bounded=False)["properties"] == {
+        "maximum": {"enum": [3], "description": '{"maximum": 3}'}
     }
 
 

@@ -1,5 +1,7 @@
 """Which Neo4j and which model the settings mean: the user's own, or those that moot runs."""
 
+from dataclasses import replace
+
 from moot.settings import ROLES, Settings
 from moot_graph.errors import BadInput
 from moot_graph.managed import neo4j_server as neo4j_server
@@ -10,7 +12,7 @@ from moot_orchestrator.llm.endpoint import LOCAL_CONTEXT, Endpoint
 from moot_orchestrator.llm.local import server as model_server
 from moot_orchestrator.llm.local import vllm_server, weights
 
-SLOTS = 4
+SLOTS, OLLAMA_SLOTS = 12, 4  # Ollama answers one or a few at a time, while the others wait
 
 
 def neo4j(settings: Settings) -> Address:
@@ -44,7 +46,21 @@ def model(settings: Settings, role: str) -> Endpoint:
     context = settings.context_tokens or LOCAL_CONTEXT
     url, key = model_server.llama(settings.home, file, context, list(adapters.values()))
     scales = tuple(int(own == role) for own in adapters)
-    return Endpoint(url, file.name, key, context, slots(settings, role), scales, own=True)
+    return replace(
+        _endpoint(settings, role, url, file.name, key),
+        context_tokens=context,
+        scales=scales,
+        own=True,
+    )
+
+
+def planned(settings: Settings, role: str) -> Endpoint | None:
+    """What moot would run for a role, found without a download or a start. It has no URL."""
+    if not is_own(settings, role):
+        return None
+    name = settings.model_file.name if settings.model_file else settings.model
+    context = settings.context_tokens or LOCAL_CONTEXT
+    return Endpoint("", name or weights.SMOLLM3.name, context_tokens=context, own=True)
 
 
 def given(settings: Settings, role: str) -> Endpoint | None:
@@ -56,14 +72,23 @@ def given(settings: Settings, role: str) -> Endpoint | None:
             f"Your own server must load the adapter. Name it in MOOT_{role.upper()}_MODEL."
         )
     url, name, key = settings.server_for(role)
-    sizes = (settings.context_tokens, slots(settings, role))
     if not url and (named := providers.named(name)):
         provider, name = named
         key = _key(settings, role, provider)
-        return Endpoint(providers.address(provider), name, key, *sizes, provider=provider)
+        return replace(
+            _endpoint(settings, role, providers.address(provider), name, key), provider=provider
+        )
+    endpoint = _endpoint(settings, role, str(url), name, key)
     if url not in settings.pool[:1]:
-        return Endpoint(str(url), name, key, *sizes)
-    return Endpoint(str(url), name, key, *sizes, base=settings.model, others=settings.pool[1:])
+        return endpoint
+    return replace(endpoint, base=settings.model, others=settings.pool[1:])
+
+
+def _endpoint(
+    settings: Settings, role: str, url: str, name: str | None, key: str | None
+) -> Endpoint:
+    context, at_once = settings.context_tokens, slots(settings, role)
+    return Endpoint(url, name, key, context, at_once, timeout=settings.model_timeout)
 
 
 def is_own(settings: Settings, role: str) -> bool:
@@ -103,14 +128,19 @@ def _vllm(settings: Settings, role: str) -> Endpoint:
         settings.home, settings.cache, [*arguments, *settings.vllm_arguments]
     )
     served = role if role in adapters else name
-    return Endpoint(url, served, key, context, slots(settings, role), base=name, own=True)
+    return replace(
+        _endpoint(settings, role, url, served, key), context_tokens=context, base=name, own=True
+    )
 
 
 def slots(settings: Settings, role: str) -> int:
     """Calls that one server is sent at once."""
     # On the local CPU, a second call at once is no faster, and reads the shared prefix again.
     own = vllm_server.SEQUENCES if settings.model_engine == "vllm" else 1
-    return settings.model_slots or (own if is_own(settings, role) else SLOTS)
+    url, name, _ = settings.server_for(role)
+    is_ollama = not url and (providers.named(name) or ("",))[0] == "ollama"
+    outside = OLLAMA_SLOTS if is_ollama else SLOTS
+    return settings.model_slots or (own if is_own(settings, role) else outside)
 
 
 def capacity(settings: Settings) -> int:

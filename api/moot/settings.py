@@ -32,6 +32,7 @@ from moot_graph.moves.setup import Name, Specialist
 from moot_graph.quote import Value
 from moot_knowledge.mcp_tools.options import Server
 from moot_knowledge.outside.options import Outside
+from moot_orchestrator.llm.endpoint import REPLY_SECONDS
 from moot_orchestrator.webhook import Webhook
 
 Role = Literal["proponent", "skeptic", "referee", "synthesizer", "auditor", "moderator"]
@@ -92,6 +93,7 @@ class Settings(BaseSettings):
     model_file: Folder | None = None
     context_tokens: int | None = Field(None, ge=512)  # None: each model's own
     model_slots: int | None = Field(None, ge=1, le=1024)
+    model_timeout: float = Field(REPLY_SECONDS, gt=0, le=86_400)
     prompts: Folder | None = None
     adapters: dict[Role, Folder] = Field(default_factory=dict)
 

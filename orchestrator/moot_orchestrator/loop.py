@@ -140,6 +140,7 @@ class _Run:
         protocol = self.engine.protocols.get(self.debate.open.protocol)
         if protocol is None:
             raise MootError(f"This moot has no {self.debate.open.protocol} protocol. Upgrade it.")
+        self.engine.models.prompts.check()
         try:
             while not self.debate.close and await self.read_inbox() and await self._take(protocol):
                 pass
@@ -213,8 +214,11 @@ class _Run:
             case Study():
                 return await self._perform(await step.prepare(await self._reach()))
             case Convene():
+                models, roles = self.engine.models, (*seating.ROLES, *step.further_roles)
                 try:
-                    sitting = await seating.sitting(self.engine.models, self.debate, step.depth)
+                    sitting = await seating.sitting(
+                        models, step.depth, self.debate.open.prices, roles
+                    )
                 except Outage as outage:
                     return _halt(step.role, str(outage))
                 return Done(step.key, "code", step.role, sitting)
@@ -228,10 +232,11 @@ class _Run:
 
     async def _ask(self, step: Choose | Write) -> tuple[Move, Call]:
         models = self.engine.models
-        asked = recall.signature(step, models.prompts, await self.engine.identify(step.role))
+        shown = models.prompts.render(step.view)
+        asked = recall.signature(step, shown, await self.engine.identify(step.role))
         if known := recall.answered(self.debate, step, asked):
             return known
-        move, call = await models.ask(step, self.debate.id)
+        move, call = await models.ask(step, self.debate.id, shown)
         return move, call.model_copy(update={"view": asked})
 
     async def _reach(self) -> "Library":

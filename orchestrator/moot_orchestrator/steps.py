@@ -28,8 +28,6 @@ class View:
 
     prompt: str  # such as "hearing/support", which is also the step's name
     slots: Mapping[str, object]
-    as_json: bool = False  # a one-word answer is asked for inside JSON
-    refusal: str = ""  # why the last reply was not taken
 
 
 @dataclass(frozen=True)
@@ -129,6 +127,7 @@ class Convene:
     key: str
     role: str
     depth: Depth | None  # that the user asked for
+    further_roles: tuple[str, ...] = ()  # beside the triad's
 
 
 @dataclass(frozen=True)

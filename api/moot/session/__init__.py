@@ -122,7 +122,9 @@ async def connect(settings: Settings | None = None) -> AsyncIterator[Session]:
     named = "embedding_model" in chosen.model_fields_set
     embedder = Embedder(chosen.cache, chosen.embedding_model, chosen.embedding_library, not named)
     models = Models(
-        lambda role: asyncio.to_thread(servers.model, chosen, role), Prompts(chosen.prompts)
+        lambda role: asyncio.to_thread(servers.model, chosen, role),
+        Prompts(chosen.prompts),
+        partial(servers.planned, chosen),
     )
     async with store.connect(await asyncio.to_thread(servers.neo4j, chosen)) as graph:
         await home_uploads.take_in(graph, chosen.home)

@@ -6,6 +6,7 @@ import json
 import logging
 from collections import deque
 from collections.abc import AsyncGenerator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,8 @@ from moot.session.reach import Reach
 from moot_graph.moves import Open
 from moot_graph.state import Debate
 from moot_knowledge.models.entailment import Reader
+from moot_orchestrator.llm import seating
+from moot_orchestrator.llm.endpoint import Outage
 from moot_orchestrator.referee import REFEREE
 
 if TYPE_CHECKING:
@@ -48,6 +51,10 @@ async def check_all(
     ignored = {"warnings", "prices", "reusable", *["setup"] * (not settings.searches)} | (
         set() if dated else {"as_of"}
     )
+    depth = reach.rules.depth
+    if not depth:  # the same model may have been given more context since
+        with suppress(Outage):
+            depth = (await seating.sitting(engine.models, None, None)).depth
     turns: dict[str, asyncio.Lock] = {}
 
     async def check(statement: str) -> Debate:
@@ -57,6 +64,8 @@ async def check_all(
         # A statement that the file repeats waits for its first check, and shares its brief.
         async with turns.setdefault(key, asyncio.Lock()):
             debate = None if fresh else await engine.log.find(key)
+            if depth and debate and debate.sitting and debate.sitting.depth != depth:
+                debate = None
             if debate is None or (debate.close and debate.status != "complete"):
                 debate = await engine.open(opening.model_copy(update={"key": key}))
             if debate.close:

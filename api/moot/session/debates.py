@@ -21,6 +21,7 @@ from moot_graph.moves.payload import Side
 from moot_graph.state import Debate
 from moot_graph.storage import lease
 from moot_knowledge.mcp_tools.options import COLLECTION
+from moot_orchestrator.llm import seating
 from moot_orchestrator.protocols.council import human_ruling
 from moot_orchestrator.report.brief import Brief
 
@@ -69,6 +70,7 @@ async def open_debate(
     """A debate's first turn alone, for `resume` to argue. `key` names the request."""
     setup, rules = protocol_options.split(home.settings, question, protocol, rules)
     question, chosen = check_request(home.settings, question, docs, protocol, rules)
+    await seating.check(home.engine.models, chosen.depth)
     if (own := PROTOCOLS[protocol].collection) and (docs or collection not in (None, own)):
         raise BadInput(f"A {protocol} takes its data from tools. Name no documents.")
     # With a server to search, a question needs no documents of the user's.
@@ -120,6 +122,7 @@ async def check_all(
     """A brief for each, in order. What an earlier run checked is not checked again."""
     texts = [check_text(text, "statement") for text in statements]
     chosen = check_rules(home.settings, docs, rules)
+    await seating.check(home.engine.models, chosen.depth)
     report = await prepare(home, docs, collection)
     reach = await Reach.of(home.engine.store, home.embedder, report, chosen, as_of)
     home.engine.models.forget()

@@ -18,6 +18,7 @@ from moot_orchestrator.llm.exchange import (
     Fault,
     Reply,
     Request,
+    Stated,
     total,
 )
 from moot_orchestrator.llm.openai_protocol import Server
@@ -46,7 +47,7 @@ class Client:
         self._model = endpoint.model
         self._connection = _connect(endpoint)
         self._context = endpoint.context_tokens
-        self._context_is_sought = bool(self._context)
+        self._stated: Stated | None = None
         self._seeking = asyncio.Lock()
         self.dialect = self._connection.dialect
 
@@ -73,14 +74,20 @@ class Client:
         provider = f"{self.endpoint.provider}:" if self.endpoint.provider else ""
         return provider + await self.model() + " with an adapter" * any(self.endpoint.scales)
 
-    async def stated_context(self) -> int | None:
-        return await self._connection.context_tokens(await self.model())
+    async def stated(self) -> Stated | None:
+        """None if the server did not answer."""
+        self._stated = self._stated or await self._connection.stated(await self.model())
+        return self._stated
 
     async def context_tokens(self) -> int:
         """The user's setting, else what is stated of the model, else what few models lack."""
-        async with self._seeking:
-            if not self._context_is_sought:
-                self._context, self._context_is_sought = await self.stated_context(), True
+        if not self.endpoint.context_tokens:
+            async with self._seeking:
+                if not (stated := await self.stated()):
+                    # It may be down, and would be taken for a small model. Only a call tells.
+                    await self.complete("Reply in one word.", "Ready?", 1)
+                    self._stated = stated = await self.stated() or Stated()
+                self._context = stated.context_tokens
         return self._context or self.endpoint.assumed_context
 
     async def complete(
@@ -98,7 +105,7 @@ class Client:
             return await self._answered(request, may_reason=not switches)
         except Fault as fault:
             if not _is_blocked(fault):
-                self._context_is_sought = bool(self._context)  # it may have been down then too
+                self._stated = None  # it may come back as another
                 raise outage(self.endpoint, fault) from fault
             return Reply("", FILTERED, {}, Usage(calls=1), dollars=0)
 
@@ -131,7 +138,8 @@ class Client:
                 send = partial(self._connection.send, model, limited, dialect)
                 return await self._throttle.run(send), dialect
             except Fault as fault:
-                if _is_blocked(fault) or not (plainer := dialect.after(fault.status, fault.text)):
+                plainer = dialect.after(fault.status, fault.text, limited.max_tokens)
+                if _is_blocked(fault) or not plainer:
                     raise
                 dialect = plainer
 
@@ -141,7 +149,7 @@ class Client:
         if not self._context:
             return limit
         read = len(f"{request.system}{request.user}".encode()) / BYTES_PER_TOKEN + TEMPLATE_TOKENS
-        return max(request.max_tokens, min(limit, self._context - int(read)))
+        return min(limit, max(request.max_tokens, self._context - int(read)))
 
 
 def _connect(endpoint: Endpoint) -> Connection:

@@ -37,6 +37,7 @@ class Dialect:
     room: Room = Room.NONE
     limit_field: str = "max_tokens"
     schema: Literal["enforced", "unbounded", "described"] = "enforced"
+    ceiling: int | None = None  # the most tokens that the model writes
 
     @property
     def answers_in_a_word(self) -> bool:
@@ -45,12 +46,15 @@ class Dialect:
 
     def limit(self, needed: int) -> int:
         spare = WORD_TOKENS if needed == 1 else needed + SPARE_TOKENS
-        return (needed, spare, needed + REASONING_TOKENS)[self.room]
+        wanted = (needed, spare, needed + REASONING_TOKENS)[self.room]
+        return min(wanted, self.ceiling or wanted)
 
-    def after(self, status: int, refusal: str) -> "Dialect | None":
+    def after(self, status: int, refusal: str, limit: int) -> "Dialect | None":
         """Without the thing that `refusal` names or, if it names none, without all extras."""
         if status not in (400, 403, 404, 422):
             return None
+        if ceiling := _ceiling(refusal, limit):
+            return replace(self, ceiling=ceiling)
         for words, field, before, after in CONCESSIONS:
             if getattr(self, field) == before and re.search(words, refusal, re.IGNORECASE):
                 change: dict[str, Any] = {field: after}
@@ -60,7 +64,18 @@ class Dialect:
         return plain if status in (400, 422) and plain != self else None
 
 
-_LIMIT = r"max_?(completion_|output_?)?tokens"
+def _ceiling(refusal: str, limit: int) -> int | None:
+    """The number that a refusal of `limit` names, less one, since Gemini's is exclusive.
+
+    One that speaks of the context holds for that prompt alone.
+    """
+    if "context" in refusal.casefold() or not re.search(_LIMIT, refusal, re.IGNORECASE):
+        return None
+    named = map(int, re.findall(r"(?<![\w.-])\d{4,6}(?![\w-])", refusal))
+    return max((number - 1 for number in named if number < limit), default=None)
+
+
+_LIMIT = r"max(imum |_)?(completion_|output_?)?tokens"
 _SCHEMA = r"schema|response_format|m(in|ax)Items|tool.?(use|choice|call)"
 # The words that name a field anywhere in a refusal; the field; its value; and the next to try.
 CONCESSIONS: tuple[tuple[str, str, object, object], ...] = (
@@ -79,8 +94,15 @@ CONCESSIONS: tuple[tuple[str, str, object, object], ...] = (
 
 
 def portable(schema: Mapping[str, Any], bounded: bool) -> dict[str, Any]:
-    """Gemini ignores `const`. Bounds that a server refuses are told to the model instead."""
-    own = dict(schema)
+    """Gemini ignores `const`, and OpenAI wants every field required and a `$ref` bare.
+
+    Bounds that a server refuses are told to the model instead.
+    """
+    own = {word: part for word, part in schema.items() if word != "default"}
+    if "$ref" in own and len(own) > 1:
+        own["anyOf"] = [{"$ref": own.pop("$ref")}]
+    if "properties" in own:
+        own |= {"required": list(own["properties"]), "additionalProperties": False}
     if "const" in own:
         own["enum"] = [own.pop("const")]
     if not bounded and (bounds := {word: own.pop(word) for word in BOUNDS if word in own}):

@@ -8,6 +8,7 @@ from moot_orchestrator.llm.providers import PROVIDERS
 
 # Tokens of context, where nothing states them.
 LOCAL_CONTEXT, HOSTED_CONTEXT = 4096, 32_000
+REPLY_SECONDS = 600
 
 
 class Outage(MootError):
@@ -26,6 +27,7 @@ class Endpoint:
     others: tuple[str, ...] = ()  # the URLs of further servers with the same model and key
     provider: str | None = None  # None: a server that speaks the OpenAI protocol
     own: bool = False  # moot runs it
+    timeout: float = REPLY_SECONDS  # for which a reply is awaited
 
     @property
     def pool(self) -> list["Endpoint"]:

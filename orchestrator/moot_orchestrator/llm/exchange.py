@@ -8,10 +8,10 @@ from moot_graph.moves import Usage
 from moot_orchestrator.llm.dialect import Dialect
 
 STEP_HEADER = "X-Moot-Step"  # the name of the step's prompt, for a proxy's or a server's log
-SECONDS = 600  # for which a reply is awaited
 CONNECT_SECONDS = 10
 TEMPLATE_TOKENS = 32  # what a chat template wraps around the messages
 FILTERED = "content_filter"
+TIMED_OUT = 408
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,14 @@ class Reply:
     reasoned: bool = False
 
 
+@dataclass(frozen=True)
+class Stated:
+    """What a server or a provider says of its model."""
+
+    context_tokens: int | None = None
+    parameters: float | None = None
+
+
 @dataclass(eq=False)
 class Fault(Exception):
     """A request got no reply. The status is 0 without a connection, and 200 for nonsense."""
@@ -52,9 +60,17 @@ class Connection(Protocol):
 
     async def send(self, model: str, request: Request, dialect: Dialect) -> Reply: ...
 
-    async def context_tokens(self, model: str) -> int | None: ...
+    async def stated(self, model: str) -> Stated | None:
+        """None if the server did not answer."""
 
     async def close(self) -> None: ...
+
+
+def unanswered(error: BaseException | None) -> int:
+    """The status of a request that got none. Each library wraps its transport's error."""
+    while error and not type(error).__name__.startswith("ReadTimeout"):
+        error = error.__cause__ or error.__context__
+    return TIMED_OUT if error else 0
 
 
 def total(*dollars: float | None) -> float | None:

@@ -23,7 +23,7 @@ from moot_graph.moves import Usage
 from moot_orchestrator.llm import openai_protocol
 from moot_orchestrator.llm.dialect import Dialect, Room, portable
 from moot_orchestrator.llm.endpoint import Endpoint, Outage
-from moot_orchestrator.llm.exchange import FILTERED, SECONDS, Fault, Reply, Request
+from moot_orchestrator.llm.exchange import FILTERED, Fault, Reply, Request, Stated, unanswered
 
 log = logging.getLogger("moot")
 WITH_LOGPROBS = ("openai", "azure", "openrouter", "google")
@@ -56,10 +56,10 @@ class Hosted:
     async def close(self) -> None:
         await self._http.aclose()
 
-    async def context_tokens(self, model: str) -> int | None:
+    async def stated(self, model: str) -> Stated:
         """From the library's table or, for a model that is not in it, from the provider."""
         if known := self._model.context_window:
-            return known
+            return Stated(known)
         client: Any = self._model.provider and self._model.provider.client
         size = None
         with suppress(Exception):  # each provider's library has errors of its own
@@ -71,8 +71,8 @@ class Hosted:
                 case "mistral":
                     size = (await client.models.retrieve_async(model_id=model)).max_context_length
                 case "openai" | "openrouter":
-                    size = await openai_protocol.listed_context(client, model)
-        return size
+                    return await openai_protocol.listed(client, model) or Stated()
+        return Stated(size)
 
     async def send(self, model: str, request: Request, dialect: Dialect) -> Reply:
         settings: Any = {
@@ -83,7 +83,7 @@ class Hosted:
         # Only these would retry. For another, the setting would copy its client, and the copy
         # would read the OPENAI_ variables.
         if self._endpoint.provider in ("anthropic", "openai"):
-            settings |= {"max_retries": 0, "timeout": SECONDS}
+            settings |= {"max_retries": 0, "timeout": self._endpoint.timeout}
         if dialect.greedy:
             settings["temperature"] = 0
         if dialect.effort:
@@ -103,6 +103,8 @@ class Hosted:
             raise Fault(400, FILTERED) from error
         except exceptions.ModelAPIError as error:
             said = json.dumps(error.body, default=str) if error.body else error.message
+            if isinstance(error, exceptions.ModelConnectionError):
+                raise Fault(unanswered(error)) from error
             raise Fault(_status(error), said, wait=error.retry_after) from error
         except exceptions.UnexpectedModelBehavior as error:
             raise Fault(200, error.message) from error
@@ -212,7 +214,7 @@ def _bedrock(endpoint: Endpoint) -> Model:
             raise Outage("Bedrock has no key. Set AWS_BEARER_TOKEN_BEDROCK, or AWS_PROFILE.")
         given: dict[str, Any] = {"api_key": endpoint.key, "base_url": endpoint.url or None}
         provider = BedrockProvider(
-            region_name=session.region_name, aws_read_timeout=SECONDS, **given
+            region_name=session.region_name, aws_read_timeout=endpoint.timeout, **given
         )
     except BotoCoreError as error:
         raise Outage(f"Bedrock cannot be used: {one_line(error)}. Check AWS_PROFILE.") from error
@@ -224,7 +226,6 @@ def _status(error: exceptions.ModelAPIError) -> int:
         exceptions.ModelRateLimitError: 429,
         exceptions.ModelQuotaExceededError: 402,
         exceptions.ModelAuthenticationError: 401,  # Google says 400 of a wrong key
-        exceptions.ModelConnectionError: 0,
         exceptions.ModelInvalidResponseError: 200,
     }
     rejected = isinstance(error, exceptions.ModelRequestRejectedError)

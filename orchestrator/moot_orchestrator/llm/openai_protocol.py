@@ -18,7 +18,16 @@ from moot_graph.moves import Usage
 from moot_orchestrator.llm import price_list
 from moot_orchestrator.llm.dialect import Dialect, portable
 from moot_orchestrator.llm.endpoint import Endpoint
-from moot_orchestrator.llm.exchange import CONNECT_SECONDS, FILTERED, SECONDS, Fault, Reply, Request
+from moot_orchestrator.llm.exchange import (
+    CONNECT_SECONDS,
+    FILTERED,
+    Fault,
+    Reply,
+    Request,
+    Stated,
+    unanswered,
+)
+from moot_orchestrator.llm.model_size import parameters
 
 # What the library raises when a reply is not the JSON that it expects.
 NONSENSE = (openai.APIError, AttributeError, TypeError, ValueError, LookupError)
@@ -35,7 +44,7 @@ SAMPLING_TEMPERATURE = 0.7
 
 def http_client(endpoint: Endpoint) -> httpx2.AsyncClient:
     return httpx2.AsyncClient(
-        timeout=httpx2.Timeout(SECONDS, connect=CONNECT_SECONDS),
+        timeout=httpx2.Timeout(endpoint.timeout, connect=CONNECT_SECONDS),
         limits=httpx2.Limits(max_connections=None),
         trust_env=not endpoint.is_loopback,
         # A redirect to another host drops the usual header for a key, and keeps any other.
@@ -79,19 +88,26 @@ class Server:
         except NONSENSE as error:
             raise _fault(error) from error
 
-    async def context_tokens(self, model: str) -> int | None:
+    async def stated(self, model: str) -> Stated | None:
         if self._endpoint.provider == "ollama":
-            return await self._loaded_context(model)
-        return await listed_context(self._api, model) or price_list.context_tokens(self._endpoint)
+            return await self._loaded(model)
+        said = await listed(self._api, model)
+        if not (said and said.context_tokens) and (
+            known := price_list.context_tokens(self._endpoint)
+        ):
+            return Stated(known)
+        return said
 
-    async def _loaded_context(self, model: str) -> int | None:
+    async def _loaded(self, model: str) -> Stated | None:
         """Ollama cuts a longer prompt in silence, and tells the length only of a loaded model."""
         own = self._endpoint.url.removesuffix("/v1") + "/api"
         with suppress(*NONSENSE):
             await self._api.post(f"{own}/generate", cast_to=object, body={"model": model})
             running: Any = await self._api.get(f"{own}/ps", cast_to=object)
-            sizes = {one["name"].lower(): one["context_length"] for one in running["models"]}
-            return int(sizes.get(model.lower()) or sizes[f"{model.lower()}:latest"])
+            loaded = {one["name"].lower(): one for one in running["models"]}
+            said = loaded.get(model.lower()) or loaded.get(f"{model.lower()}:latest", {})
+            size = said.get("details", {}).get("parameter_size", "")
+            return Stated(said.get("context_length"), parameters(size))
         return None
 
     async def send(self, model: str, request: Request, dialect: Dialect) -> Reply:
@@ -174,14 +190,18 @@ def first_token(tokens: list[dict[str, Any]] | None) -> dict[str, float]:
     return {one["token"]: math.exp(one["logprob"]) for one in top or ()}
 
 
-async def listed_context(client: openai.AsyncOpenAI, model: str) -> int | None:
+async def listed(client: openai.AsyncOpenAI, model: str) -> Stated | None:
     with suppress(*NONSENSE):
-        async for listed in client.models.list(timeout=CONNECT_SECONDS):
-            if listed.id == model:
-                said: dict[str, Any] = listed.to_dict(warnings=False)
-                said |= said.get("meta") or {}
-                sizes = (said.get(name) for name in CONTEXT_FIELDS)
-                return next((size for size in sizes if isinstance(size, int)), None)
+        served = [one async for one in client.models.list(timeout=CONNECT_SECONDS)]
+        # llama.cpp has one model, and answers to any name for it.
+        is_llama = len(served) == 1 and served[0].owned_by == "llamacpp"
+        for one in (one for one in served if one.id == model or is_llama):
+            said: dict[str, Any] = one.to_dict(warnings=False)
+            said |= said.get("meta") or {}
+            sizes = (said.get(name) for name in CONTEXT_FIELDS)
+            context = next((size for size in sizes if isinstance(size, int)), None)
+            return Stated(context, float(said.get("n_params") or 0) or None)
+        return Stated()
     return None
 
 
@@ -192,7 +212,7 @@ def _is_azure(url: str) -> bool:
 def _fault(error: Exception) -> Fault:
     if isinstance(error, openai.APIStatusError):
         return Fault(error.status_code, error.response.text, wait=_wait(error.response.headers))
-    return Fault(0 if isinstance(error, openai.APIConnectionError) else 200)
+    return Fault(unanswered(error) if isinstance(error, openai.APIConnectionError) else 200)
 
 
 def _wait(headers: Mapping[str, str]) -> float | None:

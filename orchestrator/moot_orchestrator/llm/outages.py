@@ -6,7 +6,7 @@ from typing import Any
 
 from moot_graph.errors import one_line
 from moot_orchestrator.llm.endpoint import Endpoint, Outage
-from moot_orchestrator.llm.exchange import Fault
+from moot_orchestrator.llm.exchange import TIMED_OUT, Fault
 from moot_orchestrator.llm.providers import PROVIDERS, named
 
 BY_URL = ("MOOT_MODEL_KEY", "MOOT_MODEL_URL")
@@ -21,6 +21,11 @@ def outage(endpoint: Endpoint, fault: Fault) -> Outage:
     if fault.status == 0:
         start = "Check the network" if endpoint.is_hosted else "Start it"
         return Outage(f"{server} is unreachable. {start}, or correct {address}.")
+    if fault.status == TIMED_OUT and not fault.text:
+        return Outage(
+            f"{server} gave no reply within {endpoint.timeout:g} seconds. "
+            "Raise MOOT_MODEL_TIMEOUT, or lower MOOT_MODEL_SLOTS."
+        )
     if fault.status < 400:
         protocol = provider.title if provider else "OpenAI"
         return Outage(f"{server} does not speak the {protocol} protocol. Check {address}.")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from moot_graph.moves import Call, Move
 from moot_orchestrator.llm.endpoint import Endpoint, Outage
 from moot_orchestrator.llm.replies import ask
-from moot_orchestrator.llm.templates import Prompts
+from moot_orchestrator.llm.templates import Messages, Prompts
 from moot_orchestrator.steps import Choose, Write
 
 if TYPE_CHECKING:
@@ -21,8 +21,14 @@ REST_SECONDS = 60  # after an outage, for which a server is the last choice
 class Models:
     """None is connected, or started, before a step needs it."""
 
-    def __init__(self, locate: Callable[[str], Awaitable[Endpoint]], prompts: Prompts) -> None:
+    def __init__(
+        self,
+        locate: Callable[[str], Awaitable[Endpoint]],
+        prompts: Prompts,
+        own: Callable[[str], Endpoint | None] = lambda _: None,
+    ) -> None:
         self._locate = locate
+        self.own = own  # what moot would run for a role, if anything
         self.prompts = prompts
         self._by_role: dict[str, list[Client]] = {}
         self._clients: dict[Endpoint, Client] = {}
@@ -46,7 +52,7 @@ class Models:
         for client in self._clients.values():
             await client.close()
 
-    async def ask(self, step: Choose | Write, debate: str) -> tuple[Move, Call]:
+    async def ask(self, step: Choose | Write, debate: str, shown: Messages) -> tuple[Move, Call]:
         """A debate keeps to the server that has its prefixes, unless that is full or out."""
 
         def rank(client: "Client") -> tuple[bool, bool, bytes]:
@@ -58,7 +64,7 @@ class Models:
             left.remove(client := min(left, key=rank))
             try:
                 async with client.slots:
-                    return await ask(client, self.prompts, step)
+                    return await ask(client, self.prompts, step, shown)
             except Outage:
                 self._resting[client] = time.monotonic() + REST_SECONDS
                 if not left:

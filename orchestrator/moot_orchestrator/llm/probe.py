@@ -38,7 +38,8 @@ async def probe(client: Client, has_prices: bool) -> str:
     bare = await client.complete(SHARED, "Is water wet?", 1)
     if not (bare.text or bare.first_token):
         raise MootError(f"{found} says nothing when asked for one word. Use another model.")
-    stated, chosen = await client.stated_context(), endpoint.context_tokens
+    said = await client.stated()
+    stated, chosen = said.context_tokens if said else None, endpoint.context_tokens
     if stated and chosen and stated < chosen:
         raise MootError(f"{found} takes {stated:,} tokens. Set MOOT_CONTEXT_TOKENS to that.")
     return "; ".join(

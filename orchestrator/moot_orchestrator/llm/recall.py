@@ -9,7 +9,8 @@ from moot_graph.analysts.projection import node_id
 from moot_graph.moves import Call, Move, Prior, Turn, Usage
 from moot_graph.moves.payload import Hit, Side
 from moot_graph.state import Debate
-from moot_orchestrator.llm.templates import Prompts, digest
+from moot_orchestrator.llm.replies import json_schema
+from moot_orchestrator.llm.templates import Messages, Prompts, digest
 from moot_orchestrator.steps import Answer, Choose, Refused, Write
 
 
@@ -40,10 +41,10 @@ def prior(earlier: Debate, claim: str, side: Side, hit: Hit) -> Prior:
     )
 
 
-def signature(step: Choose | Write, prompts: Prompts, model: str) -> str:
+def signature(step: Choose | Write, shown: Messages, model: str) -> str:
     """All that decides a reply: `model`, which says who answers, and what it is asked."""
-    form = step.options if isinstance(step, Choose) else step.schema.model_json_schema()
-    return f"{digest([model, form])}:{digest(prompts.render(step.view))}"
+    form = step.options if isinstance(step, Choose) else json_schema(step.schema)
+    return f"{digest([model, form])}:{digest(shown)}"
 
 
 def was_asked(call: Call, step: Choose | Write, prompts: Prompts) -> bool:

@@ -2,8 +2,9 @@
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, create_model
@@ -11,7 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, cr
 from moot_graph.moves import Call, Failure, Move, Usage
 from moot_knowledge.language.words import FUNCTION_WORDS
 from moot_orchestrator.llm.exchange import FILTERED, TEMPLATE_TOKENS, Reply, total
-from moot_orchestrator.llm.templates import Prompts, TooLong, digest
+from moot_orchestrator.llm.templates import Messages, Prompts, TooLong, check_fit, digest
 from moot_orchestrator.steps import Answer, Choose, Refused, Write
 
 if TYPE_CHECKING:
@@ -35,6 +36,11 @@ def schema(**fields: Any) -> type[BaseModel]:
     return create_model("Reply", __config__=ConfigDict(extra="forbid"), **types)
 
 
+@lru_cache(maxsize=64)
+def json_schema(shape: type[BaseModel]) -> Mapping[str, Any]:
+    return shape.model_json_schema()
+
+
 def _among(values: list[Any]) -> Any:
     """Anthropic enforces a choice's letters, but not their case."""
     literal: Any = Literal
@@ -47,7 +53,11 @@ def _among(values: list[Any]) -> Any:
     return Annotated[literal[tuple(values)], BeforeValidator(respell)]
 
 
-async def ask(client: "Client", prompts: Prompts, step: Choose | Write) -> tuple[Move, Call]:
+async def ask(
+    client: "Client", prompts: Prompts, step: Choose | Write, shown: Messages | None = None
+) -> tuple[Move, Call]:
+    """`shown` is the step's view, if that has been rendered."""
+    shown = shown or prompts.render(step.view)
     started = time.monotonic()
     usage = Usage()
     dollars: float | None = 0
@@ -61,14 +71,14 @@ async def ask(client: "Client", prompts: Prompts, step: Choose | Write) -> tuple
         in_json = refused or not client.dialect.answers_in_a_word
         asked = _constrained(step) if in_json and isinstance(step, Choose) else step
         limit = asked.max_tokens if isinstance(asked, Write) else 1
-        view = replace(asked.view, refusal=refused[-1]) if refused else asked.view
+        system, user = prompts.amended(shown, asked is not step, refused[-1] if refused else "")
         try:
-            system, user = prompts.render(view, context - limit - TEMPLATE_TOKENS)
+            check_fit((system, user), context - limit - TEMPLATE_TOKENS)
         except TooLong as refusal:
             refused.append(str(refusal))
             break
-        shape = asked.schema.model_json_schema() if isinstance(asked, Write) else None
-        reply = await client.complete(system, user, limit, shape, view.prompt)
+        shape = json_schema(asked.schema) if isinstance(asked, Write) else None
+        reply = await client.complete(system, user, limit, shape, step.view.prompt)
         usage, dollars = usage + reply.usage, total(dollars, reply.dollars)
         if reply.finish_reason == FILTERED:
             refused.append(BLOCKED)
@@ -100,9 +110,8 @@ async def ask(client: "Client", prompts: Prompts, step: Choose | Write) -> tuple
 
 
 def _constrained(step: Choose) -> Write:
-    view = replace(step.view, as_json=True)
     shape = schema(answer=list(step.options))
-    return Write(step.key, step.role, view, shape, ANSWER_TOKENS, step.read)
+    return Write(step.key, step.role, step.view, shape, ANSWER_TOKENS, step.read)
 
 
 def _text(reply: Reply) -> str:
@@ -127,10 +136,8 @@ def parse(shape: type[BaseModel], reply: Reply) -> Any:
     except ValidationError as error:
         problem = error.errors()[0]
         known = problem["type"] not in ("missing", "extra_forbidden") and problem["loc"]
-        field = (
-            f"{problem['loc'][0]}: {problem['msg']}" if known else "it is not the JSON asked for"
-        )
-        raise Refused(field) from error
+        field = f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
+        raise Refused(field if known else "it is not the JSON asked for") from error
 
 
 def choice(options: Sequence[str], text: str, reply: Reply) -> Answer:

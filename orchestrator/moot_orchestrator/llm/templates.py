@@ -22,6 +22,8 @@ MARKUP = re.compile(r"<(?=\||/?think>)|/(?=(?:no_)?think\b|system_override\b)")
 # Tokenizers differ, so sizes are counted in bytes, at a rate that few texts fall below.
 BYTES_PER_TOKEN = 2.5
 
+Messages = tuple[str, str]  # the system's and the user's
+
 
 class TooLong(Refused):
     """A view is never cut to fit: the end of a quote may turn its meaning round."""
@@ -33,26 +35,25 @@ class Prompts:
 
     folder: Path | None = None
 
-    def render(self, view: View, tokens: int | None = None) -> tuple[str, str]:
-        """The system and user messages, which must fit `tokens`."""
-        self._check()
-        system, user = self._fill(view.prompt, view.slots)
-        if view.as_json or view.refusal:
-            user += "\n" + self._fill("retry", {"as_json": view.as_json, "reason": view.refusal})[1]
-        if tokens is not None and len(f"{system}\n{user}".encode()) > tokens * BYTES_PER_TOKEN:
-            raise TooLong(
-                "what it had to read does not fit the model's context, so it was not read: "
-                "raise MOOT_CONTEXT_TOKENS"
-            )
-        return system, user
+    def render(self, view: View) -> Messages:
+        return self._fill(view.prompt, view.slots)
+
+    def amended(self, messages: Messages, as_json: bool, refusal: str) -> Messages:
+        """With the wish for JSON, and why the last reply was not taken."""
+        if not (as_json or refusal):
+            return messages
+        more = self._fill("retry", {"as_json": as_json, "reason": refusal})[1]
+        return messages[0], f"{messages[1]}\n{more}"
 
     def digest(self) -> str:
         """Of every prompt as it is now."""
         return digest([self._text(name) for name in _names(BUILT_IN)])
 
-    def _check(self) -> None:
+    def check(self) -> None:
         """A file that replaces nothing would otherwise be ignored without a word."""
-        own = {name for name in _names(self.folder) if name.islower()} if self.folder else set()
+        if not self.folder:
+            return
+        own = {name for name in _names(self.folder) if name.islower()}
         # A protocol of the user's keeps its prompts in a folder of its own.
         known = _names(BUILT_IN)
         rooms = {name.rpartition("/")[0] for name in known}
@@ -63,7 +64,7 @@ class Prompts:
                     f"Give it the path of one in {BUILT_IN}, or take it out."
                 )
 
-    def _fill(self, name: str, slots: Mapping[str, object]) -> tuple[str, str]:
+    def _fill(self, name: str, slots: Mapping[str, object]) -> Messages:
         texts = ["", *DIVIDER.split(self._text(name), maxsplit=1)][-2:]
         try:
             system, user = (_compiled(text).render(slots).strip() for text in texts)
@@ -81,6 +82,14 @@ class Prompts:
             except Unreadable as error:
                 raise BadInput(f"{own}: {error}.") from error
         return (BUILT_IN / f"{name}.md").read_text("utf-8")
+
+
+def check_fit(messages: Messages, tokens: int) -> None:
+    if len("\n".join(messages).encode()) > tokens * BYTES_PER_TOKEN:
+        raise TooLong(
+            "what it had to read does not fit the model's context, so it was not read: "
+            "raise MOOT_CONTEXT_TOKENS"
+        )
 
 
 def digest(part: object) -> str:
