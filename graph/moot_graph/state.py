@@ -282,8 +282,8 @@ def _apply(debate: Debate, turn: m.Turn, move: m.Move) -> Debate:
             same = debate.same | {frozenset(pair) for pair in move.same}
             return replace(debate, same=same, depends=debate.depends | set(move.depends))
         case m.Failure():
-            if move.passage:
-                return debate  # only that passage is lost
+            if move.passage or move.divided:
+                return debate  # at most that passage is lost
             return replace(debate, failures=(*debate.failures, (turn.role, move.cause)))
         case m.Framing():
             return replace(debate, proposition=move.proposition)

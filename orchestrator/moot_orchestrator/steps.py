@@ -109,6 +109,7 @@ class Write:
     max_tokens: int
     read: Callable[[Any], Move]
     passage: Quote | None = None
+    divisible: bool = False  # if it fails, its agenda asks again in parts
 
 
 @dataclass(frozen=True)

@@ -209,6 +209,7 @@ class Failure(Payload, frozen=True):
     type: Literal["failure"] = "failure"
     cause: str
     passage: Quote | None = None  # that a content filter blocked: the debate goes on without it
+    divided: bool = False  # what it was shown is put to it again in parts, so nothing is lost yet
 
 
 class Halt(Payload, frozen=True):

@@ -75,7 +75,7 @@ def _weighed(debate: Debate, finding: Finding, claims: list[Standing], causal: b
     order = ("rejected", "stands", "open", "context")
     current = [claim for claim in claims if claim.status != "superseded"] or claims[-1:]
     heard = [(*_status(finding, claim), claim.docket) for claim in current]
-    unclaimed: Status = "open" if _takes_part(finding) else "context"
+    unclaimed: Status = "open" if takes_part(finding) else "context"
     status, reason, docket = min(
         heard, key=lambda one: order.index(one[0]), default=(unclaimed, None, None)
     )
@@ -91,7 +91,7 @@ def _weighed(debate: Debate, finding: Finding, claims: list[Standing], causal: b
     )
 
 
-def _takes_part(finding: Finding) -> bool:
+def takes_part(finding: Finding) -> bool:
     weighs = finding.bearing in ("direct", "indirect") and finding.kind != "opinion"
     return weighs and finding.side is not None
 
@@ -103,7 +103,7 @@ def _status(finding: Finding, claim: Standing) -> tuple[Status, str | None]:
     if felling:
         return "rejected", felling[0].reason
     if claim.status == "proposed" or (docket.revised_by and not docket.upheld):
-        return "open" if _takes_part(finding) else "context", None
+        return "open" if takes_part(finding) else "context", None
     if not docket.upheld and docket.answer("support") == "no":
         return "rejected", "its quote does not support it"
     if (

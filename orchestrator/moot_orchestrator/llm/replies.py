@@ -106,6 +106,8 @@ async def ask(
         refused=tuple(refused),
         **taken,
     )
+    if isinstance(step, Write) and step.divisible and (move is None or isinstance(move, Failure)):
+        return Failure(cause=refused[-1], divided=True), call
     return move or Failure(cause=refused[-1]), call
 
 

@@ -1,0 +1,1 @@
+"""The stages at the thorough depth: few large calls, each answered with its reasons."""

@@ -1,0 +1,149 @@
+"""The other side questions each claim, its author answers, and the referee rules."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Literal
+
+from moot_graph.moves import CHECKS, Challenge, Check, Claim, Cleared, Several
+from moot_graph.moves.findings import Selection
+from moot_graph.moves.payload import Side
+from moot_graph.state import Debate, opposite
+from moot_orchestrator.hearing import depth, findings
+from moot_orchestrator.hearing.findings import SIDES, flat
+from moot_orchestrator.hearing.thorough import responses, room, rulings, selection, views
+from moot_orchestrator.hearing.thorough.views import Pages, Reply
+from moot_orchestrator.protocol import Agenda, Together
+from moot_orchestrator.steps import Look, Study, Write
+
+if TYPE_CHECKING:
+    from moot_knowledge.library import Library
+
+Ground = Literal[
+    "misread", "corrected", "retracted", "bias", "confounder", "imprecise", "contradiction",
+    "stale", "indirect", "condition", "limit", "logic",
+]  # fmt: skip
+CHECK_OF: dict[Ground, Check] = {
+    "misread": "source",
+    "corrected": "source",
+    "retracted": "source",
+    "indirect": "preconditions",
+    "condition": "preconditions",
+    "logic": "logic",
+}  # the rest are of the case
+NEAR = 3  # sentences from a claim's own documents, and as many from the others
+SHORT = 5000  # bytes of a document that the examiner is shown whole
+CLAIMS_SHARE, PASSAGES_SHARE = 0.3, 0.45  # of a view. The referee's adds what was said
+
+
+class Objection(Reply):
+    claim: str
+    findings: list[str]
+    sentence: int | None
+    ground: Ground
+    question: str
+
+
+class Objections(Reply):
+    objections: list[Objection]
+
+
+def steps(debate: Debate, claims: Sequence[Claim], key: str = "hear/") -> Agenda:
+    def size(claim: Claim) -> int:
+        return room.weight(views.claim(debate, claim))
+
+    limit, most = int(room.for_view(debate) * CLAIMS_SHARE), depth.of(debate).claims_a_call
+    hearings = []
+    for side in SIDES:
+        own = [c for c in claims if debate.side_of(debate.claims[c.id].author) == side]
+        runs = enumerate(room.packed(own, size, limit, most), 1)
+        hearings += [_hear(debate, f"{key}{side}/{n}", side, run) for n, run in runs]
+    yield Together(hearings)
+
+
+def _hear(debate: Debate, key: str, side: Side, claims: Sequence[Claim]) -> Agenda:
+    examiner = debate.role_of(opposite(side))
+    yield Look(f"{key}/context", examiner, partial(_context, debate, claims))
+    yield Study(f"{key}/examine", examiner, partial(_prepare, debate, key, side, claims))
+    if not (raised := debate.move(f"{key}/examine", Several)):
+        return  # a role that failed to answer has approved nothing
+    challenges = [move for move in raised.moves if isinstance(move, Challenge)]
+    yield from responses.steps(debate, f"{key}/respond", side, challenges)
+    yield from rulings.steps(debate, f"{key}/rule", [claim.id for claim in claims])
+
+
+async def _context(debate: Debate, claims: Sequence[Claim], library: "Library") -> Selection:
+    """The quotes in their passages, every caution, the other side's quotes, and what is near."""
+    cited = [quote for claim in claims for quote in claim.evidence]
+    documents = list(dict.fromkeys(quote.document_id for quote in cited))
+    issues, side = {claim.issue for claim in claims}, debate.findings[claims[0].findings[0]].side
+    cautions = [one for one in debate.found if one.bearing == "caution"]
+    cautions.sort(key=lambda one: one.evidence[0].document_id not in documents)
+    contrary = [f for f in debate.found if f.issue in issues and f.side not in (None, side)]
+
+    async def near(claim: Claim, own: bool) -> list[str]:
+        its = {quote.document_id for quote in claim.evidence}
+        reach = [key for key in library.documents if (key in its) == own]
+        k = NEAR + own * len(claim.evidence)
+        hits = await replace(library, documents=reach).nearest(claim.statement, k) if reach else ()
+        return [hit.quote.id for hit in hits]
+
+    found = await asyncio.gather(*(near(claim, own) for own in (True, False) for claim in claims))
+    whole = await asyncio.gather(*(selection.of_documents(library, [key]) for key in documents))
+    short = [own for own in whole if sum(map(selection.size, own)) <= SHORT]
+    wanted = [
+        *(quote.id for quote in findings.quotes(cautions)),
+        *(finding.evidence[0].id for c in claims for finding in findings.of_claim(debate, c)),
+        *(passage.id for own in short for passage in own),
+        *(one.evidence[0].id for one in contrary),
+        *(key for keys in found for key in keys),
+    ]
+    budget = int(room.for_view(debate) * PASSAGES_SHARE)
+    shown = selection.in_reading_order(
+        selection.within(await selection.load(library, wanted), budget)
+    )
+    return Selection(batches=(tuple(passage.id for passage in shown),))
+
+
+async def _prepare(
+    debate: Debate, key: str, side: Side, claims: Sequence[Claim], library: "Library"
+) -> Write:
+    context = debate.move(f"{key}/context", Selection)
+    assert context
+    pages = Pages.of(await selection.load(library, context.batches[0]))
+    view = views.view(
+        debate,
+        "examine",
+        side=side,
+        claims=[views.claim(debate, claim) for claim in claims],
+        documents=pages.documents,
+        most=debate.open.rules.challenge_limit,
+    )
+
+    def read(reply: Objections) -> Several:
+        views.among((one.claim for one in reply.objections), (c.id for c in claims), "claim")
+        return Several(moves=tuple(m for c in claims for m in _raised(debate, pages, c, reply)))
+
+    role = debate.role_of(opposite(side))
+    return Write(f"{key}/examine", role, view, Objections, room.for_reply(debate), read)
+
+
+def _raised(
+    debate: Debate, pages: Pages, claim: Claim, reply: Objections
+) -> Iterator[Challenge | Cleared]:
+    own = [one for one in reply.objections if one.claim.strip().upper() == claim.id.upper()]
+    own = own[: debate.open.rules.challenge_limit]
+    checks = [CHECK_OF.get(one.ground, "case") for one in own]
+    for n, (one, check) in enumerate(zip(own, checks, strict=True), 1):
+        named = views.among(one.findings, debate.findings, "finding")
+        yield Challenge(
+            id=f"{claim.id}-Q{n}",
+            target=claim.id,
+            check=check,
+            ground=one.ground,
+            text=flat(one.question),
+            quote=pages.quote(one.sentence) if one.sentence else None,
+            findings=tuple(key for key in named if key in claim.findings),
+        )
+    yield from (Cleared(claim=claim.id, check=check) for check in CHECKS if check not in checks)
