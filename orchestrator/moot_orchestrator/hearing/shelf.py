@@ -25,7 +25,7 @@ WRITTEN_A_READING = 1500  # tokens
 SMALL_FOLDER = 40_000  # bytes, below which the record shrinks with the folder
 
 
-def steps(debate: Debate) -> Agenda:
+def steps(debate: Debate, further_roles: tuple[str, ...] = ()) -> Agenda:
     """What the user's MCP servers find joins the documents first."""
     question = debate.open.question
 
@@ -37,7 +37,7 @@ def steps(debate: Debate) -> Agenda:
         found = await library.nearest(question, depth.of(debate).nearest)
         return Retrieval(purpose="coverage", query=question, hits=found)
 
-    yield Convene("sitting", CLERK, debate.open.rules.depth)
+    yield Convene("sitting", CLERK, debate.open.rules.depth, further_roles)
     servers = debate.open.setup.searches
     yield Together([Consult(f"fetch/{name}", CLERK, partial(fetch, name))] for name in servers)
     yield Together(

@@ -1,8 +1,10 @@
 """The stages of a hearing, as protocols call them. Each goes by the debate's depth."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from moot_graph.moves import Claim
+from moot_graph.moves.findings import Finding
+from moot_graph.moves.memo import Sentence
 from moot_graph.state import Debate, natural
 from moot_orchestrator.hearing import shelf
 from moot_orchestrator.hearing.thorough import argument, examination, framing, memo, reading
@@ -10,8 +12,8 @@ from moot_orchestrator.protocol import Agenda
 from moot_orchestrator.steps import Decide
 
 
-def sit(debate: Debate) -> Agenda:
-    return shelf.steps(debate)
+def sit(debate: Debate, further_roles: tuple[str, ...] = ()) -> Agenda:
+    return shelf.steps(debate, further_roles)
 
 
 def frame(debate: Debate) -> Agenda:
@@ -24,17 +26,28 @@ def read(debate: Debate) -> Agenda:
     return reading.steps(debate)
 
 
-def argue(debate: Debate) -> Agenda:
-    return argument.steps(debate)
+def read_more(debate: Debate, key: str, prefix: str, sentences: Sequence[str]) -> Agenda:
+    """Those of these sentences that are unread. The findings' ids start with `prefix`."""
+    return reading.more(debate, key, prefix, sentences)
 
 
-def examine(debate: Debate, claims: Iterable[Claim]) -> Agenda:
+def argue(
+    debate: Debate, found: Sequence[Finding] | None = None, key: str = "argue/", start: int = 0
+) -> Agenda:
+    """On `found`, or all that `read` found. Each side's claims are numbered from its `start`th."""
+    return argument.steps(debate, found, key, start)
+
+
+def examine(debate: Debate, claims: Iterable[Claim], key: str = "hear/") -> Agenda:
     """`claims` must be the same each time that the agenda is run, as those of `argued` are."""
-    return examination.steps(debate, list(claims))
+    return examination.steps(debate, list(claims), key)
 
 
-def write(debate: Debate, charge: str = "") -> Agenda:
-    """`charge` is a procedure's outcome, which the memo reports in place of the verdict."""
+def write(debate: Debate, charge: str = "", given: Sequence[Sentence] = ()) -> Agenda:
+    """`charge` is a procedure's outcome, which the memo reports in place of the verdict.
+
+    A small model cannot be told that in words, so `given` are its memo's answer and actions.
+    """
     return memo.steps(debate, charge)
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from moot_graph.moves import CHECKS, Challenge, Check, Claim, Cleared, Several
 from moot_graph.moves.findings import Selection
 from moot_graph.moves.payload import Side
-from moot_graph.state import Debate, opposite
+from moot_graph.state import Debate
 from moot_orchestrator.hearing import depth, findings
 from moot_orchestrator.hearing.findings import SIDES, flat
 from moot_orchestrator.hearing.thorough import responses, room, rulings, selection, views
@@ -56,14 +56,18 @@ def steps(debate: Debate, claims: Sequence[Claim], key: str = "hear/") -> Agenda
     limit, most = int(room.for_view(debate) * CLAIMS_SHARE), depth.of(debate).claims_a_call
     hearings = []
     for side in SIDES:
-        own = [c for c in claims if debate.side_of(debate.claims[c.id].author) == side]
-        runs = enumerate(room.packed(own, size, limit, most), 1)
+        by_author: dict[str, list[Claim]] = {}
+        for claim in claims:
+            if debate.findings[claim.findings[0]].side == side:
+                by_author.setdefault(debate.claims[claim.id].author, []).append(claim)
+        each = (room.packed(own, size, limit, most) for own in by_author.values())
+        runs = enumerate((run for own in each for run in own), 1)
         hearings += [_hear(debate, f"{key}{side}/{n}", side, run) for n, run in runs]
     yield Together(hearings)
 
 
 def _hear(debate: Debate, key: str, side: Side, claims: Sequence[Claim]) -> Agenda:
-    examiner = debate.role_of(opposite(side))
+    examiner = debate.claims[claims[0].id].examiner
     yield Look(f"{key}/context", examiner, partial(_context, debate, claims))
     yield Study(f"{key}/examine", examiner, partial(_prepare, debate, key, side, claims))
     if not (raised := debate.move(f"{key}/examine", Several)):
@@ -125,7 +129,7 @@ async def _prepare(
         views.among((one.claim for one in reply.objections), (c.id for c in claims), "claim")
         return Several(moves=tuple(m for c in claims for m in _raised(debate, pages, c, reply)))
 
-    role = debate.role_of(opposite(side))
+    role = debate.claims[claims[0].id].examiner
     return Write(f"{key}/examine", role, view, Objections, room.for_reply(debate), read)
 
 

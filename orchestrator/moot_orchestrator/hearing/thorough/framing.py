@@ -65,7 +65,7 @@ def _frame(debate: Debate, reply: Framed) -> Frame:
     genre: Genre = "choice" if setup.options else reply.genre
     named = dict.fromkeys(filter(None, map(flat, reply.options)))
     options = setup.options or (tuple(named) if genre == "choice" else ())
-    if genre == "choice" and len(options) not in OPTIONS:
+    if genre == "choice" and not setup.options and len(options) not in OPTIONS:
         raise Refused("a choice has 2 to 5 options; with more, it is an open question")
     if not max(1, len(setup.issues)) <= len(reply.issues) <= MAX_ISSUES:
         raise Refused("the issues are too few or too many")

@@ -59,6 +59,19 @@ def steps(debate: Debate, whole: bool = True) -> Agenda:
     yield from collation.steps(debate, findings.read_under(debate, KEY))
 
 
+def more(debate: Debate, key: str, prefix: str, sentences: Sequence[str]) -> Agenda:
+    async def unread(library: "Library") -> Selection:
+        seen = {passage for reading in debate.moves(Reading) for passage in reading.passages}
+        new = [one for one in await selection.load(library, sentences) if one.id not in seen]
+        runs = room.packed(selection.in_reading_order(new), selection.size, room.for_view(debate))
+        return Selection(batches=tuple(tuple(passage.id for passage in run) for run in runs))
+
+    yield Look(f"{key}select", READER, unread)
+    chosen = debate.move(f"{key}select", Selection)
+    assert chosen
+    yield batches(debate, chosen, key, prefix)
+
+
 def batches(debate: Debate, chosen: Selection, key: str, prefix: str, start: int = 1) -> Together:
     """The findings of batch 3 are named `prefix`3.1, `prefix`3.2 and so on."""
     return Together(
