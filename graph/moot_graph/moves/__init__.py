@@ -182,11 +182,11 @@ class TracedWork(Value, frozen=True):
 
 
 class Trace(Payload, frozen=True):
-    """What the outside sources say of a claim's quote."""
+    """What the outside sources say of a finding's quotes, or of those of a claim without any."""
 
     verb = "observe"
     type: Literal["trace"] = "trace"
-    claim: str
+    claim: str  # or the finding's id
     works: tuple[TracedWork, ...] = ()
     read: tuple[str, ...] = ()  # the snapshots that were searched, so that they go with the debate
     hits: tuple[Hit, ...] = ()

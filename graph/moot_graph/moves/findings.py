@@ -21,6 +21,7 @@ Design = Literal[
 # Background: something else, which weighs nothing. A caution corrects or undermines a source.
 Bearing = Literal["direct", "indirect", "background", "caution"]
 MAX_QUOTES = 4
+RETRACTED = "it rests on a retracted work"
 
 
 class Finding(Value, frozen=True):
@@ -43,6 +44,7 @@ class Finding(Value, frozen=True):
     imprecise: bool = False
     interested: bool = False
     second_hand: bool = False
+    retracted: bool = False  # set on one that no claim rests on, which no ruling can fell
     draft_fault: str | None = None  # why the quote's own words replaced the reader's
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from moot_graph.moves.findings import Finding
+from moot_graph.moves.findings import RETRACTED, Finding
 from moot_graph.moves.frame import Frame
 from moot_graph.moves.payload import Side
 from moot_graph.standing import Standing, standings
@@ -79,6 +79,8 @@ def _weighed(debate: Debate, finding: Finding, claims: list[Standing], causal: b
     status, reason, docket = min(
         heard, key=lambda one: order.index(one[0]), default=(unclaimed, None, None)
     )
+    if finding.retracted:
+        status, reason = "rejected", RETRACTED
     level = certainty.start(finding, causal)
     flaws = frozenset(_flaws(debate, finding, docket, causal))
     first = finding.evidence[0]

@@ -6,19 +6,15 @@ from datetime import date
 from moot_graph.moves.payload import Hit
 from moot_graph.moves.rules import Rules
 from moot_graph.quote import Quote
-from moot_knowledge.language.tone import tone
-from moot_knowledge.language.words import cue, stems
+from moot_knowledge.language.words import stems
 from moot_knowledge.models.embeddings import Embedder
+from moot_knowledge.models.entailment import Reader
 from moot_knowledge.outside.work import letters
 
 # A long page has thousands of sentences. Only those that share most words are embedded.
 POOL = 200
+READ = 12  # the nearest of them, by the entailment model
 KEPT = 3
-DISPUTES = cue(
-    r"not(?! only)|no|cannot|fail\w*|unable|contrary|contradict\w*|inconsistent|refut\w+"
-    r"|disput\w+|(?:over|under)(?:estimat|stat)\w+|confound\w*|spurious|artefacts?|artifacts?"
-    r"|instead|rather than|however"
-)
 
 
 def in_reach(quote: Quote, rules: Rules, as_of: date) -> bool:
@@ -47,11 +43,8 @@ def likeliest(
         for quote, cosine in zip(pool, vectors[1:] @ vectors[0], strict=True)
         if cosine >= floor
     ]
-    # Agreement sounds more alike than dissent does, so a sign of dissent comes before likeness.
-    hits.sort(key=lambda hit: (not _dissents(cited.text, hit.quote.text), -hit.score))
-    return tuple(hits[:KEPT])
-
-
-def _dissents(cited: str, other: str) -> bool:
-    denies = bool(DISPUTES.search(other)) != bool(DISPUTES.search(cited))
-    return denies or tone(cited) * tone(other) < 0
+    hits = sorted(hits, key=lambda hit: -hit.score)[:READ]
+    # Agreement sounds more alike than dissent does, so the entailment model has the last word.
+    leans = Reader(embedder.cache).leans([hit.quote.text for hit in hits], cited.text)
+    read = (hit.model_copy(update={"lean": lean}) for hit, lean in zip(hits, leans, strict=True))
+    return tuple(sorted(read, key=lambda hit: hit.lean or 0)[:KEPT])

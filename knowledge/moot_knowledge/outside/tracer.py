@@ -36,7 +36,7 @@ class Traced:
 
 
 @dataclass(frozen=True)
-class Findings:
+class Tracing:
     works: tuple[Traced, ...]
     hits: tuple[Hit, ...]
     gaps: tuple[str, ...]  # why the tracing is not whole
@@ -52,9 +52,18 @@ class Tracer:
         self._pages = Pages(options)
 
     async def trace(
-        self, quote: Quote, question: str, sources: Sequence[str], rules: Rules, as_of: date
-    ) -> Findings:
-        """Asks those of `sources` that are still on: a debate may resume under other settings."""
+        self,
+        quote: Quote,
+        question: str,
+        sources: Sequence[str],
+        rules: Rules,
+        as_of: date,
+        contested: bool = True,
+    ) -> Tracing:
+        """Asks those of `sources` that are still on: a debate may resume under other settings.
+
+        Unless the quote is `contested`, only its works are looked up.
+        """
         on = [name for name in sources if name in self._options.sources]
         gaps = Gaps([f"the settings no longer allow {name}" for name in sources if name not in on])
         catalogues = [catalogue for catalogue in self._catalogues if catalogue.name in on]
@@ -70,20 +79,21 @@ class Tracer:
             seen += standing.records
             traced, quotes = await self._keep(citation, standing)
             works.append(traced)
-            found += quotes
-            found += await self._abstracts(await _citing(standing, catalogues, as_of, gaps))
-        for catalogue in catalogues:
+            if contested:
+                found += quotes
+                found += await self._abstracts(await _citing(standing, catalogues, as_of, gaps))
+        for catalogue in catalogues if contested else ():
             if isinstance(catalogue, Arxiv):
                 preprints = await gaps.of(catalogue.name, catalogue.search(quote.text, question))
                 found += await self._abstracts(preprints or ())
-        if Pages.name in on:
+        if contested and Pages.name in on:
             found += await self._linked(quote, gaps)
         read = tuple(dict.fromkeys(other.document_id for other in found))
         found = [other for other in found if objections.in_reach(other, rules, as_of)]
         hits = await asyncio.to_thread(
             objections.likeliest, self._embedder, quote, found, rules.relevance_floor
         )
-        return Findings(tuple(works), hits, tuple(dict.fromkeys(gaps.causes)), read)
+        return Tracing(tuple(works), hits, tuple(dict.fromkeys(gaps.causes)), read)
 
     async def _citations(self, quote: Quote, gaps: Gaps) -> list[Citation]:
         rows = await self._store.read("outside/source_text", sentence=quote.id)

@@ -20,7 +20,6 @@ from moot_orchestrator.hearing import (
     opening,
     preconditions,
     rulings,
-    source_trace,
     views,
 )
 from moot_orchestrator.hearing.motion import Motion
@@ -63,7 +62,7 @@ def steps(debate: Debate, docket: Docket) -> Iterator[Step]:
     triage = debate.move(f"{docket.id}/triage", Triage)
     order = sorted(later, key=lambda check: -triage.chances.get(check, 0) if triage else 0)
     asked = (phase for check in order if check in checks for phase in later[check])
-    for phase in (judgments.steps, _source, source_trace.steps, *asked):
+    for phase in (judgments.steps, _source, *asked):
         for step in phase(debate, docket):
             yield step
             move = debate.turns[step.key].move
@@ -163,7 +162,7 @@ def _case(debate: Debate, docket: Docket) -> Iterator[Step]:
         return Retrieval(purpose="objections", query=docket.quote.text, hits=found)
 
     yield Look(key, docket.examiner, look)
-    hits = opening.hits(debate, key) + source_trace.objections(debate, docket)
+    hits = opening.hits(debate, key)
     for n, hit in enumerate(hits, 1):
         kind = objection(docket.quote, hit.quote)
         yield _against(debate, docket, f"case{n}", hit.quote, docket.examiner, kind, None)

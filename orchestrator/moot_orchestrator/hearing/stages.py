@@ -6,7 +6,7 @@ from moot_graph.moves import Claim
 from moot_graph.moves.findings import Finding
 from moot_graph.moves.memo import Sentence
 from moot_graph.state import Debate, natural
-from moot_orchestrator.hearing import shelf
+from moot_orchestrator.hearing import exhibits, shelf, source_trace
 from moot_orchestrator.hearing.thorough import argument, examination, framing, memo, reading
 from moot_orchestrator.protocol import Agenda
 from moot_orchestrator.steps import Decide
@@ -40,7 +40,9 @@ def argue(
 
 def examine(debate: Debate, claims: Iterable[Claim], key: str = "hear/") -> Agenda:
     """`claims` must be the same each time that the agenda is run, as those of `argued` are."""
-    return examination.steps(debate, list(claims), key)
+    given = list(claims)
+    yield from exhibits.steps(debate, given)
+    yield from examination.steps(debate, list(source_trace.left(debate, given)), key)
 
 
 def write(debate: Debate, charge: str = "", given: Sequence[Sentence] = ()) -> Agenda:

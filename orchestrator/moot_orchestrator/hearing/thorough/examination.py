@@ -10,7 +10,7 @@ from moot_graph.moves import CHECKS, Challenge, Check, Claim, Cleared, Several
 from moot_graph.moves.findings import Selection
 from moot_graph.moves.payload import Side
 from moot_graph.state import Debate
-from moot_orchestrator.hearing import depth, findings
+from moot_orchestrator.hearing import depth, exhibits, filtered, findings
 from moot_orchestrator.hearing.findings import SIDES, flat
 from moot_orchestrator.hearing.thorough import responses, room, rulings, selection, views
 from moot_orchestrator.hearing.thorough.views import Pages, Reply
@@ -97,6 +97,7 @@ async def _context(debate: Debate, claims: Sequence[Claim], library: "Library") 
     whole = await asyncio.gather(*(selection.of_documents(library, [key]) for key in documents))
     short = [own for own in whole if sum(map(selection.size, own)) <= SHORT]
     wanted = [
+        *(quote.id for claim in claims for quote in exhibits.against(debate, claim)),
         *(quote.id for quote in findings.quotes(cautions)),
         *(finding.evidence[0].id for c in claims for finding in findings.of_claim(debate, c)),
         *(passage.id for own in short for passage in own),
@@ -104,9 +105,8 @@ async def _context(debate: Debate, claims: Sequence[Claim], library: "Library") 
         *(key for keys in found for key in keys),
     ]
     budget = int(room.for_view(debate) * PASSAGES_SHARE)
-    shown = selection.in_reading_order(
-        selection.within(await selection.load(library, wanted), budget)
-    )
+    readable = filtered.readable(debate, await selection.load(library, wanted))
+    shown = selection.in_reading_order(selection.within(readable, budget))
     return Selection(batches=(tuple(passage.id for passage in shown),))
 
 
