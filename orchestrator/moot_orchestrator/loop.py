@@ -77,8 +77,10 @@ class Engine:
 
     async def fork(self, steps: Iterable[Done]) -> Debate:
         """A new debate that starts with these, of which the first is its opening."""
-        name, turns = _new_id(), list[Turn]()
-        for seq, done in enumerate(steps):
+        first, *rest = steps
+        assert isinstance(first.move, Open)
+        name, turns = _new_id(first.move.key), list[Turn]()
+        for seq, done in enumerate([first, *rest]):
             turns.append(_turn(name, seq, turns[-1].hash if turns else "", done))
         await self.log.begin(debate := state.fold(turns))
         self.merger.note(debate)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from moot_graph.moves import Check, Claim, Close
+from moot_graph.moves import Check, Close
 from moot_graph.state import Debate
 from moot_orchestrator.hearing import filtered
 from moot_orchestrator.report import builder, markdown
@@ -52,8 +52,7 @@ class Protocol:
     noun: str = "question"  # what it is given, as messages call it
     has_specialists: bool = False  # whether it needs those of the settings
     even_rounds: bool = False  # whether they take about equal time, so that the end can be told
-    # How it hears a claim that comes after its close. Without this, none is made.
-    hear: Callable[[Debate, Claim], Agenda] | None = None
+    takes_late_claims: bool = False  # whether the two sides argue what an objection brings
 
     def next_steps(self, debate: Debate) -> list[Step]:
         steps = due(debate, self.agenda(debate))

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from moot.requests.validation import check_text
+from moot.session import versions
 from moot.session.briefs import marked_brief
 from moot.session.collections import upload
 from moot.session.home import Home, Watcher, ignore, read
@@ -19,6 +20,7 @@ from moot_graph.storage.feedback import Answer, Objected, Seat
 from moot_knowledge.collections import inner, uploads
 from moot_orchestrator.feedback import classroom
 from moot_orchestrator.feedback.classroom import Exercise
+from moot_orchestrator.history import old_debates
 from moot_orchestrator.protocols import reopening
 from moot_orchestrator.report import provenance
 from moot_orchestrator.report.brief import Brief
@@ -57,19 +59,26 @@ async def open_challenge(
     target, claims = provenance.behind(seen, snapshot := network(seen), node)
     if not claims:
         raise BadInput(f"Debate {seen.id} has no claim to object to. Add documents, and ask again.")
-    while newer := await home.engine.log.find(reopening.key(parent.id)):
+    while newer := await _after_objection(home, parent):
         if (parent := newer).close is None:
             raise Conflict(f"An objection is still being heard. Wait, or resume {newer.id}.")
     assert parent.close
+    named = claims[:MOST_CLAIMS]
+    cited = [quote for claim in named for quote in seen.claims[claim].claim.evidence]
     objection = Objection(
         node=target.id.removeprefix(f"{seen.id}-"),
-        claims=tuple(claims[:MOST_CLAIMS]),
+        claims=() if seen.is_legacy else tuple(named),
+        about=tuple(dict.fromkeys(quote.document for quote in cited)),
         text=text,
         by=by,
         documents=await _attach(home, parent, *attached) if attached else (),
         **{name: parent.close.brief[name] for name in ("verdict", "recommendation")},
     )
-    opened = await home.engine.fork(reopening.turns(parent, objection))
+    if parent.is_legacy:
+        opening = await versions.opening(home, parent, reopening.key(parent.id, anew=True))
+        opened = await home.engine.fork(reopening.turns_anew(opening, objection))
+    else:
+        opened = await home.engine.fork(reopening.turns(parent, objection))
     said = {"objection": objection, "snapshot": snapshot, "version": opened.id}
     record = Objected(id=f"objection/{opened.id}", debate=seen.id, **said)
     await feedback.keep(home.engine.store, [record])
@@ -104,6 +113,14 @@ async def answer(
     )
     await feedback.keep(home.engine.store, [answer])
     return answer
+
+
+async def _after_objection(home: Home, debate: Debate) -> Debate | None:
+    """The next version, unless it is one that an earlier release left unfinished."""
+    newer = await home.engine.log.find(reopening.key(debate.id))
+    if newer and not old_debates.must_be_argued_anew(newer):
+        return newer
+    return await home.engine.log.find(reopening.key(debate.id, anew=True))
 
 
 async def _closed(home: Home, debate: str) -> Debate:

@@ -18,6 +18,7 @@ from moot_knowledge.ingestion.changes import Ingested
 from moot_orchestrator.history import inheritance
 from moot_orchestrator.history.old_debates import BegunEarlier
 from moot_orchestrator.loop import ONCE
+from moot_orchestrator.protocols import reopening
 
 logger = logging.getLogger("moot")
 
@@ -47,7 +48,14 @@ async def successor(home: Home, debate: str) -> Debate:
     if not await engine.log.find(key):
         old = await engine.log.read(debate)
         with suppress(Conflict):  # another process has just opened it
-            new = await engine.open(await opening(home, old, key))
+            opened = await opening(home, old, key)
+            if old.objections:  # the last of which was being heard
+                unheard = old.objections[-1]
+                cited = {old.claims[claim].quote.document: None for claim in unheard.claims}
+                unheard = unheard.model_copy(update={"claims": (), "about": tuple(cited)})
+                new = await engine.fork(reopening.turns_anew(opened, unheard))
+            else:
+                new = await engine.open(opened)
             halt = Halt(status="stopped", cause=f"It is argued anew as debate {new.id}.")
             if old.status != "suspended":  # which still takes its ruling
                 await engine.enter(debate, f"anew/{old.last.seq}", lambda _: halt)

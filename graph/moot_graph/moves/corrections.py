@@ -12,7 +12,8 @@ class Objection(Payload, frozen=True):
     verb = "challenge"
     type: Literal["objection"] = "objection"
     node: str
-    claims: tuple[str, ...]  # those behind the node
+    claims: tuple[str, ...]  # those behind the node. Empty if the question is argued anew
+    about: tuple[str, ...] = ()  # the paths of the documents that they cite
     text: str
     by: str | None = None
     documents: tuple[str, ...] = ()  # the ids of what came with it

@@ -50,8 +50,12 @@ class Finding(Value, frozen=True):
     @property
     def source(self) -> str:
         """Findings are independent only when this differs."""
+        return self.source_name.casefold()
+
+    @property
+    def source_name(self) -> str:
         first = self.evidence[0]
-        return (self.study or first.origin or first.document).casefold()
+        return self.study or first.origin or first.document
 
 
 class Selection(Payload, frozen=True):

@@ -46,6 +46,27 @@ def steps(debate: Debate, found: Sequence[Finding], key: str = KEY) -> Agenda:
         yield Write(key, "referee", view, Collated, room.for_reply(debate), read)
 
 
+def joined(debate: Debate, old: Sequence[Finding], new: Sequence[Finding], key: str) -> Agenda:
+    """Puts findings that came late under their sources, and leaves the `old` ones as they are."""
+    earlier = {one.id: one for one in old if one.bearing in ("direct", "indirect")}
+    late = {one.id: one for one in new if one.bearing in ("direct", "indirect")}
+
+    def read(reply: Collated) -> Several:
+        now: dict[str, Finding] = {}
+        for name, keys in _sources(earlier | late, reply.sources):
+            known = next((earlier[one] for one in keys if one in earlier), None)
+            study = {"study": known.source_name if known else name}
+            now |= {one: late[one].model_copy(update=study) for one in keys if one in late}
+        changed = (one for one in now.values() if one != late[one.id])
+        moves = (Amendment(finding=one, reason=_reason(late[one.id], one)) for one in changed)
+        return Several(moves=tuple(moves))
+
+    if late and len(earlier | late) > 1 and key not in debate.turns:
+        shown = list(map(views.finding, (earlier | late).values()))
+        view = views.view(debate, "collate", findings=shown)
+        yield Write(key, "referee", view, Collated, room.for_reply(debate), read)
+
+
 def _collated(debate: Debate, found: dict[str, Finding], reply: Collated) -> Several:
     frame, now = frame_of(debate), dict(found)
     for name, keys in _sources(found, reply.sources):

@@ -30,5 +30,5 @@ def agenda(debate: Debate) -> Agenda:
 
 # A claim is its quote's own words, so it has no preconditions and draws no inference.
 PROTOCOL = Protocol(
-    agenda, report, ("source", "case"), reusable=False, noun="statement", hear=evidence.late
+    agenda, report, ("source", "case"), reusable=False, noun="statement", takes_late_claims=True
 )

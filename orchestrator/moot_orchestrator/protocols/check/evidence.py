@@ -31,13 +31,6 @@ def steps(debate: Debate) -> Agenda:
     yield Together([_judge(debate, f"C{n}", hit)] for n, (_, hit) in enumerate(brought, 1))
 
 
-def late(debate: Debate, claim: Claim) -> Agenda:
-    key = f"late/{claim.id}"
-    yield referee.reading(key, SKEPTIC, debate.open.question, claim.evidence[0])
-    yield Decide(f"assert/{claim.id}", SKEPTIC, claim)
-    yield _judge(debate, claim.id, opening.hits(debate, key)[0])
-
-
 async def _research(debate: Debate, role: str, library: "Library") -> Retrieval:
     opened = debate.open
     side = debate.side_of(role)

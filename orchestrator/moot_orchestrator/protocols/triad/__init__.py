@@ -32,4 +32,6 @@ def hearing(debate: Debate) -> Agenda:
         yield from stages.examine(debate, stages.argued(debate))
 
 
-PROTOCOL = Protocol(agenda, report, CHECKS, options=("issues", "options", "frame"))
+PROTOCOL = Protocol(
+    agenda, report, CHECKS, options=("issues", "options", "frame"), takes_late_claims=True
+)
