@@ -7,6 +7,8 @@ import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import scripted_thorough
+
 EFFECTS = ("to cut litter", "to raise revenue", "to raise costs")
 BAD_NEWS = re.compile("burden|fell|failed|harm")
 
@@ -21,10 +23,15 @@ class Request:
         return "\n".join(message["content"] for message in self.body["messages"])
 
     @property
-    def step(self):
-        """The name of its prompt's file, without the folder."""
+    def name(self):
+        """That of its prompt's file, such as "thorough/read"."""
         named = {name.lower(): value for name, value in self.headers.items()}
-        return named.get("x-moot-step", "").rpartition("/")[2] or None
+        return named.get("x-moot-step", "")
+
+    @property
+    def step(self):
+        """Its name without the folder."""
+        return self.name.rpartition("/")[2] or None
 
     @property
     def quote(self):
@@ -61,6 +68,8 @@ def first_choice(field):
 
 def sensible(request):
     """What a careful model would say about the tests' documents."""
+    if request.name.startswith("thorough/"):
+        return scripted_thorough.REPLIES[request.step](request)
     match request.step:
         case "check":
             if "litter" not in request.quote:
@@ -113,16 +122,16 @@ def sensible(request):
 
 
 class ScriptedServer:
-    """`script` maps a step's name, or "*", to a reply or to a function of the request.
+    """`script` maps a step's name, with its folder or not, or "*", to a reply or a function.
 
-    A function that returns None leaves the request to `sensible`.
+    A function of the request that returns None leaves the request to `sensible`.
     """
 
     def __init__(self, port=0):
         self.script = {}
         self.requests = []
         self.cached_tokens = 0
-        self.context = None
+        self.context = 128_000  # so the depth is thorough unless a test asks for quick
         self.models = ["scripted"]
         self._server = ThreadingHTTPServer(("127.0.0.1", port), _Handler)
         self._server.owner = self
@@ -138,11 +147,13 @@ class ScriptedServer:
         self._server.server_close()
 
     def asked(self, step):
-        return [request for request in self.requests if request.step == step]
+        return [request for request in self.requests if step in (request.name, request.step)]
 
     def reply_to(self, request):
         self.requests.append(request)
-        reply = self.script.get(request.step, self.script.get("*"))
+        reply = next(
+            (self.script[k] for k in (request.name, request.step, "*") if k in self.script), None
+        )
         reply = reply(request) if callable(reply) else reply
         reply = sensible(request) if reply is None else reply
         if isinstance(reply, str) and "answer" in request.fields:

@@ -99,9 +99,11 @@ def _among_options(frame: Frame, findings: Sequence[Weighed]) -> Decision:
     options = tuple(sorted(frame.options, key=lambda one: (-score[one.id], one.text.casefold())))
     leader, *others = options
     if frame.genre == "open":
-        # Answers to an open question are no rivals: each issue is weighed over all of them.
+        # Answers to an open question are no rivals, and each issue has its own best.
         own = _on_motion(frame.model_copy(update={"main": None}), grid[leader.id])
-        return replace(own, answers=_answers(frame, findings), options=options, grid=grid)
+        return replace(
+            own, answers=_best_answers(frame, findings, grid), options=options, grid=grid
+        )
     own = _on_motion(frame, grid[leader.id])
     # To find against every rival is to find for the one that is left.
     if own.verdict == "undecided" and others and all(score[one.id] < 0 for one in others):
@@ -116,3 +118,15 @@ def _among_options(frame: Frame, findings: Sequence[Weighed]) -> Decision:
         lean: Side | None = None if tied else "for"
         return replace(found, verdict="contested", lean=lean, choice=None if tied else leader)
     return replace(found, choice=leader if found.lean == "for" else None)
+
+
+def _best_answers(
+    frame: Frame, findings: Sequence[Weighed], grid: dict[str, tuple[Answer, ...]]
+) -> tuple[Answer, ...]:
+    def merit(one: Answer) -> tuple[bool, float, int]:
+        return bool(one.certainty), _score([one], None), one.sources
+
+    return tuple(
+        replace(max(own, key=merit), findings=whole.findings, claims=whole.claims)
+        for whole, *own in zip(_answers(frame, findings), *grid.values(), strict=True)
+    )

@@ -102,7 +102,7 @@ def _names(folder: Path) -> list[str]:
 
 def _as_data(value: object) -> str:
     """On one line, so that a document cannot forge a line of the prompt."""
-    return MARKUP.sub(r"\g<0> ", " ".join(str(value).split()))
+    return MARKUP.sub(r"\g<0> ", re.sub(r"\s+", " ", str(value)))
 
 
 @lru_cache(maxsize=256)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from itertools import chain
 
 from moot_graph.moves.findings import Finding
 from moot_graph.moves.memo import Acceptance, Manuscript, Proofreading, Section, Sentence
 from moot_graph.moves.rules import VERBS
+from moot_graph.quote import Quote
 from moot_graph.state import Debate
 from moot_graph.weighing import frame_of, weigh
 from moot_orchestrator.hearing import findings, memo
@@ -99,7 +101,7 @@ def _write(
 ) -> Write:
     verbs = debate.open.rules.verbs
     slots = record.slots(debate, weigh(debate)) | {"verbs": verbs if verbs != VERBS else ()}
-    view = views.view(debate, "rewrite" if more else "write", charge=charge, **slots, **more)
+    view = views.view(debate, "write", charge=charge, **slots, **more)
     return Write(KEY + step, SYNTHESIZER, view, shape, room.for_reply(debate), read)
 
 
@@ -178,8 +180,7 @@ def _read(
     if sentences[0].section == "gap":
         view = views.view(debate, "gaps", sentences=sentences, findings=_lines(known.values()))
     else:
-        shown = [_beside_quotes(one, memo.behind(one, known)) for one in sentences]
-        view = views.view(debate, "proofread", sentences=shown)
+        view = views.view(debate, "proofread", **_beside_quotes(sentences, known))
     return Write(key, REFEREE, view, Checks, room.for_reply(debate), read)
 
 
@@ -187,11 +188,23 @@ def _lines(cited: Iterable[list[Finding]]) -> list[str]:
     return list(dict.fromkeys(one.text for own in cited for one in own))
 
 
-def _beside_quotes(sentence: Sentence, cited: Sequence[Finding]) -> Slots:
-    documents: dict[str, list[Slots]] = {}
-    for quote in findings.quotes(cited):
-        documents.setdefault(views.source(quote), []).append(views.quoted(quote))
-    return {"sentence": sentence, "documents": documents}
+def _beside_quotes(sentences: Sequence[Sentence], known: Mapping[str, list[Finding]]) -> Slots:
+    """Each quote is shown once, however many sentences cite it."""
+    cited = {one.id: findings.quotes(memo.behind(one, known)) for one in sentences}
+    by_source: dict[str, dict[Quote, None]] = {}
+    for quote in chain.from_iterable(cited.values()):
+        by_source.setdefault(views.source(quote), {})[quote] = None
+    number = {quote: f"Q{n}" for n, quote in enumerate(chain(*by_source.values()), 1)}
+    return {
+        "sentences": [
+            {"sentence": one, "quotes": [number[quote] for quote in cited[one.id]]}
+            for one in sentences
+        ],
+        "documents": {
+            source: {number[quote]: views.quoted(quote) for quote in own}
+            for source, own in by_source.items()
+        },
+    }
 
 
 def _faults(debate: Debate, n: str, sentences: Sequence[Sentence]) -> dict[str, str]:

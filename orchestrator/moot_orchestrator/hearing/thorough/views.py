@@ -37,13 +37,11 @@ def source(quote: Quote) -> str:
 
 def quoted(quote: Quote) -> Slots:
     # A row or a list's item means little without its caption or lead-in.
-    leans = (
-        quote.second_hand or quote.context.endswith((":", "：")) or "row" in (quote.locator or "")
-    )
+    leans = quote.second_hand or quote.context.endswith((":", "："))
     return {
         "text": quote.text,
         "speaker": quote.speaker if quote.speaker != quote.publisher else None,
-        "before": quote.context if leans else "",
+        "before": quote.caption or (quote.context if leans else ""),
         "source": source(quote),
     }
 

@@ -4,7 +4,7 @@ from moot_graph.moves import CHECKS
 from moot_graph.state import Debate
 from moot_orchestrator.hearing import end_conditions, stages
 from moot_orchestrator.history import priors
-from moot_orchestrator.protocol import Agenda, Protocol
+from moot_orchestrator.protocol import Agenda, Protocol, due
 from moot_orchestrator.report import builder
 from moot_orchestrator.report.brief import Brief
 
@@ -12,7 +12,10 @@ HEARD = "the last ruling"
 
 
 def report(debate: Debate) -> Brief:
-    return builder.write(debate, end_conditions.cut_short(debate) or HEARD)
+    cut = end_conditions.cut_short(debate)
+    # A budget that runs out with the last ruling has cut nothing short.
+    early = cut and (debate.objections or due(debate, hearing(debate)))
+    return builder.write(debate, cut if cut and early else HEARD)
 
 
 def agenda(debate: Debate) -> Agenda:
