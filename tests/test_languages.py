@@ -3,17 +3,34 @@
 import ast
 import re
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
+import hearings
 import moot_orchestrator
 from moot_graph.fragility import SUPPOSED
-from moot_graph.moves.rules import VERBS
-from moot_orchestrator.hearing import actions, end_conditions, rulings
-from moot_orchestrator.protocols import check
-from moot_orchestrator.protocols.check import objections
-from moot_orchestrator.report import claim_entries, layout, notice
+from moot_graph.moves.findings import Design
+from moot_graph.moves.rules import Depth
+from moot_graph.weighing import certainty
+from moot_orchestrator.protocols import triad
+from moot_orchestrator.report import (
+    answers,
+    builder,
+    claim_entries,
+    coverage,
+    markdown,
+    memo,
+    notice,
+)
+from moot_orchestrator.report.layout import annex, format_1, hearing
 from moot_orchestrator.report.translations import catalogue
+
+TABLES = (
+    *(answers.CERTAINTIES, answers.YES_OR_NO, answers.DEPENDS, answers.DIRECTIONS),
+    *(answers.OF_OPTION, coverage.UNHEARD, memo.HEADINGS, claim_entries.SAID, notice.CAUSES),
+    *(annex.KINDS, annex.ASIDE, hearing.ROLES, format_1.LABELS, certainty.STEPS_DOWN),
+)
 
 
 def templates():
@@ -28,65 +45,56 @@ def templates():
             elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "template":
                 given = [node.value]
             yield from (part.value for part in given if isinstance(part, ast.Constant))
-    for table in (
-        claim_entries.SAID,
-        layout.LABELS,
-        notice.CAUSES,
-        actions.POINTERS,
-        rulings.OBJECTIONS,
-    ):
-        yield from table.values()
-    yield from (template for _, template in objections.ADVICE.values())
-    yield from (
-        *VERBS,
-        objections.OVERRULED,
-        objections.ASTRAY,
-        check.RULED,
-    )
-    yield from (SUPPOSED, end_conditions.REOPENED)
+    yield from (template for table in TABLES for template in table.values())
+    yield from (template for forms in answers.BASES.values() for template in forms)
+    yield from (*get_args(Design), *get_args(Depth), certainty.INCONSISTENT, certainty.SINGLE)
+    yield from (SUPPOSED, triad.HEARD)
 
 
 @pytest.mark.parametrize("language", ["de", "zh"])
 def test_every_template_is_translated_with_the_same_slots(language):
     translated = catalogue(language)
-    assert "Recommendation" in set(templates())
+    assert "What the documents don't cover" in set(templates())
     assert set(templates()) - set(translated) == set()
     for english, text in translated.items():
         assert set(re.findall(r"{(\w+)", english)) == set(re.findall(r"{(\w+)", text))
 
 
 @pytest.mark.parametrize(
-    ("question", "quote", "policy", "effect", "lines"),
+    ("language", "quote", "action", "lines"),
     [
         (
-            "Sollte die Stadt eine Abgabe auf Tüten einführen?",
-            "Die Abgabe auf Tüten senkte den Müll in der Stadt um 40,5 Prozent.",
-            "Abgabe auf Tüten",
-            "weniger Müll",
+            "German",
+            "Die Erinnerung senkte die Ausfälle um 40,5 Prozent.",
+            ("Senden", "Senden Sie eine Erinnerung."),
             [
-                "**Urteil: gestützt.**",
-                "1 Runde,",
-                "**Einführen**: Abgabe auf Tüten. Ziel: weniger Müll [1].",
+                "**Ja (mittlere Gewissheit).** Die Erinnerung senkte",
+                "um 40,5 Prozent [1].",
+                "## Was zu tun ist\n1. **Senden** Sie eine Erinnerung [1].",
+                "1 randomisierte Studie; eine Stufe weniger für eine einzige Quelle",
+                "Alle 6 Dokumente wurden ganz gelesen.",
             ],
         ),
         (
-            "这座城市是否应该征收塑料袋税？",
-            "塑料袋税使这座城市的垃圾减少了40%。",
-            "塑料袋税",
-            "垃圾减少",
-            ["**结论：成立。**", "**采用**塑料袋税，目标：垃圾减少 [1]。"],
+            "Chinese (Simplified)",
+            "提醒使爽约减少了40%。",
+            ("发送", "发送短信提醒。"),
+            [
+                "**是（确定性中等）。** 提醒使爽约减少了40%[1]。",
+                "## 建议行动\n1. **发送**短信提醒[1]。",
+                "1项随机试验；因仅有单一来源降一级",
+                "已通读全部6份文件。",
+            ],
         ),
     ],
 )
-async def test_a_debate_in_another_language(
-    argue, model, session, question, quote, policy, effect, lines
-):
-    model.script["leads"] = {"term": policy, "yes": [effect] * 3, "no": [effect] * 3}
-    model.script["assert"] = {"id": 1, "claim": "A wording that no code has checked."}
-    model.script["synthesis"] = {"policy": policy, "helps_1": effect, "verb": "adopt"}
-    brief = await argue({"a.md": ("Amt", "2026", quote)}, question, rounds=1, relevance_floor=0.2)
-    page = await session.markdown(brief.id)
-    assert all(line in page for line in lines)
-    assert brief.anchors[0].text.endswith(quote)
-    assert brief.anchors[0].evidence[0].kind == "result"
-    assert re.search("Write the values in (German|Chinese)", model.asked("detail")[0].prompt)
+def test_a_brief_in_another_language(language, quote, action, lines):
+    found = hearings.finding(1, "leeds", quote, design="randomised")
+    debate = hearings.argued(
+        hearings.read(hearings.framed(language=language), found), "C1", quote, 1
+    )
+    debate = hearings.written(
+        debate, ("answer", quote, "F1.1"), ("action", action[1], "C1", {"lead": action[0]})
+    )
+    page = markdown.render(builder.write(debate, triad.HEARD))
+    assert [line for line in lines if line not in page] == []

@@ -7,11 +7,11 @@ from itertools import groupby
 from jinja2 import Environment
 
 from moot.exports import Case
-from moot_orchestrator.report.layout import Layout
+from moot_orchestrator.report.layout import laid_out
 
 
 def html(case: Case) -> str:
-    blocks = list(Layout(case.brief, references=True).blocks())
+    blocks = list(laid_out(case.brief, references=True))
     marks = {f"[{block.number}]" for block in blocks if block.style == "reference"}
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     template = environment.from_string(files(__package__).joinpath("brief.html").read_text("utf-8"))

@@ -8,12 +8,12 @@ import typst
 
 from moot.exports import Case
 from moot_graph.errors import BadInput, MootError, one_line
-from moot_orchestrator.report.layout import Layout
+from moot_orchestrator.report.layout import laid_out
 
 
 def pdf(case: Case) -> bytes:
     brief = case.brief
-    blocks = [block.model_dump() for block in Layout(brief, references=True).blocks()]
+    blocks = [block.model_dump() for block in laid_out(brief, references=True)]
     data = {"id": brief.id, "title": brief.question, "language": brief.language, "blocks": blocks}
     try:
         # This standard refuses a character that no font has, where plain PDF prints a box.

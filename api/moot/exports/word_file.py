@@ -10,7 +10,7 @@ from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
 
 from moot.exports import Case
-from moot_orchestrator.report.layout import Layout
+from moot_orchestrator.report.layout import laid_out
 
 STYLES = {
     "title": "Title",
@@ -33,7 +33,7 @@ def docx(case: Case) -> bytes:
     about.title, about.identifier = case.brief.question[:MAX_TITLE], case.brief.id
     about.author, about.comments = "moot", ""
     about.created = about.modified = case.debate.last.time
-    for block in Layout(case.brief, references=True).blocks():
+    for block in laid_out(case.brief, references=True):
         paragraph = document.add_paragraph(style=STYLES.get(block.style))
         paragraph.paragraph_format.keep_with_next = block.style in ("lead", "quote") or None
         if block.style == "reference":

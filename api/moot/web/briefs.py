@@ -10,7 +10,8 @@ from moot_graph.analysts.network import Course, Network
 from moot_graph.moves import Turn
 from moot_orchestrator.history.whatif import WhatIf
 from moot_orchestrator.report.brief import Brief
-from moot_orchestrator.report.layout import Block, Layout
+from moot_orchestrator.report.layout import laid_out
+from moot_orchestrator.report.layout.blocks import Block
 from moot_orchestrator.report.provenance import Provenance
 
 router = APIRouter(prefix="/debates/{id}", tags=["briefs"], dependencies=READER)
@@ -26,7 +27,7 @@ async def get_brief(id: Id, home: Home) -> Brief:
 @router.get("/layout")
 async def get_layout(id: Id, home: Home) -> list[Block]:
     """The brief's paragraphs in reading order, each with the node that bears it out."""
-    return list(Layout(await home.brief(id)).blocks())
+    return laid_out(await home.brief(id))
 
 
 @router.get("/graph")

@@ -7,7 +7,7 @@ from moot_graph.state import Debate
 from moot_graph.weighing import Weighing
 from moot_graph.weighing.certainty import Certainty
 from moot_graph.weighing.issues import Answer
-from moot_orchestrator.report.brief import Brief, Issue
+from moot_orchestrator.report.brief import Brief, Issue, Linchpin, Option, Rating
 from moot_orchestrator.report.plain_text import capital, plain
 from moot_orchestrator.report.translations import Wording
 
@@ -82,6 +82,31 @@ def _hedged(words: str, certainty: Certainty | None, say: Wording) -> str:
     sure = say(CERTAINTIES[certainty]) if certainty else ""
     both = words and sure and say("{words} ({aside})", words=words, aside=sure)
     return say.ended(both or words or capital(sure))
+
+
+def instead(brief: Brief, linchpin: Linchpin, say: Wording) -> str:
+    """What the answer becomes without it."""
+    if linchpin.verdict == "undecided":
+        return say("the documents would not decide")
+    if linchpin.choice and linchpin.choice != brief.choice:
+        return say("the choice would be “{option}”", option=linchpin.choice)
+    return say("the verdict would be {verdict}", verdict=say.logged(linchpin.verdict))
+
+
+def options(debate: Debate, weighing: Weighing) -> Iterator[Option]:
+    for rank, option in enumerate(weighing.options, 1):
+        own = [
+            Rating(issue=node_id(debate, a.issue.id), direction=a.direction, certainty=a.certainty)
+            for a in weighing.grid[option.id]
+        ]
+        yield Option(id=node_id(debate, option.id), text=option.text, rank=rank, answers=own)
+
+
+def in_brief(rating: Rating, say: Wording) -> str:
+    words = say(DIRECTIONS[rating.direction])
+    if rating.certainty is None:
+        return words
+    return say("{words} ({aside})", words=words, aside=say(CERTAINTIES[rating.certainty]))
 
 
 def issues(debate: Debate, weighing: Weighing, say: Wording) -> Iterator[Issue]:

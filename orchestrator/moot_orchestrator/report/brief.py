@@ -150,9 +150,19 @@ class Issue(BaseModel, frozen=True):
     findings: list[str]  # those that were weighed, the heaviest first
 
 
+class Rating(BaseModel, frozen=True):
+    """How one option fares on one issue."""
+
+    issue: str
+    direction: Direction
+    certainty: Certainty | None
+
+
 class Option(BaseModel, frozen=True):
+    id: str
     text: str
     rank: int
+    answers: list[Rating]
 
 
 class Sentence(BaseModel, frozen=True):
@@ -188,6 +198,7 @@ class Linchpin(BaseModel, frozen=True):
     id: str
     text: str
     verdict: Verdict
+    choice: str | None = None
 
 
 class Action(BaseModel, frozen=True):

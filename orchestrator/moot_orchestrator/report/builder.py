@@ -16,7 +16,7 @@ from moot_graph.verdict import outcome, ranked
 from moot_graph.weighing import weigh
 from moot_orchestrator.hearing import filtered
 from moot_orchestrator.report import answers, coverage, finding_entries, memo, spending, summary
-from moot_orchestrator.report.brief import Action, Brief, Entry, Linchpin, Option, Section
+from moot_orchestrator.report.brief import Action, Brief, Entry, Linchpin, Section
 from moot_orchestrator.report.claim_entries import entry
 from moot_orchestrator.report.plain_text import counted
 from moot_orchestrator.report.translations import Wording
@@ -58,7 +58,7 @@ def write(debate: Debate, ended_by: str, of_statement: bool = False) -> Brief:
         lean=weighing.lean if verdict else None,
         certainty=weighing.certainty if verdict else None,
         notices=notices,
-        options=[Option(text=one.text, rank=n) for n, one in enumerate(weighing.options, 1)],
+        options=list(answers.options(debate, weighing)),
         choice=weighing.choice.text if verdict and weighing.choice else None,
         issues=issues,
         memo=list(memo.paragraphs(debate, say)),
@@ -111,8 +111,8 @@ def warned(brief: Brief, warnings: Iterable[str]) -> Brief:
 
 def _linchpin(debate: Debate, found: fragility.Linchpin) -> Linchpin:
     kind, key = found.part
-    name = found.name if kind == "source" else node_id(debate, key)
-    return Linchpin(kind=kind, id=name, text=found.name, verdict=found.verdict)
+    name = node_id(debate, key) if kind == "precondition" else found.name
+    return Linchpin(kind=kind, id=name, text=found.name, verdict=found.verdict, choice=found.choice)
 
 
 def gaps(debate: Debate) -> list[str]:

@@ -12,6 +12,11 @@ def plain(text: str) -> str:
     return CONTROL.sub("", " ".join(text.split()))
 
 
+def spaced(text: str) -> str:
+    """As `plain`, for a part of a line: a space at either end stays."""
+    return CONTROL.sub("", re.sub(r"\s+", " ", text))
+
+
 def capital(text: str) -> str:
     """As at the start of a sentence. A name such as eBay keeps its spelling."""
     return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text

@@ -1,31 +1,17 @@
-"""A brief as the blocks that a reader sees. Markdown, the pages and every document show these."""
+"""A brief that was stored in format 1. It has no findings or memo, and is laid out as it was."""
 
+import re
 from collections.abc import Iterator
-from decimal import Decimal
-from typing import Literal
-
-from pydantic import BaseModel
 
 from moot_orchestrator.report.brief import Brief, Claim, Entry, Evidence
+from moot_orchestrator.report.layout.annex import KINDS, footer
+from moot_orchestrator.report.layout.blocks import Block, Span
 from moot_orchestrator.report.plain_text import plain
 from moot_orchestrator.report.translations import Wording
 
 LABELS = {"contradiction": "Disputed", "confounder": "Other cause", "limit": "Limit"}
-KINDS = {"result": "reported result"}
-Style = Literal[
-    "title", "heading", "notice", "verdict", "text", "step", "lead", "quote", "source", "item",
-    "footer", "reference",
-]  # fmt: skip
-
-
-class Block(BaseModel, frozen=True):
-    """One paragraph: `bold`, then `text`. Neither holds markup."""
-
-    style: Style
-    bold: str = ""
-    text: str = ""
-    number: int | None = None  # of a step or a reference
-    node: str | None = None  # whose provenance bears it out
+# A quote's own "[2]" is not one of ours.
+MARK = re.compile(r"(“.*?”|\[\d+\])")
 
 
 class Layout:
@@ -37,6 +23,13 @@ class Layout:
         self._quoted = [anchor.evidence[0] for anchor in brief.anchors]
 
     def blocks(self) -> Iterator[Block]:
+        blocks = list(self._blocks())
+        marks = {f"[{one.number}]": one.number for one in blocks if one.style == "reference"}
+        for block in blocks:
+            spans = [part for span in block.spans for part in _marked(span, marks)]
+            yield block.model_copy(update={"spans": spans})
+
+    def _blocks(self) -> Iterator[Block]:
         brief, say = self.brief, self.say
         yield from self._head()
         yield from _section(say("Recommendation"), list(self._actions()))
@@ -60,16 +53,16 @@ class Layout:
         if self._references:
             each = [_reference(n, source, say) for n, source in enumerate(self._quoted, 1)]
             yield from _section(say("References"), each)
-        yield Block(style="footer", text=_footer(brief, say))
+        yield Block.of(style="footer", text=footer(brief, say))
 
     def _head(self) -> Iterator[Block]:
         brief, say = self.brief, self.say
-        yield Block(style="title", text=plain(brief.question))
+        yield Block.of(style="title", text=plain(brief.question))
         if old := brief.outdated:
-            yield Block(style="notice", bold=old.headline, text=" " + " ".join(old.reasons))
+            yield Block.of(style="notice", bold=old.headline, text=" " + " ".join(old.reasons))
         if brief.proposition:
             restated = say("Argued as: {proposition}", proposition=plain(brief.proposition))
-            yield Block(style="text", text=restated)
+            yield Block.of(style="text", text=restated)
         so_far = "" if brief.status == "complete" else f" ({say.logged(brief.status)})"
         verdict = say("No verdict yet{status}.", status=so_far)
         if brief.verdict:
@@ -77,16 +70,16 @@ class Layout:
         still = brief.open and say.count(
             len(brief.open), "1 claim is still open.", "{n} claims are still open."
         )
-        yield Block(
+        yield Block.of(
             style="verdict",
             bold=f"Outcome: {brief.outcome}{so_far}." if brief.outcome else verdict,
             text="".join(f" {plain(line)}" for line in (brief.conditions, still) if line),
             node=brief.id,
         )
         if brief.parent:
-            yield Block(style="text", text=say("A new version of debate {id}.", id=brief.parent))
+            yield Block.of(style="text", text=say("A new version of debate {id}.", id=brief.parent))
         base = say(" (as of {day}): ", day=brief.as_of) + plain(brief.evidence_base)
-        yield Block(style="text", bold=say("Evidence base"), text=base, node=brief.id)
+        yield Block.of(style="text", bold=say("Evidence base"), text=base, node=brief.id)
 
     def _actions(self) -> Iterator[Block]:
         say = self.say
@@ -96,7 +89,7 @@ class Layout:
                 f"[{self._numbers[key]}]" for key in action.anchors if key in self._numbers
             )
             rest, node = f"{text[split:]} {cited}{say('.')}", f"{self.brief.id}-A{n}"
-            yield Block(style="step", bold=text[:split], text=rest, number=n, node=node)
+            yield Block.of(style="step", bold=text[:split], text=rest, number=n, node=node)
 
     def _linchpins(self) -> Iterator[Block]:
         brief, say = self.brief, self.say
@@ -121,13 +114,13 @@ class Layout:
         said = plain(claim.text or "").removesuffix(".")
         shorn = said.removesuffix(plain(source.quote).removesuffix("."))
         said = plain(shorn if shorn != said else claim.text or "")
-        yield Block(style="lead", bold=number + _label(claim, say), text=f" {said}", node=node)
-        yield Block(style="quote", text=f"“{plain(source.quote)}”", node=node)
+        yield Block.of(style="lead", bold=number + _label(claim, say), text=f" {said}", node=node)
+        yield Block.of(style="quote", text=f"“{plain(source.quote)}”", node=node)
         grade = say("Grade {grade} (age)", grade=say.logged(source.grade))
         grade += say(": may no longer hold") * any(o.ground == "stale" for o in claim.objections)
         where = _source(source, say, titled=True, named=claim.text is not None)
         where += "" if number else self._mark(source)
-        yield Block(style="source", text=f"{where}. {grade}.", node=node)
+        yield Block.of(style="source", text=f"{where}. {grade}.", node=node)
         yield from (_item(note, node) for note in self._notes(claim))
 
     def _notes(self, claim: Claim) -> Iterator[str]:
@@ -160,7 +153,7 @@ class Layout:
         elif claim.reason:
             line += say(" The claim made from this fell: {reason}.", reason=claim.reason)
         text = plain(" ".join([line, *self._objections(claim)]))
-        return Block(style="item", bold=_label(claim, say), text=f" {text}", node=claim.id)
+        return Block.of(style="item", bold=_label(claim, say), text=f" {text}", node=claim.id)
 
     def _objections(self, claim: Claim) -> Iterator[str]:
         say = self.say
@@ -180,17 +173,24 @@ class Layout:
         return f" [{[*places, place].index(place) + 1}]" * self._references
 
 
+def _marked(span: Span, marks: dict[str, int | None]) -> Iterator[Span]:
+    parts = MARK.split(span.text) if marks and span.style == "plain" else [span.text]
+    for part in filter(None, parts):
+        cite = {"style": "cite", "number": marks[part]} if part in marks else {}
+        yield span.model_copy(update={"text": part, **cite})
+
+
 def _section(heading: str, blocks: list[Block]) -> list[Block]:
-    return blocks and [Block(style="heading", text=heading), *blocks]
+    return blocks and [Block.of(style="heading", text=heading), *blocks]
 
 
 def _item(text: str, node: str | None = None) -> Block:
-    return Block(style="item", text=plain(text), node=node)
+    return Block.of(style="item", text=plain(text), node=node)
 
 
 def _entry(entry: Entry) -> Block:
     text = " " * bool(entry.lead) + plain(entry.text)
-    return Block(style="item", bold=plain(entry.lead), text=text, node=entry.node)
+    return Block.of(style="item", bold=plain(entry.lead), text=text, node=entry.node)
 
 
 def _reference(number: int, source: Evidence, say: Wording) -> Block:
@@ -199,24 +199,9 @@ def _reference(number: int, source: Evidence, say: Wording) -> Block:
         **source.model_dump(include={"start", "end", "fingerprint"}),
     )
     parts = (_source(source, say, titled=True), source.url, place)
-    return Block(style="reference", number=number, text=plain(". ".join(filter(None, parts))) + ".")
-
-
-def _footer(brief: Brief, say: Wording) -> str:
-    cost = brief.cost and say(
-        " Cost: {amount} {currency}.",
-        amount=f"{Decimal(f'{brief.cost.amount:.3g}'):f}",
-        currency=plain(brief.cost.currency),
+    return Block.of(
+        style="reference", number=number, text=plain(". ".join(filter(None, parts))) + "."
     )
-    return say(
-        "Debate {id}: {rounds}, ended by {end}. {calls}, {prompt_tokens:,} "
-        "prompt tokens ({cached_tokens:,} cached), {completion_tokens:,} completion tokens.",
-        id=brief.id,
-        rounds=say.count(brief.rounds, "1 round", "{n} rounds"),
-        end=say.logged(brief.ended_by),
-        calls=say.count(brief.usage.calls, "1 model call", "{n} model calls"),
-        **brief.usage.model_dump(exclude={"calls"}),
-    ) + (cost or "")
 
 
 def _label(claim: Claim, say: Wording) -> str:

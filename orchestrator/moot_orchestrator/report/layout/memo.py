@@ -1,0 +1,136 @@
+"""The front of a brief: the answer, what to do, and why."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from moot_orchestrator.report import answers
+from moot_orchestrator.report.brief import Entry, Issue, Linchpin
+from moot_orchestrator.report.layout.blocks import Block, Row, Span, joined, section, words
+from moot_orchestrator.report.layout.citations import Citations
+from moot_orchestrator.report.memo import HEADINGS
+from moot_orchestrator.report.plain_text import plain
+from moot_orchestrator.report.translations import Wording
+
+HEAVIEST = 3
+
+
+def blocks(cite: Citations) -> Iterator[Block]:
+    brief, say = cite.brief, cite.say
+    yield from _head(cite)
+    yield from section(say(HEADINGS["action"]), _actions(cite))
+    choice = brief.genre == "choice"
+    yield from section(say("The options") if choice else say("The answers found"), _options(cite))
+    for part in brief.sections:
+        yield from section(say.logged(part.heading), (_entry(cite, one) for one in part.entries))
+    yield from section(say(HEADINGS["issue"]), _why(cite))
+    yield from section(say(HEADINGS["against"]), [_text(cite.prose(brief.sentences("against")))])
+    change = [cite.prose(brief.sentences("change")), *_linchpins(cite)]
+    yield from section(say(HEADINGS["change"]), [_text(joined(change, say.space))])
+    gaps = [Block.of("item", plain(gap)) for gap in brief.unknown]
+    yield from section(say("What the documents don't cover"), gaps)
+    warnings = (line.replace("`", "") for line in brief.warnings if line not in brief.notices)
+    yield from section(say("Warnings"), [Block.of("item", plain(line)) for line in warnings])
+
+
+def _text(spans: list[Span], node: str | None = None) -> Block:
+    return Block(style="text", spans=spans, node=node)
+
+
+def _head(cite: Citations) -> Iterator[Block]:
+    brief, say = cite.brief, cite.say
+    yield Block.of("title", plain(brief.question))
+    if old := brief.outdated:
+        yield Block.of("notice", " " + " ".join(old.reasons), bold=old.headline)
+    yield from (Block.of("notice", bold=plain(notice)) for notice in brief.notices)
+    answer = cite.prose(brief.sentences("answer"))
+    status = say("Status: {status}.", status=say.logged(brief.status))
+    parts = [
+        words(plain(brief.lead), brief.id, "strong"),
+        # Code's account of a split is for want of the memo's. A procedure's stands beside it.
+        words(plain(brief.conditions or ""), brief.id) if brief.outcome or not answer else [],
+        answer,
+        words(status) if brief.status != "complete" else [],
+    ]
+    yield Block(style="verdict", spans=joined(parts, say.space), node=brief.id)
+
+
+def _actions(cite: Citations) -> Iterator[Block]:
+    written = cite.brief.sentences("action")
+    for n, sentence in enumerate(written, 1):
+        yield Block(style="step", spans=cite.sentence(sentence), number=n, node=sentence.id)
+    for n, action in enumerate([] if written else cite.brief.actions, 1):
+        node = f"{cite.brief.id}-A{n}"
+        spans = cite.cited(action.text, cite.marks(action.anchors), node)
+        yield Block(style="step", spans=spans, number=n, node=node)
+
+
+def _options(cite: Citations) -> Iterator[Block]:
+    """They are ranked only where the weighing has told them apart."""
+    brief, say = cite.brief, cite.say
+    ranked = brief.verdict not in (None, "undecided")
+    for option in brief.options:
+        text = plain(option.text).rstrip(".。")
+        chosen = option.text == brief.choice
+        studied = any(one.certainty for one in option.answers)
+        aside = say("recommended") if chosen else "" if studied else say("no finding stands")
+        spans = words(text, option.id, "strong" if chosen else "plain")
+        spans += words(brief.verdict and aside and f" ({aside})")
+        number = option.rank if ranked else None
+        yield Block(style="step" if ranked else "item", spans=spans, number=number, node=option.id)
+    if brief.genre == "choice" and any(one.certainty for o in brief.options for one in o.answers):
+        rows = [
+            Row(
+                cells=[
+                    words(plain(issue.text), issue.id),
+                    *(words(answers.in_brief(o.answers[n], say)) for o in brief.options),
+                ]
+            )
+            for n, issue in enumerate(brief.issues)
+        ]
+        columns = [say("issue"), *(plain(option.text) for option in brief.options)]
+        yield Block(style="table", columns=columns, rows=rows)
+
+
+def _entry(cite: Citations, entry: Entry) -> Block:
+    marks = cite.marks(entry.cites)
+    text = cite.cited(entry.text, marks, entry.node) if marks else words(entry.text, entry.node)
+    spans = joined([words(plain(entry.lead), entry.node, "strong"), text], " ")
+    return Block(style="item", spans=spans, node=entry.node)
+
+
+def _why(cite: Citations) -> Iterator[Block]:
+    brief, say = cite.brief, cite.say
+    for issue in brief.issues:
+        written = cite.prose(brief.sentences("issue", issue.id))
+        # Where the memo says nothing, the issue's answer is still traced to what weighed most.
+        marks = [] if written else cite.marks(issue.findings[:HEAVIEST])
+        yield _text(joined([_answered(issue, marks, say), written], say.space), issue.id)
+    yield _text(cite.prose(brief.sentences("issue")))
+
+
+def _answered(issue: Issue, marks: list[Span], say: Wording) -> list[Span]:
+    head = words(plain(f"{say.ended(issue.text)}{say.space}{issue.lead}"), issue.id, "strong")
+    asides = []
+    if issue.certainty:
+        sure = say(answers.CERTAINTIES[issue.certainty])
+        asides.append(say("{what}: {why}", what=sure, why=say("; ").join(issue.reasons)))
+        asides += [] if issue.decisive else [say("a lesser issue")]
+    aside = words(f"({say('; ').join(asides)})", issue.id) if asides else []
+    stop = words(say(".")) if issue.lead or aside else []
+    return [*joined([head, aside, marks], " "), *stop]
+
+
+def _linchpins(cite: Citations) -> Iterator[list[Span]]:
+    brief, say = cite.brief, cite.say
+    alike: dict[tuple[bool, str], list[Linchpin]] = defaultdict(list)
+    for one in brief.linchpins:
+        alike[one.kind == "precondition", answers.instead(brief, one, say)].append(one)
+    for (condition, result), own in alike.items():
+        names = say(" or ").join(f"“{one.text}”" if condition else one.text for one in own)
+        if condition:
+            line = say("If the condition {names} fails, {result}.", names=names, result=result)
+        else:
+            line = say("Without {names} as a source, {result}.", names=names, result=result)
+        yield words(plain(line), own[0].id if condition and len(own) == 1 else brief.id)
+    if brief.verdict not in (None, "undecided") and not brief.linchpins and not brief.outcome:
+        yield words(say("Without any one source, the verdict is the same."), brief.id)
