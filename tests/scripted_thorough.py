@@ -178,6 +178,7 @@ REPLIES = {
     "collate": lambda _: {"sources": [], "answers": []},
     "argue": argue,
     "examine": lambda _: {"objections": []},
+    "objection": lambda _: {"objections": []},
     "respond": responding("answer"),
     "rule": ruling(),
     "write": write,

@@ -150,6 +150,7 @@ def _altered(shift: "Shift") -> Iterator[str]:
     yield _claim(shift.after)
     was, now = (
         {f"side {claim.side}"}
+        | {f"“{one.quote}” ({one.document})" for one in claim.evidence}
         | {f"{'' if p.essential else 'lesser '}condition: {p.text}" for p in claim.preconditions}
         | {f"{o.text} {o.evidence.quote if o.evidence else ''}" for o in claim.objections}
         for claim in (shift.before, shift.after)

@@ -32,13 +32,13 @@ async def opening(home: Home, parent: Debate, key: str, as_of: date | None = Non
     day = as_of or (was.as_of if dated else None)
     rules = was.rules.model_copy(update={"version": VERSION})
     reach = await Reach.of(home.engine.store, home.embedder, report, rules, day)
-    priors, calls = await inheritance.inherit(parent, await causes(home, parent.id), reach.library)
+    inherited = await inheritance.inherit(parent, await causes(home, parent.id), reach.library)
     setup = was.setup
     if parent.is_legacy and not parent.close and (plans := council.plans(parent)):
         # People may have been told the plans' numbers.
         setup = setup.model_copy(update={"plans": plans, "propose": 0})
     opened = reach.opening(was.question, home.settings, was.protocol, was.stance, setup)
-    inherited = {"parent": parent.id, "key": key, "priors": priors, "calls": calls}
+    inherited |= {"parent": parent.id, "key": key}
     return await learnt(reach, opened.model_copy(update=inherited))
 
 

@@ -123,6 +123,7 @@ class Open(Payload, frozen=True):
     key: str | None = None  # names the request, so that a repeat of it finds this debate
     priors: tuple[Prior, ...] = ()  # the parent's claims
     calls: tuple[Call, ...] = ()  # the parent's replies that still hold
+    frame: Frame | None = None  # the parent's, which holds if this too is heard thoroughly
     setup: Setup = Setup()
     reusable: bool = False  # its anchors may be priors, though they pass fewer checks
     precedents: tuple[corrections.Precedent, ...] = ()

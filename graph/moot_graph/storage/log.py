@@ -64,7 +64,10 @@ class Log:
     async def begin(self, debate: Debate) -> None:
         """Store a new debate that starts with many turns: all of them, or none."""
         rows = [row_of(turn, turn.body) for turn in debate.turns.values()]
-        await self._store.write("log/append", rows=rows)
+        try:
+            await self._store.write("log/append", rows=rows)
+        except ConstraintError as error:
+            raise Conflict(f"Another process has just opened debate {debate.id}.") from error
 
     async def drain(self) -> None:
         """Wait for the turns that have been handed in so far."""

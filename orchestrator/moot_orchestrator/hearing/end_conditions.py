@@ -19,7 +19,7 @@ def cut_short(debate: Debate, by_default: bool = True) -> str | None:
     """What ends it at once, whatever is under way. The default budgets fit a triad."""
     if _uncovered(debate):
         return FLOOR
-    if "frame" in debate.turns and not debate.frame:
+    if "frame" in debate.turns and not debate.frame and debate.failures:
         return UNFRAMED
     if debate.objections:
         return REOPENED

@@ -1,5 +1,6 @@
-"""What changed between two debates. Claims are the same where their quotes are."""
+"""What changed between two debates. Two claims are the same one if they share a quote."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pydantic import BaseModel
@@ -28,19 +29,19 @@ class Difference(BaseModel, frozen=True):
     changed: dict[str, Change]
     gained: list[Shift]
     lost: list[Shift]
-    altered: list[Shift]  # an anchor of both, with another side, conditions or caveats
+    altered: list[
+        Shift
+    ]  # an anchor of both, with another side, other quotes, conditions or caveats
     kept: list[Shift]
 
 
 def between(old: Brief, new: Brief, openings: tuple[Open, Open]) -> Difference:
     was, now = _facts(old, openings[0]), _facts(new, openings[1])
-    earlier, later = _claims(old), _claims(new)
     groups: dict[str, list[Shift]] = {"gained": [], "lost": [], "altered": [], "kept": []}
-    for key in earlier | later:
-        shift = Shift(before=earlier.get(key), after=later.get(key))
-        if group := _group(shift):
-            groups[group].append(shift)
-    changed = {key: Change(before=was[key], after=now[key]) for key in was if was[key] != now[key]}
+    for shift in _shifts(old.claims, new.claims):
+        groups[_group(shift)].append(shift)
+    both = {key: Change(before=was.get(key), after=now.get(key)) for key in was | now}
+    changed = {key: change for key, change in both.items() if change.before != change.after}
     outdated = {brief.id: brief.outdated for brief in (old, new) if brief.outdated}
     return Difference(
         before=old.id,
@@ -54,26 +55,45 @@ def between(old: Brief, new: Brief, openings: tuple[Open, Open]) -> Difference:
 
 def _facts(brief: Brief, opening: Open) -> dict[str, Any]:
     shown = {"question", "protocol", "stance", "as_of", "status", "verdict", "recommendation"}
-    facts = brief.model_dump(mode="json", include=shown)
+    facts = brief.model_dump(mode="json", include=shown | {"lean", "certainty", "choice"})
+    for issue in brief.issues:
+        sure = f", {issue.certainty} certainty" * bool(issue.certainty)
+        facts[f"issue “{issue.text}”"] = f"{issue.direction}{sure}"
     facts |= opening.corpus.model_dump(include={"collection", "documents"})
-    return facts | opening.rules.model_dump(mode="json")
+    return facts | opening.rules.model_dump(mode="json") | {"depth": brief.depth}
 
 
-def _claims(brief: Brief) -> dict[tuple[str, str], Claim]:
-    return {
-        (f.evidence[0].document, " ".join(f.evidence[0].quote.split())): f for f in brief.claims
-    }
+def _shifts(old: Sequence[Claim], new: Sequence[Claim]) -> Iterator[Shift]:
+    kept = [Shift(before=one, after=_nearest(one, new)) for one in old if one.status == "anchor"]
+    yield from kept
+    for one in new:
+        if one.status == "anchor" and all(shift.after != one for shift in kept):
+            yield Shift(before=_nearest(one, old), after=one)
 
 
-def _group(shift: Shift) -> str | None:
+def _nearest(claim: Claim, others: Sequence[Claim]) -> Claim | None:
+    """Of those that share a quote with it, an anchor before any other."""
+
+    def likeness(other: Claim) -> tuple[bool, bool, int]:
+        shared = len(_quotes(claim) & _quotes(other))
+        return other.status == "anchor", other.side == claim.side, shared
+
+    return max((one for one in others if _quotes(claim) & _quotes(one)), key=likeness, default=None)
+
+
+def _quotes(claim: Claim) -> set[tuple[str, str]]:
+    return {(one.document, " ".join(one.quote.split())) for one in claim.evidence}
+
+
+def _group(shift: Shift) -> str:
     was, now = (_as_anchor(claim) for claim in (shift.before, shift.after))
     if was and now:
         return "kept" if was == now else "altered"
-    return "lost" if was else "gained" if now else None
+    return "lost" if was else "gained"
 
 
 def _as_anchor(claim: Claim | None) -> tuple[object, ...] | None:
     if claim is None or claim.status != "anchor":
         return None
     caveats = [(o.ground, o.evidence and o.evidence.quote) for o in claim.objections]
-    return claim.side, claim.preconditions, caveats
+    return claim.side, _quotes(claim), claim.preconditions, caveats

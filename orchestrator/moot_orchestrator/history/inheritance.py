@@ -1,14 +1,17 @@
 """What a new version of a debate takes over from its parent."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
 from moot_graph.analysts.projection import node_parts
-from moot_graph.moves import Call, Prior, Retrieval
+from moot_graph.moves import Prior
+from moot_graph.moves.frame import Frame
 from moot_graph.moves.payload import Hit
-from moot_graph.standing import overturning
+from moot_graph.overturning import overturned
+from moot_graph.quote import Quote
 from moot_graph.state import Debate, Docket
 from moot_graph.storage.log import Log
+from moot_orchestrator.hearing import depth, findings
 from moot_orchestrator.llm import recall
 from moot_orchestrator.report.brief import Cause
 
@@ -16,36 +19,41 @@ if TYPE_CHECKING:
     from moot_knowledge.library import Library
 
 
-async def inherit(
-    parent: Debate, causes: Sequence[Cause], library: "Library"
-) -> tuple[tuple[Prior, ...], tuple[Call, ...]]:
-    """The claims whose sentences are still there, and the replies that need no new call.
+async def inherit(parent: Debate, causes: Sequence[Cause], library: "Library") -> dict[str, Any]:
+    """Fields of its opening: the sentences to read first, and the replies that need no new call.
 
-    `overturned` gives, for a claim, the later one that fell on the same sentence. Such a claim is
-    examined afresh, and must face what felled the other.
+    A claim that a later debate has overturned is examined afresh, and faces what felled it there.
     """
-    overturned = {node_parts(cause.claim)[1]: cause.by for cause in causes if cause.by}
-    library, priors = await library.with_priors(parent.open.rules), []
-    for docket in parent.claims.values():
-        if quote := await library.today(docket.quote):
-            hit = _hit(parent, docket).model_copy(update={"quote": quote})
-            prior = recall.prior(parent, docket.id, parent.side_of(docket.author), hit)
-            objection = docket.claim.prior.objection if docket.claim.prior else None
-            if docket.id in overturned:
-                debate, claim = node_parts(overturned[docket.id])
-                later = await Log(library.store).read(debate)
-                challenge = overturning(later, later.claims[claim])
-                objection = challenge.quote if challenge else None
-            objection = objection and await library.today(objection)
-            priors.append(prior.model_copy(update={"objection": objection, "calls": ()}))
-    doubted = {turn.key for claim in overturned for turn in parent.examination(claim)}
-    return tuple(priors), recall.calls(t for t in parent.turns.values() if t.key not in doubted)
+    library = await library.with_priors(parent.open.rules)
+    felled = {p.hit.quote.text: p.objection for p in parent.priors if p.objection}
+    for later in dict.fromkeys(node_parts(cause.by)[0] for cause in causes if cause.by):
+        fallen = overturned(await Log(library.store).read(later)).values()
+        felled |= {one.quote.text: one.by for one in fallen if one.by}
+    priors: dict[str, Prior] = {}
+    for docket, cited in _cited(parent):
+        if quote := await library.today(cited):
+            side = docket.side or parent.side_of(docket.author)
+            prior = recall.prior(parent, docket.id, side, Hit(quote=quote, score=1))
+            objection = felled.get(cited.text)
+            own = {"objection": objection and await library.today(objection), "calls": ()}
+            priors[quote.id] = prior.model_copy(update=own)
+    doubted = (node_parts(cause.claim)[1] for cause in causes if cause.by)
+    again = {turn.key for claim in doubted for turn in parent.examination(claim)}
+    return {
+        "priors": tuple(priors.values()),
+        "calls": recall.calls(turn for turn in parent.turns.values() if turn.key not in again),
+        "frame": _frame(parent),
+    }
 
 
-def _hit(parent: Debate, docket: Docket) -> Hit:
-    """As its author found it, with the entailment model's reading."""
-    if docket.claim.prior:
-        return docket.claim.prior.hit
-    searches = (turn.move for turn in parent.turns.values() if isinstance(turn.move, Retrieval))
-    hits = (hit for s in searches if s.purpose in ("for", "against") for hit in s.hits)
-    return next((h for h in hits if h.quote == docket.quote), Hit(quote=docket.quote, score=0))
+def _cited(parent: Debate) -> Iterator[tuple[Docket, Quote]]:
+    """Each finding's first quote, under each claim that rested on it."""
+    for docket in parent.dockets:
+        own = findings.of_claim(parent, docket.claim)
+        yield from ((docket, quote) for quote in [one.evidence[0] for one in own] or [docket.quote])
+
+
+def _frame(parent: Debate) -> Frame | None:
+    """Every thorough prompt has the frame in it, so a new one would have everything read again."""
+    frames = (turn.move for turn in parent.turns.values() if isinstance(turn.move, Frame))
+    return next(frames, None) if depth.name(parent) == "thorough" else None

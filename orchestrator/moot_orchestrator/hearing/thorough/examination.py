@@ -120,7 +120,7 @@ async def _prepare(
         debate,
         "examine",
         side=side,
-        claims=[views.claim(debate, claim) for claim in claims],
+        claims=[views.claim(debate, claim) | _hints(debate, claim) for claim in claims],
         documents=pages.documents,
         most=debate.open.rules.challenge_limit,
     )
@@ -131,6 +131,12 @@ async def _prepare(
 
     role = debate.claims[claims[0].id].examiner
     return Write(f"{key}/examine", role, view, Objections, room.for_reply(debate), read)
+
+
+def _hints(debate: Debate, claim: Claim) -> views.Slots:
+    """What people have taught moot about such a claim."""
+    upheld = dict.fromkeys(one.text for one in exhibits.precedents(debate, claim))
+    return {"objected": list(upheld), "likely": exhibits.likely_checks(debate, claim)}
 
 
 def _raised(

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from moot_graph.moves import Shelf
+from moot_graph.moves import Failure, Shelf
 from moot_graph.moves.frame import MAX_ISSUES, Frame, Genre, Issue, Option
 from moot_graph.state import Debate
 from moot_orchestrator.hearing import depth, shelf
@@ -11,7 +11,7 @@ from moot_orchestrator.hearing.findings import flat
 from moot_orchestrator.hearing.thorough import views
 from moot_orchestrator.hearing.thorough.views import Reply
 from moot_orchestrator.protocol import Agenda
-from moot_orchestrator.steps import Refused, Study, View, Write
+from moot_orchestrator.steps import Decide, Refused, Study, View, Write
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
@@ -39,10 +39,15 @@ class Framed(Reply):
 
 
 def steps(debate: Debate) -> Agenda:
-    yield Study("frame", "referee", partial(_prepare, debate))
+    """A content filter may block it for one of the sentences, so it is tried again without."""
+    if debate.open.frame:
+        yield Decide("frame", "referee", debate.open.frame)
+    yield Study("frame", "referee", partial(_prepare, debate, "frame", True))
+    if (failure := debate.move("frame", Failure)) and failure.divided:
+        yield Study("frame/bare", "referee", partial(_prepare, debate, "frame/bare", False))
 
 
-async def _prepare(debate: Debate, library: "Library") -> Write:
+async def _prepare(debate: Debate, key: str, quoting: bool, library: "Library") -> Write:
     stock, setup = debate.move("shelf", Shelf), debate.open.setup
     near = [hit.quote for hit in shelf.hits(debate, "coverage")]
     every = list(stock.documents if stock else ())
@@ -51,13 +56,13 @@ async def _prepare(debate: Debate, library: "Library") -> Write:
         "question": debate.open.question,
         "documents": await shelf.listed(library, ids),
         "more": max(0, len(every) - TITLES),
-        "quotes": [views.quoted(quote) for quote in near],
+        "quotes": [views.quoted(quote) for quote in near if quoting],
         "given_issues": setup.issues,
         "given_options": setup.options,
         "counts": depth.of(debate).issues,
     }
     view = View("thorough/frame", slots)
-    return Write("frame", "referee", view, Framed, TOKENS, partial(_frame, debate))
+    return Write(key, "referee", view, Framed, TOKENS, partial(_frame, debate), divisible=quoting)
 
 
 def _frame(debate: Debate, reply: Framed) -> Frame:
