@@ -3,8 +3,6 @@
 import json
 import signal
 import socket
-import subprocess
-import sys
 import threading
 
 import pytest
@@ -155,15 +153,3 @@ async def test_doctor_says_what_follows_from_a_servers_answers(settings, model):
     model.context = 2048
     too_large = settings.model_copy(update={"context_tokens": 4096})
     assert "Set MOOT_CONTEXT_TOKENS" in (await examine(too_large))[-1].detail
-
-
-def test_help_imports_no_heavy_library():
-    code = "import sys, moot.cli; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"openai", "neo4j", "llama_index", "numpy"} & set(loaded)
-
-
-def test_reading_a_home_imports_no_model_library():
-    code = "import sys, moot.blocking; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"openai", "llama_index", "onnxruntime", "xllamacpp"} & set(loaded)

@@ -9,7 +9,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from moot.blocking import check, debate, ingest, query, resume, search
+    from moot.blocking import check, debate, frame, ingest, query, resume, search
+    from moot.requests.frame_draft import FrameDraft
     from moot.servers import down
     from moot.session import Session, Summary, connect
     from moot.settings import Settings
@@ -22,6 +23,7 @@ __all__ = [
     "BadInput",
     "Brief",
     "Found",
+    "FrameDraft",
     "Ingested",
     "MootError",
     "Session",
@@ -31,6 +33,7 @@ __all__ = [
     "connect",
     "debate",
     "down",
+    "frame",
     "ingest",
     "query",
     "resume",
@@ -39,7 +42,8 @@ __all__ = [
 
 # Imported on first use, so that `moot --help` does not wait for them.
 _HOMES = {
-    "moot.blocking": ("check", "debate", "ingest", "query", "resume", "search"),
+    "moot.blocking": ("check", "debate", "frame", "ingest", "query", "resume", "search"),
+    "moot.requests.frame_draft": ("FrameDraft",),
     "moot_knowledge.ingestion.changes": ("Ingested",),
     "moot_knowledge.search.found": ("Found",),
     "moot.session": ("Session", "Summary", "connect"),

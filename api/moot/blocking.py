@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any, TypeVar
 
+from moot.requests.frame_draft import FrameDraft
 from moot.session import DEFAULT_COLLECTION, Session, connect
 from moot.settings import Settings
 from moot_graph.moves.payload import Side
@@ -49,6 +50,11 @@ def debate(
         ),
         settings,
     )
+
+
+def frame(question: str, *, settings: Settings | None = None, **options: Any) -> FrameDraft:
+    """The issues and options that `debate` would hear. The options are those of `Session.frame`."""
+    return run(lambda session: session.frame(question, **options), settings)
 
 
 def check(statement: str, *, settings: Settings | None = None, **options: Any) -> Brief:

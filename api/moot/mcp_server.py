@@ -15,7 +15,7 @@ from pydantic import Field, JsonValue
 from moot.protocol_list import PROTOCOLS
 from moot.queue.background import Background, background
 from moot.requests.frame_draft import Choices, FrameDraft, Issues
-from moot.requests.remote import Asked, CheckRequest, DebateRequest, Name, Text
+from moot.requests.remote import Asked, CheckRequest, DebateRequest, FrameRequest, Name, Text
 from moot.session.history import Anchor
 from moot.settings import Settings
 from moot_graph.errors import MootError
@@ -53,7 +53,7 @@ def create_server(settings: Settings) -> MCPServer[Background]:
     for adding in (debate, check):
         adds = ToolAnnotations(destructive_hint=False, open_world_hint=False)
         server.add_tool(adding, annotations=adds)
-    for reading in (brief, search_anchors, query, collections):
+    for reading in (frame, brief, search_anchors, query, collections):
         reads = ToolAnnotations(read_only_hint=True, open_world_hint=False)
         server.add_tool(reading, annotations=reads)
     return server
@@ -86,6 +86,23 @@ async def debate(
         max_cost=max_cost,
     )
     return await _start(call, asked, wait_seconds)
+
+
+async def frame(
+    call: Call,
+    question: Text,
+    collection: Name | None = None,
+    depth: Depth | None = None,
+    issues: Issues | None = None,
+    options: Choices | None = None,
+) -> FrameDraft:
+    """The issues and options that a debate would hear, and what it is expected to cost. Show
+    them to the user, and pass them to `debate` as its `frame`, with their changes."""
+    asked = FrameRequest(
+        question=question, collection=collection, depth=depth, issues=issues, options=options
+    )
+    with _runner(call) as runner:
+        return await runner.session.frame(**asked.arguments())
 
 
 async def check(

@@ -100,12 +100,19 @@ class Engine:
             run = _Run(self, await self.log.read(debate_id), watch)
             try:
                 if due is None or await due():
-                    await run.drive()
+                    await run.drive(self._protocol(run.debate))
             finally:
                 await self.log.drain()
             self.merger.note(run.debate)  # its last holder may have died before merging
             await self.merger.flush(debate_id)
             return run.debate
+
+    async def rehearse(self, opening: Open, protocol: NextSteps, watch: Watcher) -> Debate:
+        """Take steps until there are none or one halts, and store nothing."""
+        first = _turn(_new_id(), 0, "", Done("open", "person", "user", opening))
+        run = _Run(self, state.fold([first]), watch, stored=False)
+        await run.drive(protocol)
+        return run.debate
 
     async def enter(self, debate_id: str, key: str, move: Callable[[Debate], Move]) -> None:
         """Log a person's move in a debate that nobody is driving. `move` may refuse."""
@@ -126,22 +133,25 @@ class Engine:
             if not run.debate.close:
                 await run.record(_halt("engine", cause))
 
+    def _protocol(self, debate: Debate) -> NextSteps:
+        if debate.open.protocol not in self.protocols:
+            raise MootError(f"This moot has no {debate.open.protocol} protocol. Upgrade it.")
+        return self.protocols[debate.open.protocol]
+
 
 class _Run:
     """One lease-holder's drive through one debate."""
 
-    def __init__(self, engine: Engine, debate: Debate, watch: Watcher) -> None:
+    def __init__(self, engine: Engine, debate: Debate, watch: Watcher, stored: bool = True) -> None:
         self.engine = engine
         self.debate = debate
         self.watch = watch
         self._library: Library | None = None
         self._taking: dict[str, asyncio.Task[Done]] = {}
-        self._has_requests = True  # each acknowledgement says, which saves a read for each turn
+        self._stored = stored
+        self._has_requests = stored  # each acknowledgement says, which saves a read for each turn
 
-    async def drive(self) -> None:
-        protocol = self.engine.protocols.get(self.debate.open.protocol)
-        if protocol is None:
-            raise MootError(f"This moot has no {self.debate.open.protocol} protocol. Upgrade it.")
+    async def drive(self, protocol: NextSteps) -> None:
         self.engine.models.prompts.check()
         try:
             while not self.debate.close and await self.read_inbox() and await self._take(protocol):
@@ -175,6 +185,8 @@ class _Run:
     async def _take(self, protocol: NextSteps) -> bool:
         """Start what the protocol wants now, and record what ends first. False at a halt."""
         wanted = {step.key: step for step in protocol(self.debate)}
+        if not (wanted or self._stored):
+            return False
         if not wanted:
             raise MootError(f"The protocol has no next step for debate {self.debate.id}.")
         for key in self._taking.keys() - wanted.keys():
@@ -250,9 +262,10 @@ class _Run:
         last = self.debate.last
         # Folded first: a turn that breaks the fold must never reach the log.
         debate = state.step(self.debate, _turn(last.debate, last.seq + 1, last.hash, done))
-        self._has_requests = await self.engine.log.append(debate)
+        if self._stored:
+            self._has_requests = await self.engine.log.append(debate)
+            self.engine.merger.note(debate)
         self.debate = debate
-        self.engine.merger.note(debate)
         self.watch(debate)
 
 

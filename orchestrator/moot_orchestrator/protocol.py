@@ -51,7 +51,6 @@ class Protocol:
     collection: str | None = None  # which it argues over unless told
     noun: str = "question"  # what it is given, as messages call it
     has_specialists: bool = False  # whether it needs those of the settings
-    even_rounds: bool = False  # whether they take about equal time, so that the end can be told
     takes_late_claims: bool = False  # whether the two sides argue what an objection brings
 
     def next_steps(self, debate: Debate) -> list[Step]:

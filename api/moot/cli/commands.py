@@ -21,7 +21,7 @@ from moot.cli import (
     trust,
     tune,
 )
-from moot.cli.common import Id, Json, argue, run
+from moot.cli.common import Id, Json, argue, import_lean_driver, run
 from moot.cli.output import print_json, print_rows, progress
 
 app = typer.Typer(
@@ -51,6 +51,7 @@ def _options(
 
 
 app.command()(debate.debate)
+app.command()(debate.frame)
 app.command()(check.check)
 
 
@@ -62,7 +63,7 @@ def resume(debate: Id, as_json: Json = False) -> None:
 
 @app.command()
 def synthesize(debate: Id, as_json: Json = False) -> None:
-    """Close a debate now, with a brief from the anchors that it has."""
+    """Close a debate now, with a brief from what has been heard."""
     argue(lambda session, live: session.synthesize(debate, live), as_json)
 
 
@@ -77,7 +78,11 @@ def status(
     debate: Annotated[str | None, Argument(metavar="[ID]")] = None, as_json: Json = False
 ) -> None:
     """List debates, newest first."""
-    print_rows([row.model_dump() for row in run(lambda s: s.status(debate))], as_json)
+    import_lean_driver()
+    from moot import lookups
+
+    rows = lookups.run(lambda graph: lookups.status(graph, debate))
+    print_rows([row.model_dump() for row in rows], as_json)
 
 
 @app.command()

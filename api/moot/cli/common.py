@@ -46,6 +46,17 @@ def run(work: Callable[["Session"], Awaitable[T]]) -> T:
     return blocking.run(work)
 
 
+def import_lean_driver() -> None:
+    """Neo4j's driver imports these wherever they are installed, which is half of a start."""
+    hidden = [name for name in ("numpy", "pandas", "pyarrow") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        import neo4j  # noqa: F401
+    finally:
+        for name in hidden:
+            del sys.modules[name]
+
+
 def argue(work: Callable[["Session", "Live"], Awaitable["Brief"]], as_json: bool) -> None:
     from moot.cli.live_view import Live
 

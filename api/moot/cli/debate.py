@@ -1,4 +1,4 @@
-"""`moot debate` and `moot rule`. Heavy imports are inside them, so that `--help` is quick."""
+"""`moot debate`, `frame` and `rule`. Heavy imports are inside them, so that `--help` is quick."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -16,7 +16,9 @@ from moot.cli.common import (
     argue,
     given_rules,
     one_day,
+    run,
 )
+from moot.cli.output import print_json
 from moot_graph.errors import BadInput
 
 Docs = Annotated[str | None, Option(metavar="PATH", help="A folder, file or URL to argue over.")]
@@ -112,6 +114,38 @@ def debate(
         ),
         as_json,
     )
+
+
+def frame(
+    question: Annotated[str, Argument(metavar="QUESTION", help="What to decide.")],
+    docs: Docs = None,
+    collection: Collection = None,
+    depth: Depth = None,
+    issue: Issues = None,
+    option: Choices = None,
+    as_of: AsOf = None,
+    scope: Scope = None,
+    source: Source = None,
+    max_age: MaxAge = None,
+    as_json: Json = False,
+) -> None:
+    """Print the issues and options that a debate would hear, to edit and give it as --frame."""
+    from moot.cli.live_view import Live
+    from moot.requests import frame_file, protocol_options
+    from moot.requests.validation import check_request
+    from moot.settings import Settings
+
+    settings, rules = Settings.load(), given_rules(scope, source, max_age, depth=depth)
+    check_request(settings, question, docs, "triad", rules)
+    rules |= {"issues": issue or None, "options": option or None}
+    protocol_options.split(settings, question, "triad", rules)  # refused before any server starts
+    rules |= {"docs": docs, "collection": collection, "as_of": one_day(as_of)}
+    with Live(framing=True) as live:
+        draft = run(lambda session: session.frame(question, watch=live, **rules))
+    if as_json:
+        print_json(draft.model_dump(mode="json"))
+    else:
+        print(frame_file.text(draft), end="")
 
 
 def rule(

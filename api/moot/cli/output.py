@@ -2,19 +2,30 @@
 
 import json
 import logging
+import os
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
-from rich.console import Console
-from rich.markdown import Markdown
-from rich.table import Table
-from rich.text import Text
+import typer
 
 from moot.exports.csv_cells import as_csv, as_text
 from moot_orchestrator.report.plain_text import plain
 
-progress = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+STYLES: dict[str, dict[str, Any]] = {"bold": {"bold": True}, "dim": {"dim": True}}
+
+
+class _Progress:
+    def print(self, text: str, style: str | None = None) -> None:
+        """`style` is bold, dim or a colour."""
+        from moot_graph.progress import aside
+
+        plainly = not style or os.getenv("NO_COLOR")
+        with aside():
+            typer.secho(text, err=True, **{} if plainly else STYLES.get(style or "", {"fg": style}))
+
+
+progress = _Progress()
 
 
 class Notices(logging.Handler):
@@ -34,6 +45,9 @@ def print_json(value: Any) -> None:
 
 def print_markdown(text: str) -> None:
     if sys.stdout.isatty():
+        from rich.console import Console
+        from rich.markdown import Markdown
+
         Console().print(Markdown(text))
     else:
         print(text, end="")
@@ -45,6 +59,10 @@ def print_rows(rows: Sequence[Mapping[str, Any]], as_json: bool) -> None:
     elif not rows:
         progress.print("Nothing found.")
     else:
+        from rich.console import Console
+        from rich.table import Table
+        from rich.text import Text
+
         table = Table(box=None, pad_edge=False)
         for column in rows[0]:
             table.add_column(Text(plain(column)), overflow="fold")

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from moot.cli.common import Json, run
+from moot.cli.common import Json, import_lean_driver
 from moot.cli.output import print_csv, print_rows
 from moot_cypher import load, names
 from moot_graph.errors import BadInput
@@ -35,6 +35,9 @@ def query(
 
 
 def _run(cypher: str | None, saved: str | None, pairs: list[str] | None) -> list[dict[str, Any]]:
+    import_lean_driver()
+    from moot import lookups
+
     saved = saved and saved.casefold().replace("-", "_")
     if bool(cypher) == bool(saved) or (saved and saved not in names("saved")):
         raise BadInput(f"Give a query, or --saved with one of: {', '.join(names('saved'))}.")
@@ -43,7 +46,8 @@ def _run(cypher: str | None, saved: str | None, pairs: list[str] | None) -> list
     given = dict(pair.split("=", 1) for pair in pairs or ())
     # Saved queries take only text, and a Lucene phrase needs its quotation marks.
     parameters = {name: text if saved else _value(text) for name, text in given.items()}
-    return run(lambda session: session.query(cypher or load(f"saved/{saved}"), parameters))
+    text = cypher or load(f"saved/{saved}")
+    return lookups.run(lambda graph: lookups.query(graph, text, parameters))
 
 
 def _value(text: str) -> Any:

@@ -1,6 +1,5 @@
 """`moot tune`."""
 
-import asyncio
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
@@ -75,6 +74,8 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Compare an adapter with its base model on the held-back cases."""
+    import asyncio
+
     from moot.feedback import training_data
     from moot.settings import Settings
 

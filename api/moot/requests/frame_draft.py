@@ -5,7 +5,9 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, field_validator, model_validator
 from pydantic_core import PydanticCustomError
 
+from moot_graph.moves import Shelf, Sitting
 from moot_graph.moves.frame import MAX_ISSUES, MAX_OPTIONS, Frame, Genre, Issue, Option
+from moot_graph.moves.rules import Depth
 from moot_graph.quote import Value
 from moot_orchestrator.report.plain_text import plain
 
@@ -48,6 +50,28 @@ class IssueDraft(Value, frozen=True):
     searches: list[Line] = Field([], max_length=MAX_SEARCHES)
 
 
+class Estimate(Value, frozen=True):
+    """What a debate is expected to take."""
+
+    depth: Depth
+    models: dict[str, str] = Field(description="By role.")
+    documents: int
+    calls: int
+    prompt_tokens: int
+    completion_tokens: int
+    cost: float | None = Field(description="Null where a model's price is not known.")
+    currency: str
+
+    @classmethod
+    def of(cls, sitting: Sitting, shelf: Shelf) -> Self:
+        return cls(
+            **sitting.model_dump(include={"depth", "models"}),
+            **shelf.expected.model_dump(include={"calls", "prompt_tokens", "completion_tokens"}),
+            **shelf.model_dump(include={"cost", "currency"}),
+            documents=len(shelf.documents),
+        )
+
+
 class FrameDraft(Value, frozen=True):
     """What is asked, and the issues on which the answer turns."""
 
@@ -57,6 +81,7 @@ class FrameDraft(Value, frozen=True):
     language: Line | None = Field(None, description="The memo's, by its English name.")
     options: Annotated[list[Line], AfterValidator(_distinct)] = Field([], max_length=MAX_OPTIONS)
     issues: list[IssueDraft] = Field(min_length=1, max_length=MAX_ISSUES)
+    estimate: Estimate | None = Field(None, description="A debate ignores it.")
 
     @field_validator("issues")
     @classmethod

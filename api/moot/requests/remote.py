@@ -6,9 +6,11 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from moot.protocol_list import PROTOCOLS
+from moot.requests.frame_draft import Choices, Issues
 from moot.requests.protocol_options import Options
 from moot.requests.validation import MAX_QUESTION_CHARACTERS
 from moot.session import Session
+from moot.settings import Settings
 from moot_graph.moves.payload import Side
 from moot_graph.moves.rules import MAX_ROUNDS, Depth
 from moot_graph.quote import Value
@@ -33,12 +35,15 @@ class Asked(Value, frozen=True):
     def arguments(self) -> dict[str, Any]:
         return self.model_dump(exclude_none=True)
 
-    async def open(self, session: Session, key: str | None = None) -> Debate:
+    def within(self, settings: Settings) -> dict[str, Any]:
         given = self.arguments()
         # The money is the operator's, so a caller can only lower their limit.
-        if self.max_cost and (most := session.settings.rules.max_cost):
+        if self.max_cost and (most := settings.rules.max_cost):
             given["max_cost"] = min(self.max_cost, most)
-        return await session.open(**given, key=key)
+        return given
+
+    async def open(self, session: Session, key: str | None = None) -> Debate:
+        return await session.open(**self.within(session.settings), key=key)
 
 
 class DebateRequest(Asked, Options, frozen=True):
@@ -46,6 +51,12 @@ class DebateRequest(Asked, Options, frozen=True):
     protocol: Name = Field("triad", json_schema_extra={"enum": [*PROTOCOLS]})
     stance: Side = "for"
     priors: bool | None = None
+
+
+class FrameRequest(Asked, frozen=True):
+    question: Text
+    issues: Issues | None = None
+    options: Choices | None = None
 
 
 class CheckRequest(Asked, frozen=True):

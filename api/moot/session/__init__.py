@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from moot import servers
+from moot.lookups import Summary
 from moot.protocol_list import PROTOCOLS
 from moot.queue.marks import Queue
 from moot.session import (
@@ -16,13 +17,14 @@ from moot.session import (
     collections,
     debate_list,
     debates,
+    framing,
     history,
     home,
     ingestion,
     labels,
     objections,
 )
-from moot.session.home import Home, Summary
+from moot.session.home import Home
 from moot.session.ingestion import DEFAULT_COLLECTION
 from moot.session.model_identity import identify
 from moot.session.reach import open_library
@@ -54,6 +56,7 @@ class Session(Home):
 
     debate = debates.debate
     open = debates.open_debate
+    frame = framing.frame
     check = debates.check
     check_all = debates.check_all
     resume = debates.resume

@@ -5,7 +5,8 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
-from moot.session.home import Home, Summary
+from moot.lookups import Summary
+from moot.session.home import Home
 from moot.session.outdated import causes, versions
 from moot_graph.state import Status
 from moot_graph.verdict import Verdict

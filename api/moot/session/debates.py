@@ -7,16 +7,18 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from moot.lookups import Summary
 from moot.protocol_list import PROTOCOLS
 from moot.requests import protocol_options
 from moot.requests.validation import check_request, check_rules, check_text
 from moot.session import batch_checks, versions
 from moot.session.briefs import marked_brief
 from moot.session.collections import resolve
-from moot.session.home import Home, Summary, Watcher, ignore, status
+from moot.session.home import Home, Watcher, ignore, status
 from moot.session.ingestion import DEFAULT_COLLECTION, prepare
 from moot.session.reach import Reach, learnt
 from moot_graph.errors import BadInput, Conflict
+from moot_graph.moves import Open
 from moot_graph.moves.payload import Side
 from moot_graph.state import Debate
 from moot_graph.storage import lease
@@ -68,6 +70,20 @@ async def open_debate(
     **rules: Any,
 ) -> Debate:
     """A debate's first turn alone, for `resume` to argue. `key` names the request."""
+    opening = await opening_of(home, question, docs, collection, stance, as_of, protocol, rules)
+    return await home.engine.open(opening.model_copy(update={"key": key}))
+
+
+async def opening_of(
+    home: Home,
+    question: str,
+    docs: str | Path | None,
+    collection: str | None,
+    stance: Side,
+    as_of: date | None,
+    protocol: str,
+    rules: dict[str, Any],
+) -> Open:
     setup, rules = protocol_options.split(home.settings, question, protocol, rules)
     question, chosen = check_request(home.settings, question, docs, protocol, rules)
     await seating.check(home.engine.models, chosen.depth)
@@ -82,8 +98,7 @@ async def open_debate(
     others = tuple([await resolve(home, name) for name in chosen.priors_from])
     chosen = chosen.model_copy(update={"priors_from": others})
     reach = await Reach.of(home.engine.store, home.embedder, report, chosen, as_of)
-    opening = await learnt(reach, reach.opening(question, home.settings, protocol, stance, setup))
-    return await home.engine.open(opening.model_copy(update={"key": key}))
+    return await learnt(reach, reach.opening(question, home.settings, protocol, stance, setup))
 
 
 async def check(

@@ -8,7 +8,8 @@ from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from moot.queue.background import Full
-from moot.requests.remote import Asked, CheckRequest, DebateRequest, RulingRequest
+from moot.requests.frame_draft import FrameDraft
+from moot.requests.remote import Asked, CheckRequest, DebateRequest, FrameRequest, RulingRequest
 from moot.session import Summary
 from moot.session.debate_list import CURSOR, Page
 from moot.session.history import open_refresh
@@ -54,6 +55,15 @@ async def start_check(
 ) -> Summary:
     """Queues a check, which is read under `/debates` like any other."""
     return await _start(asked, runner, who, key, response)
+
+
+@router.post("/frames", dependencies=ANALYST)
+async def frame_question(asked: FrameRequest, home: Home) -> FrameDraft:
+    """The issues and options that a debate would hear, and what it is expected to take.
+
+    It waits for the model, and stores nothing. Edit it, and send it as a debate's `frame`.
+    """
+    return await home.frame(**asked.within(home.settings))
 
 
 @router.get("/debates")

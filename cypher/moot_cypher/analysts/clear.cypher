@@ -20,4 +20,8 @@ CALL (done) {
   MATCH (d:MootDebate) WHERE done > 0 AND d.watermark IS NOT NULL
   REMOVE d.watermark
 }
+CALL () {
+  MATCH (log:MootLog) WHERE log.unmerged IS NULL
+  SET log.unmerged = true
+}
 RETURN done

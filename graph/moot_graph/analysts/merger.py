@@ -60,6 +60,8 @@ class Merger:
                 f"The graph lacks turns of debate {debate.id}, since Neo4j refused them: "
                 f"{one_line(error.message or error)}. Its log is whole. See `moot verify`."
             ) from error
+        if debate.status != "running":  # whose next turn would only mark it again
+            await self._store.write("analysts/unmark", debate=debate.id)
 
     async def catch_up(self) -> None:
         """Merge every debate whose log is ahead, whichever process wrote it."""

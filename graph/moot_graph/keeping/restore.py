@@ -7,11 +7,10 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tqdm import tqdm
-
 from moot_graph.errors import BadInput, Conflict
 from moot_graph.keeping import archive
 from moot_graph.keeping.archive import Manifest
+from moot_graph.progress import Bar
 from moot_graph.state import BrokenLog, Debate
 from moot_graph.storage import originals
 from moot_graph.storage.hash_chain import Stored, unseal
@@ -171,4 +170,4 @@ def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
 
 def _shown(rows: Iterable[Row], member: str, manifest: Manifest) -> Iterable[Row]:
     total = manifest.counts.get(member)
-    return tqdm(rows, f"Restoring {member}", total, disable=None, leave=False, delay=1)
+    return Bar(rows, f"Restoring {member}", total)

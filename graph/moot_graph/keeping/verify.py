@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import BaseModel
-from tqdm import tqdm
 
 from moot_graph.analysts import projection
 from moot_graph.analysts.merger import Behind, Merger
 from moot_graph.keeping import shape
 from moot_graph.moves import FORMAT
+from moot_graph.progress import Bar
 from moot_graph.quote import Quote
 from moot_graph.state import BrokenLog, Debate, fold
 from moot_graph.storage.hash_chain import unseal
@@ -52,7 +52,7 @@ class Audit:
         report, store = self._report, self._store
         report.migrations = sorted(row["name"] for row in await store.read("admin/migrations"))
         debates = await store.read("log/debates", prefix=only or "")
-        for row in tqdm(debates, desc="Verifying", disable=None, leave=False, delay=1):
+        for row in Bar(debates, "Verifying"):
             await self._debate(row["id"])
         for row in [] if only else await store.read("keeping/strays", limit=LISTED_STRAYS):
             text = f"{row['label']} node {row['id']} belongs to no stored debate"

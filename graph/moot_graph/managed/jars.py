@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from filelock import FileLock
 from jgo.maven import MavenContext
-from tqdm import tqdm
 
 from moot_graph.errors import MootError, one_line
+from moot_graph.progress import Bar
 
 log = logging.getLogger("moot")
 DOWNLOADS_AT_ONCE = 6
@@ -52,7 +52,7 @@ def fetch(jars: Sequence[Jar], folder: Path, mirror: str | None = None) -> list[
                 *(len(missing), size / 1e6, folder),
             )
             with (
-                tqdm(total=size, desc="Neo4j", unit="B", unit_scale=True, disable=None) as bar,
+                Bar(desc="Downloading Neo4j", total=size) as bar,
                 ThreadPoolExecutor(DOWNLOADS_AT_ONCE) as pool,
             ):
                 for done in pool.map(lambda jar: _download(jar, folder, mirror), missing):

@@ -10,7 +10,6 @@ from neo4j import GraphDatabase
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
 from moot_cypher import load, versioned
-from moot_graph.managed import jars
 from moot_graph.managed.daemon import LOOPBACK, Daemon
 
 log = logging.getLogger("moot")
@@ -61,6 +60,8 @@ def start(home: Path, cache: Path, mirror: str | None = None) -> Address:
         return Address(f"bolt://{LOOPBACK}:{port}", USER, server.secret())
 
     def command(port: int) -> list[str]:
+        from moot_graph.managed import jars  # Maven's client is slow to import
+
         classpath = os.pathsep.join(map(str, jars.fetch(jars.pinned(), cache / "neo4j", mirror)))
         log.info("Starting Neo4j. It stays up until `moot down`.")
         settings = CONFIGURATION | {"server.bolt.listen_address": f"{LOOPBACK}:{port}"}

@@ -151,6 +151,8 @@ class Shelf(Payload, frozen=True):
     passages: int
     estimated: bool = False  # there are too many documents to count their passages
     expected: Usage = Usage()
+    cost: float | None = None  # of what is expected, where the prices are known
+    currency: str = "USD"
 
 
 class Retrieval(Payload, frozen=True):

@@ -5,9 +5,8 @@ import shlex
 from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import dataclass
 
-from tqdm import tqdm
-
 from moot_graph.errors import BadInput, MootError, NotFound
+from moot_graph.progress import Bar
 from moot_graph.storage.store import Row, Store
 from moot_knowledge.ingestion.batches import SENTENCES_AT_ONCE, Titles
 from moot_knowledge.language.detection import NAMES, language_of
@@ -100,7 +99,7 @@ async def reindex(store: Store, embedder: Embedder, name: str) -> Collection:
     pending: list[Row] = started["documents"]
     titles = Titles(embedder)
     total = sum(document["stored"] for document in pending)
-    with tqdm(total=total, desc="Embedding", unit="sentence", disable=None, leave=False) as bar:
+    with Bar(desc="Embedding", total=total) as bar:
         for group in groups(pending):
             async for rows in sentence_vectors(store, embedder, group):
                 await write("reembed_sentences", rows=rows)

@@ -7,8 +7,7 @@ and changes no English search of English documents.
 import asyncio
 from collections.abc import Sequence
 
-from tqdm import tqdm
-
+from moot_graph.progress import Bar
 from moot_graph.storage.store import Row, Store
 from moot_knowledge.collections import catalogue
 from moot_knowledge.collections.catalogue import Collection
@@ -32,9 +31,7 @@ async def complete(store: Store, embedder: Embedder, documents: Sequence[str]) -
 
 async def _add(store: Store, embedder: Embedder, pending: Sequence[Row]) -> None:
     titles, total = Titles(embedder), sum(document["stored"] for document in pending)
-    with tqdm(
-        total=total, desc="Embedding", unit="sentence", disable=None, leave=False, delay=1
-    ) as bar:
+    with Bar(desc="Embedding", total=total) as bar:
         for group in catalogue.groups(pending):
             async for rows in catalogue.sentence_vectors(store, embedder, group):
                 await store.write("multilingual/add_sentences", rows=rows)

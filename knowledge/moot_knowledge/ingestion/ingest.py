@@ -10,10 +10,9 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from moot_graph.errors import BadInput, MootError
 from moot_graph.keeping import erasure
+from moot_graph.progress import Bar
 from moot_graph.storage.store import Row, Store
 from moot_knowledge.collections import catalogue, multilingual
 from moot_knowledge.collections.catalogue import check_model
@@ -23,8 +22,6 @@ from moot_knowledge.ingestion.files import Intake
 from moot_knowledge.ingestion.refusals import Refusals
 from moot_knowledge.ingestion.sentences import Sentence
 from moot_knowledge.models.embeddings import Embedder
-
-BAR = "{l_bar}{bar}| {elapsed}<{remaining}{postfix}"
 
 
 def check(given: str | Path) -> None:
@@ -92,11 +89,7 @@ async def take(
             raise asyncio.CancelledError
         bar.update(done - bar.n)
 
-    # `miniters`: tqdm would otherwise learn a step from quick files that a page never reaches.
-    shown = tqdm(
-        total=1, desc="Ingesting", bar_format=BAR, disable=None, leave=False, delay=1, miniters=0
-    )
-    with shown as bar, ExitStack() as leaving:
+    with Bar(desc="Ingesting", total=1) as bar, ExitStack() as leaving:
         leaving.callback((left := threading.Event()).set)
         ready = batches.embedded(changes.versions(progress), embedder)
         batch = await asyncio.to_thread(next, ready, None)

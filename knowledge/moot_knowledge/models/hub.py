@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from moot_graph.errors import MootError, one_line
+from moot_graph.progress import Bar
 
 log = logging.getLogger("moot")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
@@ -32,7 +33,8 @@ def fetch(repository: str, names: Sequence[str], cache: Path) -> list[Path]:
             size = sum(get_hf_file_metadata(hf_hub_url(repository, n)).size or 0 for n in missing)
             log.warning("Downloading %s: %.0f MB, once, into %s.", repository, size / 1e6, folder)
             # File by file, because some mirrors of the hub cannot list a repository.
-            paths |= {name: hf_hub_download(repository, name, cache_dir=folder) for name in missing}
+            for name in missing:
+                paths[name] = hf_hub_download(repository, name, cache_dir=folder, tqdm_class=Bar)
         except (OSError, httpx2.HTTPError) as error:
             raise NotServed(
                 f"Could not download {repository} from huggingface.co: {one_line(error, 120)}. "

@@ -5,6 +5,7 @@ from functools import partial
 from math import ceil
 from typing import TYPE_CHECKING
 
+from moot_graph import cost
 from moot_graph.moves import Retrieval, Shelf, Usage
 from moot_graph.moves.deliberation import ToolResult
 from moot_graph.moves.payload import Hit
@@ -62,12 +63,15 @@ async def _shelf(debate: Debate, library: "Library") -> Shelf:
     read = await asyncio.gather(*(passages.of_document(library.store, r["id"]) for r in sample))
     scale = sum(r["characters"] for r in rows) / (sum(r["characters"] for r in sample) or 1)
     characters = round(scale * sum(len(one.text.encode()) for own in read for one in own))
+    expected, prices = _expected(debate, characters), debate.sitting and debate.sitting.prices
     return Shelf(
         documents={row["id"]: row["path"] for row in rows},
         characters=characters,
         passages=round(scale * sum(map(len, read))),
         estimated=len(sample) < len(rows),
-        expected=_expected(debate, characters),
+        expected=expected,
+        cost=prices.of(expected) if prices else None,
+        currency=cost.currency(debate),
     )
 
 

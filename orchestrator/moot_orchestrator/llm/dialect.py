@@ -76,7 +76,7 @@ def _ceiling(refusal: str, limit: int) -> int | None:
 
 
 _LIMIT = r"max(imum |_)?(completion_|output_?)?tokens"
-_SCHEMA = r"schema|response_format|m(in|ax)Items|tool.?(use|choice|call)"
+_SCHEMA = r"schema|grammar|response_format|m(in|ax)Items|tool.?(use|choice|call)"
 # The words that name a field anywhere in a refusal; the field; its value; and the next to try.
 CONCESSIONS: tuple[tuple[str, str, object, object], ...] = (
     ("chat_template", "template_switch", True, False),

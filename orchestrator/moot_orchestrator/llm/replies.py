@@ -1,13 +1,16 @@
 """Asks a role's model for one step, checks the reply, and asks again with the reason."""
 
+import json
 import re
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from functools import lru_cache, reduce
+from operator import getitem
+from typing import TYPE_CHECKING, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from moot_graph.moves import Call, Failure, Move, Usage
 from moot_knowledge.language.words import FUNCTION_WORDS
@@ -24,6 +27,7 @@ ANSWER_TOKENS = 24
 MIN_OPTION_MASS = 0.1
 THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 FENCED = re.compile(r"\A```(?:json)?(.*)```\Z", re.DOTALL)
+QUOTED = re.compile(r"'([^']+)'")  # as pydantic lists a choice's values
 BLOCKED = "its provider's content filter blocked the request"
 
 
@@ -42,15 +46,8 @@ def json_schema(shape: type[BaseModel]) -> Mapping[str, Any]:
 
 
 def _among(values: list[Any]) -> Any:
-    """Anthropic enforces a choice's letters, but not their case."""
     literal: Any = Literal
-    spelt = {value.casefold(): value for value in values if isinstance(value, str)}
-
-    def respell(given: object) -> object:
-        is_other = isinstance(given, str) and given not in values
-        return spelt.get(str(given).casefold(), given) if is_other else given
-
-    return Annotated[literal[tuple(values)], BeforeValidator(respell)]
+    return literal[tuple(values)]
 
 
 async def ask(
@@ -97,6 +94,8 @@ async def ask(
             break
         except Refused as refusal:
             refused.append(str(refusal))
+            if isinstance(step, Write) and step.divisible and reply.finish_reason == "length":
+                break  # a second reply would be as long, and as dear
     call = Call(
         model=model,
         prompt_hash=digest([system, user]),
@@ -136,10 +135,22 @@ def parse(shape: type[BaseModel], reply: Reply) -> Any:
     try:
         return shape.model_validate_json(text)
     except ValidationError as error:
+        with suppress(ValueError, LookupError, TypeError):
+            return shape.model_validate_json(_respelt(text, error))
         problem = error.errors()[0]
         known = problem["type"] not in ("missing", "extra_forbidden") and problem["loc"]
         field = f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
         raise Refused(field if known else "it is not the JSON asked for") from error
+
+
+def _respelt(text: str, error: ValidationError) -> str:
+    """Anthropic enforces a choice's letters, but not their case."""
+    reply = json.loads(text)
+    for problem in error.errors():
+        *path, last = problem["loc"]
+        spelt = {word.casefold(): word for word in QUOTED.findall(problem["ctx"]["expected"])}
+        reduce(getitem, path, reply)[last] = spelt[str(problem["input"]).casefold()]
+    return json.dumps(reply)
 
 
 def choice(options: Sequence[str], text: str, reply: Reply) -> Answer:

@@ -14,7 +14,7 @@ from moot_graph.moves.memo import Acceptance, Manuscript, Memo, Proofreading
 from moot_graph.moves.notes import Note, Sketch
 from moot_graph.state import seat
 from moot_knowledge.mcp_tools.results import written
-from moot_orchestrator.report.plain_text import plain
+from moot_orchestrator.report.plain_text import counted, plain
 
 
 class Line(BaseModel, frozen=True):
@@ -45,6 +45,16 @@ def _claims(claim: m.Claim) -> str:
     return f"{said}: {claim.statement} Cites “{quote.text}” ({quote.cited_as})"
 
 
+def _expects(shelf: m.Shelf) -> str:
+    usage = shelf.expected
+    tokens = round(usage.prompt_tokens + usage.completion_tokens, -2)
+    money = f", for about {max(shelf.cost, 0.01):,.2f} {shelf.currency}" if shelf.cost else ""
+    return (
+        f"has {counted(len(shelf.documents), 'document')} in reach, and expects about "
+        f"{usage.calls} calls and {tokens:,} tokens{money}"
+    )
+
+
 def _did(move: m.Move) -> str:
     if isinstance(move, d.Move):
         reason = not isinstance(move, d.Decision) and getattr(move, "reason", None)
@@ -57,7 +67,7 @@ def _did(move: m.Move) -> str:
         case m.Sitting():
             return f"sits at the {move.depth} depth"
         case m.Shelf():
-            return f"has {len(move.documents)} documents in reach"
+            return _expects(move)
         case Sketch():
             return f"reads a {move.genre} on {move.subject}: " + " ".join(move.statements)
         case Note():

@@ -15,9 +15,9 @@ import numpy as np
 from gguf import GGMLQuantizationType as Quant
 from numpy.typing import NDArray
 from safetensors import safe_open
-from tqdm import tqdm
 from xllamacpp import xllamacpp
 
+from moot_graph.progress import Bar
 from moot_orchestrator.llm.local.server import ADAPTER
 
 # Each model type's llama.cpp architecture and pre-tokenizer.
@@ -49,7 +49,7 @@ def convert(shards: Sequence[Path], target: Path, quantization: str) -> None:
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_ti_data_to_file()
-    for shard, key, kind in tqdm(plan, desc="Converting", unit="tensor", disable=None):
+    for shard, key, kind in Bar(plan, "Converting the model"):
         # Reopened for each tensor, so that the pages already read leave memory.
         with safe_open(shard, framework="numpy") as file:
             tensor = _interleave(key, file.get_tensor(key), config)
