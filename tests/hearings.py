@@ -8,6 +8,7 @@ from moot_graph import state
 from moot_graph.moves.findings import Finding, Reading, Selection
 from moot_graph.moves.frame import Frame, Issue, Option
 from moot_graph.moves.memo import Memo, Sentence
+from moot_orchestrator.report import builder, markdown
 
 QUESTION = "Should the clinic send text reminders?"
 ISSUES = ("Do reminders cut missed visits?", "Do they annoy patients?", "What do they cost?")
@@ -90,12 +91,31 @@ def ended(debate):
     return replace(debate, closing=True)
 
 
-def reminders():
+def closed(debate):
+    brief = builder.write(ended(debate), "the last ruling")
+    brief = brief.model_copy(update={"status": "complete"})
+    said = {"brief": brief.model_dump(mode="json"), "markdown": markdown.render(brief)}
+    return then(debate, "referee", m.Close(status="complete", **said))
+
+
+def roofs(name="debate"):
+    """A choice, with a trial for one option and a trial against another."""
+    trial = {"design": "randomised"}
+    debate = read(
+        framed("Which roof?", "choice", ("Slate", "Thatch", "Steel"), name=name),
+        finding(1, "leeds", "Steel roofs leaked least.", option="X3", **trial),
+        finding(2, "perth", "Thatch leaked most.", "against", option="X2", **trial),
+    )
+    debate = argued(argued(debate, "C1", "Steel leaks least.", 1), "C2", "Thatch leaks.", 2)
+    return written(debate, ("answer", "Steel leaked least.", "C1"))
+
+
+def reminders(name="debate"):
     """Two trials for, a survey against that was narrowed, a forecast, and a claim that fell."""
     trial = {"design": "randomised", "place": "outpatients, Leeds", "size": "4,100 patients"}
     row = {"caption": "Table 2. Missed visits by arm", "locator": "row 3", "page": 4}
     debate = read(
-        framed(),
+        framed(name=name),
         finding(1, "leeds", "Reminders cut missed visits from 12% to 8%.", study="Leeds", **trial),
         finding(2, "perth", "Arm: texts; Missed: 7% | 11%", source=row, design="randomised"),
         finding(3, "survey", "One patient in ten disliked them.", "against", "I2", design="survey"),

@@ -116,13 +116,7 @@ def test_a_side_that_was_not_heard_is_said_first():
 
 
 def test_a_choice_ranks_its_options_and_sets_them_against_the_issues():
-    debate = h.read(
-        h.framed("Which roof?", "choice", ("Slate", "Thatch", "Steel")),
-        h.finding(1, "leeds", "Steel roofs leaked least.", option="X3", **TRIAL),
-        h.finding(2, "perth", "Thatch leaked most.", "against", option="X2", **TRIAL),
-    )
-    debate = h.argued(h.argued(debate, "C1", "Steel leaks least.", 1), "C2", "Thatch leaks.", 2)
-    brief = brief_of(h.written(debate, ("answer", "Steel leaked least.", "C1")))
+    brief = brief_of(h.roofs())
     page = markdown.render(brief)
     assert (brief.choice, brief.lead) == ("Steel", "Steel (moderate certainty).")
     assert "1. **Steel** (recommended)\n2. Slate (no finding stands)\n3. Thatch\n" in page

@@ -13,6 +13,7 @@ from moot_cypher import load, names
 from moot_graph import moves as m
 from moot_graph.analysts import readonly
 from moot_graph.errors import BadInput
+from scripted_thorough import objecting, ruling
 from test_log import stored
 
 ROSE = {"rose.md": ("Board", "2025", "The bag levy failed: plastic litter rose by 15%.")}
@@ -24,30 +25,33 @@ def saved(session):
 
 
 async def test_the_saved_queries_over_two_debates(wipe, argue, saved):
-    first, second = await argue(), await argue(rounds=2)
+    first, _ = await argue(), await argue(rounds=2)
     chain = await saved("conclusion_chain", id=first.id)
-    assert {row["quote"] for row in chain} == {text for _, _, text in DOSSIER.values()}
+    assert [row["quote"] for row in chain] == [DOSSIER["audit.md"][2]]
     assert {row["conclusion"] for row in chain} == {action.text for action in first.actions}
     [needed] = await saved("key_preconditions")
     assert (needed["precondition"], needed["debates"]) == ("people notice the price", 2)
-    assert all(anchor.prior for anchor in second.anchors)
-    assert await saved("source_survival") == [
-        {"source": name, "claims": 1, "survived": 1, "rate": 1} for name, _, _ in DOSSIER.values()
-    ]
+    rates = {row["source"]: row["rate"] for row in await saved("source_survival")}
+    assert rates == {name: 1 for name, _, _ in DOSSIER.values()}
     assert await saved("rejected_claims") == [{"rejected": 0}]
     assert await saved("modal_conclusions") == await saved("contradicting_anchors") == []
     assert [row["source"] for row in await saved("evidence_search", text="parks")] == ["bank.md"]
 
 
 async def test_anchors_that_contradict_each_other_across_debates(wipe, argue, model, saved):
-    model.script["case"] = "Contradict"
+    model.script["examine"] = objecting("40%", "contradiction", "Why did it rise?", "rose")
+    model.script["rule"] = ruling("caveat")
     documents = {"audit.md": DOSSIER["audit.md"]} | ROSE
-    one = await argue(documents, rounds=1)
+    one = await argue(documents)
     assert await saved("contradicting_anchors") == []
-    other = await argue(documents, rounds=1, stance="against")
+    assert await saved("recent_challenges") == [{"challenges": 1}]
+    other = await argue(documents, stance="against")
     [row] = await saved("contradicting_anchors")
-    assert {row["anchor"], row["other_anchor"]} == {one.anchors[0].id, other.anchors[0].id}
-    assert await saved("recent_challenges") == [{"challenges": 2}]
+    assert {row[name].partition("-")[0] for name in ("anchor", "other_anchor")} == {
+        one.id,
+        other.id,
+    }
+    assert {row["source"], row["other_source"]} == set(documents)
 
 
 @pytest.mark.parametrize(("position", "held"), [("hold", True), ("concede", False)])

@@ -145,7 +145,8 @@ async def query(
 ) -> list[dict[str, Any]]:
     """Run read-only Cypher on the argument graph, such as (:Debate {id, question, verdict})
     -[:HAS_CLAIM]->(:Claim {text, side, status})-[:SUPPORTED_BY]->(:Evidence {text, source}),
-    (:Claim)-[:ASSUMES]->(:Precondition) and (:Challenge)-[:TARGETS]->(:Claim)."""
+    (:Claim)-[:ASSUMES]->(:Precondition), (:Challenge)-[:TARGETS]->(:Claim) and
+    (:Finding {text, side, design, status})-[:BEARS_ON]->(:Issue {text, direction, certainty})."""
     with _runner(call) as runner:
         return await runner.session.query(cypher, parameters)
 

@@ -1,11 +1,12 @@
 // Deletes some of the graph. A node that still has another's link keeps its id and own label.
-MATCH (n:MootDebate|MootRole|MootClaim|MootPrecondition|MootChallenge|MootConclusion|MootEvidence)
+MATCH (n:MootDebate|MootRole|MootClaim|MootPrecondition|MootChallenge|MootConclusion|MootEvidence
+  |MootIssue|MootOption|MootFinding|MootMemoSentence)
 WHERE size(keys(n)) > 1 OR size(labels(n)) > 1
 WITH n LIMIT $limit
 CALL (n) {
   MATCH (n)-[link]-(
     :MootDebate|MootRole|MootClaim|MootPrecondition|MootChallenge|MootConclusion|MootEvidence
-      |MootDocument
+      |MootIssue|MootOption|MootFinding|MootMemoSentence|MootDocument
   ) WHERE type(link) IN $links
   DELETE link
 }

@@ -30,6 +30,56 @@ CALL () {
   MATCH (document:MootDocument {id: row.document})
   MERGE (e)-[:FROM]->(document)
 }
+// A later frame replaces an earlier one.
+CALL (d) {
+  MATCH (d)-[:HAS_ISSUE|HAS_OPTION]->(n:MootIssue|MootOption)
+  WHERE NOT n.id IN [row IN $rows.issues | row.id] + [row IN $rows.options | row.node.id]
+  DETACH DELETE n
+}
+CALL (d) {
+  UNWIND $rows.issues AS row
+  MERGE (i:MootIssue {id: row.id})
+  SET i:Issue, i += row
+  MERGE (d)-[:HAS_ISSUE]->(i)
+}
+CALL (d) {
+  UNWIND $rows.options AS row
+  MERGE (o:MootOption {id: row.node.id})
+  SET o:Option, o += row.node
+  MERGE (d)-[:HAS_OPTION]->(o)
+  WITH o, row
+  UNWIND row.ratings AS rating
+  MATCH (i:MootIssue {id: rating.issue})
+  MERGE (o)-[r:RATED_ON]->(i)
+  SET r.direction = rating.direction, r.certainty = rating.certainty
+}
+CALL (d) {
+  UNWIND $rows.findings AS row
+  MERGE (f:MootFinding {id: row.node.id})
+  SET f:Finding, f += row.node
+  MERGE (d)-[:HAS_FINDING]->(f)
+  WITH f, row
+  UNWIND row.evidence AS cited
+  MATCH (e:MootEvidence {id: cited})
+  MERGE (f)-[:SUPPORTED_BY]->(e)
+}
+// An amendment may have moved a finding to another issue or option.
+CALL () {
+  UNWIND $rows.findings AS row
+  MATCH (:MootFinding {id: row.node.id})-[r:BEARS_ON|ABOUT]->(n:MootIssue|MootOption)
+  WHERE NOT n.id IN [row.issue, coalesce(row.option, '')]
+  DELETE r
+}
+CALL () {
+  UNWIND $rows.findings AS row
+  MATCH (f:MootFinding {id: row.node.id}), (i:MootIssue {id: row.issue})
+  MERGE (f)-[:BEARS_ON]->(i)
+}
+CALL () {
+  UNWIND $rows.findings AS row
+  MATCH (f:MootFinding {id: row.node.id}), (o:MootOption {id: row.option})
+  MERGE (f)-[:ABOUT]->(o)
+}
 CALL (d) {
   UNWIND $rows.claims AS row
   MATCH (author:MootRole {id: row.author})
@@ -62,6 +112,32 @@ CALL () {
   UNWIND $rows.claims AS row
   MATCH (c:MootClaim {id: row.node.id}), (later:MootClaim {prior: row.node.id})
   MERGE (later)-[:CARRIED_FROM]->(c)
+}
+CALL () {
+  UNWIND $rows.claims AS row
+  MATCH (c:MootClaim {id: row.node.id}), (i:MootIssue {id: row.issue})
+  MERGE (c)-[:BEARS_ON]->(i)
+}
+CALL () {
+  UNWIND $rows.claims AS row
+  UNWIND row.findings AS finding
+  MATCH (c:MootClaim {id: row.node.id}), (f:MootFinding {id: finding})
+  MERGE (c)-[:RESTS_ON]->(f)
+}
+CALL (d) {
+  UNWIND $rows.sentences AS row
+  MERGE (s:MootMemoSentence {id: row.node.id})
+  SET s:MemoSentence, s += row.node
+  MERGE (d)-[:STATES]->(s)
+  WITH s, row
+  MATCH (i:MootIssue {id: row.issue})
+  MERGE (s)-[:BEARS_ON]->(i)
+}
+CALL () {
+  UNWIND $rows.sentences AS row
+  UNWIND row.cites AS cited
+  MATCH (s:MootMemoSentence {id: row.node.id}), (n:MootFinding|MootClaim {id: cited})
+  MERGE (s)-[:CITES]->(n)
 }
 CALL () {
   UNWIND $rows.depends AS pair

@@ -6,6 +6,10 @@ CALL () {
   UNION MATCH (n:MootPrecondition) WHERE n.id STARTS WITH $debate + '-' RETURN n
   UNION MATCH (n:MootChallenge) WHERE n.id STARTS WITH $debate + '-' RETURN n
   UNION MATCH (n:MootConclusion) WHERE n.id STARTS WITH $debate + '-' RETURN n
+  UNION MATCH (n:MootIssue) WHERE n.id STARTS WITH $debate + '-' RETURN n
+  UNION MATCH (n:MootOption) WHERE n.id STARTS WITH $debate + '-' RETURN n
+  UNION MATCH (n:MootFinding) WHERE n.id STARTS WITH $debate + '-' RETURN n
+  UNION MATCH (n:MootMemoSentence) WHERE n.id STARTS WITH $debate + '-' RETURN n
 }
 WITH n, [(n)-->(e:MootEvidence) | e] AS cited
 DETACH DELETE n
@@ -14,7 +18,9 @@ CALL (lists) {
   UNWIND lists AS cited
   UNWIND cited AS e
   WITH DISTINCT e
-  WHERE NOT EXISTS { (:MootClaim|MootPrecondition|MootChallenge)-[:SUPPORTED_BY|LIMITED_BY]->(e) }
+  WHERE NOT EXISTS {
+    (:MootFinding|MootClaim|MootPrecondition|MootChallenge)-[:SUPPORTED_BY|LIMITED_BY]->(e)
+  }
   DETACH DELETE e
 }
 CALL () {

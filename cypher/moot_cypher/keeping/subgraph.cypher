@@ -7,6 +7,10 @@ CALL () {
   UNION MATCH (n:MootPrecondition) WHERE n.id STARTS WITH $debate + '-' RETURN n
   UNION MATCH (n:MootChallenge) WHERE n.id STARTS WITH $debate + '-' RETURN n
   UNION MATCH (n:MootConclusion) WHERE n.id STARTS WITH $debate + '-' RETURN n
+  UNION MATCH (n:MootIssue) WHERE n.id STARTS WITH $debate + '-' RETURN n
+  UNION MATCH (n:MootOption) WHERE n.id STARTS WITH $debate + '-' RETURN n
+  UNION MATCH (n:MootFinding) WHERE n.id STARTS WITH $debate + '-' RETURN n
+  UNION MATCH (n:MootMemoSentence) WHERE n.id STARTS WITH $debate + '-' RETURN n
 }
 UNWIND [n] + [(n)-[:SUPPORTED_BY|LIMITED_BY]->(e:MootEvidence) | e] AS node
 WITH DISTINCT node
@@ -14,7 +18,7 @@ RETURN collect([
   labels(node), properties(node), [
     (node)-[r]->(
       end:MootDebate|MootRole|MootClaim|MootPrecondition|MootChallenge|MootConclusion|MootEvidence
-        |MootDocument
+        |MootIssue|MootOption|MootFinding|MootMemoSentence|MootDocument
     ) WHERE type(r) IN $links | [type(r), end.id, properties(r)]
   ]
 ]) AS nodes

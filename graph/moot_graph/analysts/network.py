@@ -51,7 +51,7 @@ def network(debate: Debate, turn: int | None = None) -> Network:
     shape, nodes = expected(debate), []
     for key, found in shape.nodes.items():
         labels = found.pop("labels")
-        label = "Role" if "Role" in labels else labels[0]
+        label = next(name.removeprefix("Moot") for name in labels if name.startswith("Moot"))
         text = found.get("text") or found.get("question") or found.get("name", "")
         nodes.append(Node(id=key, label=label, text=text, properties=found))
     edges = [

@@ -1,7 +1,9 @@
 """The analysts' graph of one debate, as rows. It is derived, so it can be rebuilt at any time."""
 
 from collections.abc import Iterator
+from functools import partial
 
+from moot_graph.analysts import hearing
 from moot_graph.quote import Quote
 from moot_graph.standing import Standing, in_full, overturning, standings
 from moot_graph.state import Debate, Dispute, seat
@@ -10,22 +12,32 @@ from moot_graph.verdict import verdict
 
 # The types of relationship that `analysts/merge` writes.
 LINKS = [
+    "ABOUT",
     "ASSERTED",
     "ASSUMES",
+    "BEARS_ON",
     "CARRIED_FROM",
     "CHALLENGED",
+    "CITES",
     "CONCLUDED",
     "DEPENDS_ON",
     "FROM",
     "HAS_CLAIM",
+    "HAS_FINDING",
+    "HAS_ISSUE",
+    "HAS_OPTION",
     "LIMITED_BY",
     "RAISED",
+    "RATED_ON",
     "REFRESHES",
+    "RESTS_ON",
     "REVISES",
+    "STATES",
     "SUPPORTED_BY",
     "TAKES_PART_IN",
     "TARGETS",
 ]
+OF_THE_BRIEF = ("outcome", "genre", "depth", "answer", "lean", "certainty", "choice")
 
 
 def node_id(debate: Debate, key: str) -> str:
@@ -58,7 +70,9 @@ def violations(debate: Debate) -> list[str]:
         f"The conclusion rests on {key}, which is not an anchor."
         for action in (debate.conclusion.actions if debate.conclusion else ())
         for key in action.anchors
-        if key not in claims or claims[key].status != "anchor"
+        # A ruling may fell a claim and spare some of its findings.
+        if key not in claims
+        or not (claims[key].status == "anchor" or any(r.spares for r in claims[key].docket.upheld))
     ]
     return found
 
@@ -71,14 +85,14 @@ def rows(debate: Debate) -> Row:
         "debate": {
             "id": debate.id,
             "question": debate.open.question,
-            "proposition": debate.proposition,
+            "proposition": debate.frame.motion if debate.frame else debate.proposition,
             "protocol": debate.open.protocol,
             "stance": debate.open.stance,
             "as_of": debate.open.as_of,
             "collection": debate.open.corpus.collection,
             "status": debate.status,
             "verdict": debate.close.brief.get("verdict", verdict(debate)) if debate.close else None,
-            "outcome": debate.close and debate.close.brief.get("outcome"),
+            **{name: debate.close and debate.close.brief.get(name) for name in OF_THE_BRIEF},
             "parent": debate.open.parent,
             "closed": _closed(debate),
             "violations": violations(debate),
@@ -90,6 +104,7 @@ def rows(debate: Debate) -> Row:
             {"id": node_id(debate, r), "name": r, "label": seat(r)[0].title()}
             for r in sorted(roles)
         ],
+        **hearing.rows(debate, partial(node_id, debate)),
         "claims": [_claim(debate, claim) for claim in claims],
         "depends": [[node_id(debate, key) for key in pair] for pair in debate.depends],
         "preconditions": [row for claim in claims for row in _preconditions(debate, claim)],
@@ -114,6 +129,8 @@ def _closed(debate: Debate) -> int | None:
 
 
 def cited(debate: Debate) -> Iterator[Quote]:
+    for finding in debate.findings.values():
+        yield from finding.evidence
     for docket in debate.claims.values():
         yield from docket.claim.evidence
         yield from filter(None, (dispute.challenge.quote for dispute in docket.disputes))
@@ -159,6 +176,8 @@ def _claim(debate: Debate, standing: Standing) -> Row:
         },
         "author": node_id(debate, docket.author),
         "revises": docket.claim.revises and node_id(debate, docket.claim.revises),
+        "issue": docket.claim.issue and node_id(debate, docket.claim.issue),
+        "findings": [node_id(debate, key) for key in dict.fromkeys(docket.claim.findings)],
         "limitation": detail and detail.limitation and detail.limitation.id,
         "evidence": [
             {

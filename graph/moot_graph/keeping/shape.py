@@ -40,6 +40,7 @@ def expected(debate: Debate) -> Shape:
         shape.edge(role, "TAKES_PART_IN", debate.id)
     for row in {row["node"]["id"]: row for row in rows["evidence"]}.values():
         shape.edge(shape.own(row["node"], "Evidence"), "FROM", row["document"])
+    _hearing(debate, rows, shape)
     for row in rows["claims"]:
         claim = shape.own(row["node"], "Claim")
         shape.edge(debate.id, "HAS_CLAIM", claim)
@@ -47,6 +48,9 @@ def expected(debate: Debate) -> Shape:
         shape.edge(claim, "REVISES", row["revises"])
         shape.edge(claim, "LIMITED_BY", row["limitation"])
         shape.edge(claim, "CARRIED_FROM", row["node"]["prior"])
+        shape.edge(claim, "BEARS_ON", row["issue"])
+        for finding in row["findings"]:
+            shape.edge(claim, "RESTS_ON", finding)
         for cited in row["evidence"]:
             shape.edge(claim, "SUPPORTED_BY", cited.pop("id"), **cited)
     for claim, premise in rows["depends"]:
@@ -66,6 +70,27 @@ def expected(debate: Debate) -> Shape:
         for anchor in dict.fromkeys(row["anchors"]):
             shape.edge(action, "DEPENDS_ON", anchor)
     return shape
+
+
+def _hearing(debate: Debate, rows: Row, shape: Shape) -> None:
+    for issue in rows["issues"]:
+        shape.edge(debate.id, "HAS_ISSUE", shape.own(issue, "Issue"))
+    for row in rows["options"]:
+        shape.edge(debate.id, "HAS_OPTION", option := shape.own(row["node"], "Option"))
+        for rating in row["ratings"]:
+            said = {name: rating[name] for name in ("direction", "certainty")}
+            shape.edge(option, "RATED_ON", rating["issue"], **said)
+    for row in rows["findings"]:
+        shape.edge(debate.id, "HAS_FINDING", finding := shape.own(row["node"], "Finding"))
+        shape.edge(finding, "BEARS_ON", row["issue"])
+        shape.edge(finding, "ABOUT", row["option"])
+        for quote in row["evidence"]:
+            shape.edge(finding, "SUPPORTED_BY", quote)
+    for row in rows["sentences"]:
+        shape.edge(debate.id, "STATES", sentence := shape.own(row["node"], "MemoSentence"))
+        shape.edge(sentence, "BEARS_ON", row["issue"])
+        for cited in row["cites"]:
+            shape.edge(sentence, "CITES", cited)
 
 
 async def stored(store: Store, debate: str) -> Shape:

@@ -13,10 +13,10 @@ AS_READ |= {"bearing", "no_effect", "interested"}
 
 
 def entries(debate: Debate, weighing: Weighing, say: Wording) -> list[Finding]:
-    return [_entry(debate, one, say) for one in weighing.findings.values()]
+    return [entry(debate, one, say) for one in weighing.findings.values()]
 
 
-def _entry(debate: Debate, weighed: Weighed, say: Wording) -> Finding:
+def entry(debate: Debate, weighed: Weighed, say: Wording) -> Finding:
     found, as_of = weighed.finding, debate.open.as_of
     options = {option.id: option.text for option in debate.frame.options} if debate.frame else {}
     text, claim = found.text, debate.claims.get(found.id)

@@ -1,0 +1,5 @@
+CREATE CONSTRAINT moot_issue_id IF NOT EXISTS FOR (n:MootIssue) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT moot_option_id IF NOT EXISTS FOR (n:MootOption) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT moot_finding_id IF NOT EXISTS FOR (n:MootFinding) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT moot_memo_sentence_id IF NOT EXISTS
+FOR (n:MootMemoSentence) REQUIRE n.id IS UNIQUE;
