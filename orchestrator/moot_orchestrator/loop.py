@@ -11,6 +11,7 @@ import uuid
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import TYPE_CHECKING, Literal, assert_never
 
 from moot_graph import state
@@ -148,6 +149,7 @@ class _Run:
         self.watch = watch
         self._library: Library | None = None
         self._taking: dict[str, asyncio.Task[Done]] = {}
+        self._unsent: set[str] = set()  # the keys of steps that no model has been sent yet
         self._stored = stored
         self._has_requests = stored  # each acknowledgement says, which saves a read for each turn
 
@@ -189,24 +191,31 @@ class _Run:
             return False
         if not wanted:
             raise MootError(f"The protocol has no next step for debate {self.debate.id}.")
-        for key in self._taking.keys() - wanted.keys():
-            self._taking.pop(key).cancel()
+        if self._taking.keys() - wanted.keys():  # a budget or a person has cut it short
+            return await self._finish()
         for key, step in wanted.items():
             if key not in self._taking:
+                if isinstance(step, Choose | Write | Study):
+                    self._unsent.add(key)
                 self._taking[key] = asyncio.create_task(self._perform(step))
         await asyncio.wait(self._taking.values(), return_when=asyncio.FIRST_COMPLETED)
         ended = [task.result() for task in self._taking.values() if task.done()]
         if any(isinstance(done.move, Halt) for done in ended):
-            await self._finish()
-            return False
+            return await self._finish()
         for done in ended:
             del self._taking[done.key]
             await self.record(done)
         return True
 
-    async def _finish(self) -> None:
-        """Let the steps under way end, so that no reply is lost. A halt goes last, and once."""
-        ended = await asyncio.gather(*self._taking.values())
+    async def _finish(self) -> bool:
+        """Let the steps under way end, so that no reply is paid for and lost. False at a halt.
+
+        Those that still wait for a model's slot are dropped. A halt goes last, and once.
+        """
+        for key in self._unsent & self._taking.keys():
+            self._taking[key].cancel()
+        await asyncio.gather(*self._taking.values(), return_exceptions=True)
+        ended = [task.result() for task in self._taking.values() if not task.cancelled()]
         self._taking = {}
         halts = [done for done in ended if isinstance(done.move, Halt)]
         for done in (done for done in ended if done not in halts):
@@ -214,6 +223,7 @@ class _Run:
         for done in halts[:1]:
             if done.move != self.debate.last.move or self.debate.status != "suspended":
                 await self.record(done)
+        return not halts
 
     async def _perform(self, step: Step) -> Done:
         match step:
@@ -250,7 +260,8 @@ class _Run:
         asked = recall.signature(step, shown, await self.engine.identify(step.role))
         if known := recall.answered(self.debate, step, asked):
             return known
-        move, call = await models.ask(step, self.debate.id, shown)
+        sending = partial(self._unsent.discard, step.key)
+        move, call = await models.ask(step, self.debate.id, shown, sending)
         return move, call.model_copy(update={"view": asked})
 
     async def _reach(self) -> "Library":

@@ -52,8 +52,17 @@ class Models:
         for client in self._clients.values():
             await client.close()
 
-    async def ask(self, step: Choose | Write, debate: str, shown: Messages) -> tuple[Move, Call]:
-        """A debate keeps to the server that has its prefixes, unless that is full or out."""
+    async def ask(
+        self,
+        step: Choose | Write,
+        debate: str,
+        shown: Messages,
+        sending: Callable[[], object] = lambda: None,
+    ) -> tuple[Move, Call]:
+        """A debate keeps to the server that has its prefixes, unless that is full or out.
+
+        `sending` is called once the step no longer waits for a slot.
+        """
 
         def rank(client: "Client") -> tuple[bool, bool, bytes]:
             own = hashlib.sha256(f"{debate} {client.endpoint.url}".encode()).digest()
@@ -64,6 +73,7 @@ class Models:
             left.remove(client := min(left, key=rank))
             try:
                 async with client.slots:
+                    sending()
                     return await ask(client, self.prompts, step, shown)
             except Outage:
                 self._resting[client] = time.monotonic() + REST_SECONDS
