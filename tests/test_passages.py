@@ -126,13 +126,37 @@ def test_short_turns_without_full_stops_go_to_their_speakers():
     ]
 
 
-def test_a_sentence_too_long_to_cite_is_named_and_a_long_quotation_is_split(tmp_path):
-    long = f"The owner shall, {'where a well is dug, and after it is tested, ' * 30}close it."
+@pytest.mark.parametrize(
+    "content",
+    [
+        ["Nobody died.", "Sales fell 12%.", "Correction: the toll was 14, not 41."],
+        ["Budget: $5m", "Beds: 40", "The old tariff 49.4%"],
+        ["Ferry delays doubled in the winter on each of these routes:", "Alby", "Brenn"],
+        ["Question: Does zinc shorten colds?", "Findings: It did not.", "Colds lasted a week."],
+    ],
+)
+def test_short_and_unstopped_statements_are_cited_but_titles_and_questions_are_not(content):
+    marked = [line if " " in line else f"- {line}" for line in content]
+    text = "\n\n".join([OWN, "Table 3.", "Policy Options for Councils", "These are:", OWN, *marked])
+    cited = [quote.text for passage in arranged(read(text)) for quote in passage.quotes]
+    assert " ".join(cited[2:]) == " ".join(line for line in content if "?" not in line)
+
+
+@pytest.mark.parametrize(("clauses", "whole"), [(30, True), (200, False)])
+def test_no_sentence_is_too_long_to_read(clauses, whole):
+    long = f"The owner shall, {'where a well is dug, and after it is tested, ' * clauses}close it."
+    cited = [quote.text for passage in arranged(read(long)) for quote in passage.quotes]
+    assert " ".join(cited) == long
+    assert (len(cited) == 1) == whole
+
+
+def test_a_run_of_letters_too_long_to_cite_is_named_and_a_long_quotation_is_split(tmp_path):
+    long = f"The key is {'QUJD' * 1200}."
     nodes, report = from_folder(
         tmp_path, {"a.txt": f"{long}\n\n“{' '.join([OWN] * 30)}”", "b.txt": long}
     )
     assert [s.text.strip("“”") for s in nodes["a.txt"]["said"]] == [OWN] * 30
-    cause = "a sentence of over 1,000 characters cannot be cited: “The owner shall, where"
+    cause = "a sentence of over 4,000 characters without a space cannot be cited: “The key is"
     assert nodes["a.txt"]["note"].startswith(cause)
     assert cause in report.skipped["b.txt"]
 

@@ -22,6 +22,40 @@ def named(found):
 # A quote, sentences that are faithful to it, and others with what is wrong in each.
 CASES = [
     (
+        "In 2030, 9 out of every 10 tenants get $338 extra per year, 4 years before 17 owners do.",
+        ["In 2030, 90% of tenants get about $6.50 a week."],
+        {"Tenants get $338 a month.": "$338", "Only 70% of tenants do.": "70%"},
+    ),
+    (
+        "Coast; Vaccinated (N = 481): 200 (41.6); Others (N = 534): 234 (43.9)",
+        ["On the coast lived 42% of the vaccinated and 43.9% of the others."],
+        {"On the coast lived 34.9% of the others.": "34.9%"},
+    ),
+    (
+        "Outcome: Passed the exam; RD: 0.019; 95% CI: −0.03 – 0.07",
+        ["Tutoring added 1.9 percentage points (−3 to 7 points)."],
+        {"Tutoring added 19 percentage points.": "19 percentage points"},
+    ),
+    (
+        "Of the 58 pumps fitted, 34 passed all three checks and 10.7% leaked.",
+        ["Only 34 of 58 pumps (59%) passed all three.", "About one pump in ten leaked."],
+        {"Only 34 of 58 pumps (69%) passed.": "69%", "In all, 11.0% leaked.": "11.0%"},
+    ),
+    (
+        "Fares are frozen from 1 July 2000 until 1 January 2005.",
+        ["Fares were frozen for four and a half years, from July 2000 to January 2005."],
+        {"The freeze ran seven years, from July 2000 to January 2005.": "seven years"},
+    ),
+    (
+        "Lindqvist et al. counted 7.5 storms/month (t = 6 mos).",
+        ["Lindqvist and others counted 7.5 storms a month for six months."],
+        {
+            "Okafor and others counted storms.": "Okafor",
+            "There were 7.5 storms a week.": "7.5",
+            "They counted for six weeks.": "six weeks",
+        },
+    ),
+    (
         "The depot cost $5m to build.",
         ["Building the depot cost 5 million dollars.", "It cost US$5,000,000.", "耗资500万美元。"],
         {
@@ -213,6 +247,14 @@ def test_a_header_gives_its_rows_their_unit(header, row, right, wrong):
     cited = [quote(row, context=header)]
     assert faults(right, cited) == []
     assert len(faults(wrong, cited)) == 1
+
+
+def test_a_row_cites_its_caption():
+    text = "Norway's bridge cost €12.5m in 2019."
+    caption = "Works in Norway, 2019 (€ million)"
+
+    assert faults(text, [quote("Bridge: 12.5", caption=caption)]) == []
+    assert len(faults(text, [quote("Bridge: 12.5")])) == 3
 
 
 def test_metadata_the_question_and_counts_may_be_drawn_on():

@@ -16,6 +16,7 @@ from moot_knowledge.readers.blocks import LABEL, MAX_SENTENCE, Block, blocks
 from moot_knowledge.readers.content import Mark
 
 MIN_WORDS = 4
+LONGEST = 4 * MAX_SENTENCE  # characters. A longer sentence is cited in pieces
 CONTEXT_CHARACTERS = 400
 SAMPLE = 300  # characters of a paragraph that tell its language
 COLONS = (":", "：")
@@ -26,6 +27,8 @@ UNCLEAR = "\ufffd"  # what a printed page has for a word that could not be made 
 WHOLE = ("sentence", "row")
 
 WORD = re.compile(r"[\u3400-\u9fff]|[^\W\d_]{2,}")
+# A share, a sum of money, or a figure after its label, as in "Beds: 40".
+MEASURE = re.compile(r"\d ?[%€]|[$€£¥] ?\d|^[^\d:：]+[:：] ?\d[\d,.]*(?: ?[a-z]+)?\.?$")
 ENCLOSING = re.compile(f"[{QUOTES}()\\[\\]‘’']")
 REPORTING = re.compile(
     r"\b(said|says?|wrote|writes|stated|states that|told|put it|quot(e|ed|ing)|concluded?s?"
@@ -76,7 +79,7 @@ class Omitted:
             return None
         what = "a sentence" if count == 1 else f"{count:,} sentences"
         starts = ", ".join([*self.too_long[:NAMED], *["…"] * (count > NAMED)])
-        return f"{what} of over {MAX_SENTENCE:,} characters cannot be cited: {starts}"
+        return f"{what} of over {LONGEST:,} characters without a space cannot be cited: {starts}"
 
     @property
     def lists(self) -> str | None:
@@ -95,6 +98,8 @@ def sentences(document: Document, omitted: Omitted | None = None) -> Iterator[Se
     cast = voices(prose, document.publisher)
     turns = [(b.speaker, text[b.start : b.end]) for b in own if b.speaker]
     named = named_voices(turns, document.publisher)
+    # With "Question:" as its only label, as in a paper's summary, the rest is the author's.
+    unanswered = all(one.asking for one in cast.values())
     spoken = unpunctuated.is_all_of(prose)
     voice = speaking = Voice(document.publisher)
     before = lead_in = ""
@@ -108,6 +113,8 @@ def sentences(document: Document, omitted: Omitted | None = None) -> Iterator[Se
             speaking = named.get(block.speaker or "", Voice(None))
         elif label and label[1].strip() in cast and block.shape not in WHOLE and not block.relayed:
             speaking, start = cast[label[1].strip()], start + label.end()
+        elif speaking.asking and unanswered and before.endswith(("?", "？")):
+            speaking = Voice(document.publisher)
         voice = Voice(block.speaker) if block.relayed else speaking
         if before and voice != previous:
             before = f"{previous.name or 'Another speaker'}: {before}"
@@ -125,9 +132,9 @@ def sentences(document: Document, omitted: Omitted | None = None) -> Iterator[Se
             _, page, locator = _mark(document, begin)
             if voice.asking or (page and UNCLEAR in said):
                 pass
-            elif len(said) > MAX_SENTENCE and block.shape not in WHOLE:
+            elif len(said) > LONGEST and block.shape not in WHOLE:
                 omitted.too_long.append(_start(document, begin))
-            elif _citable(said, block, piece, spoken and said != document.title):
+            elif _citable(said, block, piece, spoken and said != document.title, bool(lead_in)):
                 first_item = block.shape == "item" and begin == start and lead_in
                 context = introduction if within or first_item else before
                 retold = opens or RETOLD.search(said) or LONG_QUOTATION.search(said)
@@ -189,7 +196,7 @@ def _spans(
     flat = re.sub(r"\n[ >]*", lambda match: " " * len(match[0]), text[start : block.end])
     language = rough_language(flat[:SAMPLE], MANY_WORDS) or document.language
     for first, last in _split(flat, language):
-        if unpunctuated.runs_on(flat[first:last], spoken):
+        if last - first > LONGEST or unpunctuated.runs_on(flat[first:last], spoken):
             pieces = unpunctuated.pieces(text, start + first, start + last)
             yield from ((begin, end, True) for begin, end in pieces)
         else:
@@ -213,17 +220,26 @@ def _hidden(text: str, at: int) -> str:
     return "." if at and text[at - 1] in ".!?" else "A"
 
 
-def _citable(sentence: str, block: Block, piece: bool, spoken: bool) -> bool:
-    """A statement: not a question, a lead-in, a title or a scrap."""
+def _citable(sentence: str, block: Block, piece: bool, spoken: bool, led_in: bool) -> bool:
+    """A statement: not a question, a bare lead-in, a title or a scrap."""
     words = WORD.findall(sentence)
     ending = sentence.rstrip("\"”“'’)]*_«»」』）")[-1:]
     if block.shape in WHOLE:
         return block.shape == "row" or (bool(words) and ending not in "?？")
-    if len(words) < MIN_WORDS or ending in "?？:：":
+    if not words or ending in "?？":
         return False
-    if block.shape == "passage" or piece or ending in ".!;。！；":
+    if MEASURE.search(sentence):
+        return True
+    if ending in COLONS:
+        return len(words) >= 2 * MIN_WORDS and not sentence.isupper()
+    if block.shape == "item" and led_in:
+        return True
+    stopped = ending in ".!;。！；"
+    if len(words) < MIN_WORDS:  # "Nobody died." is a statement, and "Table 3." is not
+        return stopped and any(not word[0].isupper() for word in words[1:])
+    if block.shape == "passage" or piece or stopped or sentence[0].islower():
         return True
     capitalised = sum(word[0].isupper() for word in words[1:]) / len(words)
     if spoken and not block.table:
         return capitalised < 0.5
-    return len(words) >= 2 * MIN_WORDS and capitalised < 0.3
+    return (block.shape == "item" or len(words) >= 2 * MIN_WORDS) and capitalised < 0.3

@@ -25,7 +25,7 @@ def span(figure: Figure, amount: Amount) -> tuple[float, float]:
     """The true values for which `figure`, read as `amount`, is a fair thing to write."""
     value, step, _ = amount
     last = step
-    while value and round(value / step) % round(10 * last / step) == 0:
+    while value and step >= 1 and round(value / step) % round(10 * last / step) == 0:
         last *= 10
     if figure.year and not figure.hedge:
         slack = 0.0
@@ -89,10 +89,10 @@ def _same(figure: Figure, amount: Amount, given: Figure, other: Amount) -> bool:
         return equal if count and not figure.hedge else _near(figure, amount, other)
     if amount.unit == PLAIN:  # the unit is left out
         return equal or (amount.step < 1 and _near(figure, amount, other._replace(unit=PLAIN)))
-    if not given.bare:
+    if not given.amounts[0].unit == other.unit == PLAIN:
         return False
-    if amount.unit == PERCENT:  # a proportion
-        return other.value < 1 and _near(figure, amount, Amount(100 * other.value, 1, PERCENT))
+    if amount.unit in (PERCENT, POINTS):  # a proportion, or a difference of two
+        return other.value < 1 and _near(figure, amount, Amount(100 * other.value, 1, amount.unit))
     ratio = amount.unit == TIMES and other.step < 1
     return ratio and _near(figure, amount, other._replace(unit=TIMES))
 

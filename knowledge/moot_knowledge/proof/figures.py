@@ -56,6 +56,7 @@ HEDGES: dict[Hedge, re.Pattern[str]] = {
         r"|knapp|ungefähr|nahezu|beinahe|circa|ca\.) (?:die |the )?|[~≈] ?|[约近])$"
     ),
 }
+PRECEDENCE: tuple[Hedge, ...] = ("under", "over", "about")  # "less than" also ends in "than"
 HEDGE_AFTER = re.compile("左右|以上|[多余]| or so")
 MINUS = re.compile(
     r"(?:(?<![^\s(\[=:;,/<>~\u3400-\u9fff])(?<![\d%] )[-–]|(?<![\d%])−|(?i:minus )|负)$"
@@ -100,7 +101,7 @@ def _patterns() -> Patterns:
     return Patterns(
         re.compile(rf"(?<![{LATIN}])((?=[^a-z\s]+ ?$|人民币){money}|[A-Z]{{3}}) ?([-−]?)$"),
         re.compile(rf"[多余]?[- ]?(?:(?:metric|more|fewer|extra|additional|US) )??({unit})"),
-        re.compile(rf"{PER}({unit})"),
+        re.compile(rf"(?: [a-z]{{2,20}}s| women| men| people| more| extra| less)??{PER}({unit})"),
         re.compile(
             rf"(?:[(\[] ?|\bin |[,:/] ?|(?<![\d ]) ?(?=[%$€£]))(?P<first>{money})? ?"
             rf"(?:(?P<scale>{scale}|(?<=[$€£])(?:m|bn|k))(?![{LATIN}]) ?(?:of )?)?"
@@ -150,7 +151,7 @@ def _figure(text: str, numeral: Numeral, signed: bool) -> Figure:
     minus = MINUS.search(ahead)
     sign = -1 if minus or (currency and named and currency[2]) else 0
     sign = sign or int(ahead.endswith("+") or (signed and bool(STATED.search(ahead))))
-    hedges = [hedge for hedge in ("under", "over", "about") if HEDGES[hedge].search(ahead)]
+    hedges = [hedge for hedge in PRECEDENCE if HEDGES[hedge].search(ahead)]
     rough = numeral.fraction or HEDGE_AFTER.match(text, numeral.end) or HEDGE_AFTER.match(text, end)
     per = patterns.period.match(text, end)
     period = (

@@ -16,7 +16,7 @@ CODE = re.compile(rf"(?<![{LATIN}\d])([A-Z][A-Za-z]{{0,9}})-?(\d{{1,6}}(?:\.\d{{
 # In German, where every noun has a capital, only what stands around a word shows a name.
 TITLED = re.compile(r"\b(?:Herrn?|Dr\.|Prof\.) $")
 BODY = re.compile(r"(?i)\b(?:the|by|at|from|according to|der|die|das|des|dem|laut|vom) $")
-FIRM = re.compile(r" (?:et al|u\. ?a\.|GmbH|AG\b|SE\b|und Kolleg)")
+FIRM = re.compile(r" (?:et al|and (?:others|colleagues)|u\. ?a\.|GmbH|AG\b|SE\b|und Kolleg)")
 LOCATED = re.compile(r"\b(?:[Ii]n|[Aa]us|[Nn]ach|[Ff]ür) $")
 HAN_PLACE = re.compile(
     r"(?:在|^)([\u3400-\u9fff]{2,3}?)(?<![城上超股楼都节反全本该各个])[市省县](?![场民值])"

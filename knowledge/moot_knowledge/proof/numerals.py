@@ -200,8 +200,8 @@ def _shares(text: str) -> Iterator[Numeral]:
         if named.endswith("te") and named != "hälfte" and not count.startswith("jede"):
             continue  # "eine dritte Studie"
         top = (_value(count, "en") or _value(count, "de") or (1,))[0]
-        sure = SHARE_BEFORE.search(ahead) or SHARE_AFTER.match(text, match.end())
-        sure = sure or count.startswith("jede") or named.endswith("tel")
+        placed = SHARE_BEFORE.search(ahead) or SHARE_AFTER.match(text, match.end())
+        sure = placed or count.startswith("jede") or named.endswith("tel")
         share = ((100 * top / PARTS.get(named, 2), 1),)
         if not PERIOD_BEFORE.search(ahead):
             yield Numeral(*match.span(), share, PERCENT, bool(sure), fraction=True)

@@ -14,11 +14,13 @@ from moot_knowledge.proof import names
 from moot_knowledge.proof.arithmetic import Results, implies, misread, restates
 from moot_knowledge.proof.facts import Facts, read, under_headings
 from moot_knowledge.proof.figures import Amount, Figure
-from moot_knowledge.proof.units import PERCENT, PLAIN
+from moot_knowledge.proof.units import PERCENT, PLAIN, YEAR
 
 MAX_FIGURES = 100
 CITATION = re.compile(r"\[[A-Za-z]{0,2}\d{1,4}(?:[,;–-] ?[A-Za-z]{0,2}\d{1,4}){0,20}\]")
-OUT_OF = re.compile(r" (?:in|out of|of|von)(?: every)? |-in-")
+OUT_OF = re.compile(r"(?: [a-z]+)?? (?:in|out of|of(?: the)?|von)(?: every)? |-in-")
+# A table's "200 (41.6)" is a count and its percentage, whether or not the row says so.
+COUNT_AND_SHARE = re.compile(r"(?<![\d.])\d+ \((\d\d?\.\d)\)")
 DECADE = re.compile("'?s|er|年代")
 YEARS_AWAY = {
     -1: re.compile(r"(?i)\b(?:last|previous) year|Vorjahr|(?:letzte|vergangene)[ns] Jahr|[去上]年"),
@@ -31,8 +33,8 @@ def faults(
 ) -> list[str]:
     """What `text` states that `quotes` do not, each as a clause that a model can act on.
 
-    A quote counts with its context and metadata. `known` is other text that the sentence may
-    draw on, such as the question. `counts` are the bare counts that it may give: "three trials".
+    A quote counts with its context, caption and metadata. `known` is other text that the sentence
+    may draw on, such as the question. `counts` are the bare counts it may give: "three trials".
     """
     languages = [rough_language(f"{quote.context} {quote.text}") for quote in quotes]
     cited = [_with_context(*pair) for pair in zip(quotes, languages, strict=True)]
@@ -57,8 +59,8 @@ def faults(
     return list(dict.fromkeys(found))
 
 
-def _with_context(quote: Quote, language: str | None) -> tuple[Facts, Facts]:
-    return read(quote.context, language), read(quote.text, language)
+def _with_context(quote: Quote, language: str | None) -> list[Facts]:
+    return [read(part, language) for part in (quote.caption, quote.context, quote.text) if part]
 
 
 def _metadata(quote: Quote) -> str:
@@ -77,6 +79,11 @@ def _given(parts: Sequence[Facts], known: Facts) -> Iterator[Figure]:
         near = frozenset(Amount(1, 1, one.amounts[0].unit) for one in facts.figures)
         for figure in (*facts.figures, *facts.apart):
             yield under_headings(figure, headings, near)
+        for written in COUNT_AND_SHARE.findall(facts.text):
+            yield _figure(Amount(float(written), 0.1, PERCENT))
+        for part, whole in pairwise(facts.figures):
+            if OUT_OF.fullmatch(facts.text, part.end, whole.start):
+                yield from filter(None, [_share(part, whole)])
 
 
 def _implied_years(quotes: Sequence[Quote]) -> Iterator[Figure]:
@@ -110,11 +117,24 @@ def _figures(
     if not left:
         return []
     results = Results(stated, operands)
+    worked_out = list(_spans(said))
     for part, whole in pairwise(said.figures):
-        if OUT_OF.fullmatch(said.text, part.end, whole.start) and (share := _share(part, whole)):
+        if not OUT_OF.fullmatch(said.text, part.end, whole.start):
+            continue
+        if part in stated and whole in stated and (bottom := whole.amounts[0].value):
+            worked_out.append(_figure(Amount(100 * part.amounts[0].value / bottom, 1, PERCENT)))
+        if share := _share(part, whole):
             proved = is_given(share) or results.give(share)
             left = [figure for figure in left if not (proved and figure in (part, whole))]
+    left = [one for one in left if not any(restates(one, result) for result in worked_out)]
     return [one for one in left if not results.give(one, suspect=bool(misread(one, given)))]
+
+
+def _spans(said: Facts) -> Iterator[Figure]:
+    """The time between the sentence's own dates, which are proved apart."""
+    months = [12 * date.year + date.month for date in said.dates if date.year]
+    for first, last in pairwise(months):
+        yield _figure(Amount(abs(last - first) / 12, 1, YEAR))
 
 
 def _share(part: Figure, whole: Figure) -> Figure | None:

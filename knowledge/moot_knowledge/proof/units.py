@@ -84,6 +84,7 @@ OTHERS = {
     "GWh|gigawatt hour|gigawatt-hour|Gigawattstunde": Unit("energy", 1e6),
     "TWh|terawatt hour|terawatt-hour|Terawattstunde": Unit("energy", 1e9),
     "h|个小时": Unit("duration", 1 / 24),
+    "mo|mos": Unit("duration", YEAR.size / 12),
     "s": Unit("duration", 1 / 86400),
     "岁|jährig|jährige|jährigen": YEAR,
     "$|dollar": _money(DOLLARS),
