@@ -78,6 +78,11 @@ class Docket:
         return [d for d in self.disputes if d.ruling and d.ruling.caveat]
 
     @property
+    def questions(self) -> list[m.Challenge]:
+        """Less those in which the referee records a ruling of its own."""
+        return [dispute.challenge for dispute in self.disputes if dispute.role != "referee"]
+
+    @property
     def preconditions(self) -> tuple[m.Precondition, ...]:
         """The author's, with those that failed the examiner's stress marked essential."""
         stressed = {n for dispute in self.disputes for n in dispute.challenge.preconditions}

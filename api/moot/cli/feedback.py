@@ -92,7 +92,8 @@ def _show(exercise: "Exercise") -> None:
     for card in exercise.claims:
         lines = [f"{card.id} ({card.side or 'no side'}): {card.text}", _quoted(card.evidence)]
         lines += [f"Assumes: {condition}" for condition in card.conditions]
-        lines += [f"Challenged: {one.text}. {_quoted(one.evidence)}" for one in card.challenges]
+        lines += map(_quoted, card.further)
+        lines += [f"Challenged: {one.text} {_quoted(one.evidence)}" for one in card.challenges]
         print("\n" + "\n  ".join(map(plain, lines)))
 
 

@@ -28,16 +28,16 @@ def lot(seed: int, name: str) -> bytes:
 def items(debate: Debate) -> Iterator[Item]:
     question = debate.open.question
     for docket in debate.dockets:
-        said, quoted = docket.claim.statement, _quoted(docket.quote)
+        said, quoted = docket.claim.statement, tuple(map(_quoted, docket.claim.evidence))
         yield Item(
             id=node_id(debate, docket.id),
             kind="claim",
             question=question,
             text=said,
-            quotes=(quoted,),
+            quotes=quoted,
             conditions=tuple(needed.text for needed in docket.preconditions),
         )
-        for raised in (dispute.challenge for dispute in docket.disputes):
+        for raised in docket.questions:
             yield Item(
                 id=node_id(debate, raised.id),
                 kind="challenge",
@@ -45,17 +45,24 @@ def items(debate: Debate) -> Iterator[Item]:
                 text=raised.text,
                 claim=said,
                 check=raised.check,
-                quotes=(quoted, *(_quoted(quote) for quote in [raised.quote] if quote)),
+                quotes=(*quoted, *(_quoted(quote) for quote in [raised.quote] if quote)),
             )
-    if actions := debate.conclusion.actions if debate.conclusion else ():
-        anchors = dict.fromkeys(anchor for action in actions for anchor in action.anchors)
-        yield Item(
-            id=debate.id,
-            kind="brief",
-            question=question,
-            text=" ".join(f"{action.text}." for action in actions),
-            quotes=tuple(_quoted(debate.claims[anchor].quote) for anchor in anchors),
-        )
+    text, cited = _advice(debate)
+    if text:
+        quotes = tuple(map(_quoted, dict.fromkeys(cited)))
+        yield Item(id=debate.id, kind="brief", question=question, text=text, quotes=quotes)
+
+
+def _advice(debate: Debate) -> tuple[str, list[Quote]]:
+    """A memo's answer and actions, or else the conclusion, with what they cite."""
+    memo = debate.memo.sentences if debate.memo else ()
+    said = [(one.text, one.cites) for one in memo if one.section in ("answer", "action")]
+    actions = debate.conclusion.actions if debate.conclusion else ()
+    said = said or [(f"{action.text}.", action.anchors) for action in actions]
+    evidence = {key: docket.claim.evidence for key, docket in debate.claims.items()}
+    evidence |= {key: finding.evidence for key, finding in debate.findings.items()}
+    cited = [quote for _, keys in said for key in keys for quote in evidence[key]]
+    return " ".join(text for text, _ in said), cited
 
 
 def draw(every: Iterable[Item], size: int, seed: int) -> list[Item]:

@@ -27,8 +27,9 @@ export async function classroomPage(page, { parts, signal }) {
   const card = (claim) => h("li", {},
     h("label", { class: "choice" }, h("input", { type: "checkbox", name: "claims", value: claim.id }),
       h("strong", {}, `${claim.id}, ${claim.side ?? "no side"}: ${claim.text}`)),
-    quoted(claim.evidence), claim.conditions.map((one) => h("p", { class: "soft" }, `Assumes: ${one}`)),
-    claim.challenges.map((one) => [h("p", {}, `Challenged: ${one.text}.`), one.evidence && quoted(one.evidence)]));
+    [claim.evidence, ...claim.further].map((one) => quoted(one)),
+    claim.conditions.map((one) => h("p", { class: "soft" }, `Assumes: ${one}`)),
+    claim.challenges.map((one) => [h("p", {}, `Challenged: ${one.text}`), one.evidence && quoted(one.evidence)]));
   fill(page, h("div", { class: "narrow" }, h("h1", {}, question),
     h("nav", { class: "tabs", "aria-label": "Your seat" }, Object.keys(SEATS).map((name) =>
       h("a", { href: `#/classroom/${id}/${name}`, "aria-current": name === seat && "page" }, `As the ${name}`))),

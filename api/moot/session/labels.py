@@ -59,27 +59,14 @@ async def list_labels(home: Home) -> list[Label]:
 
 async def summarise(home: Home) -> Dashboard:
     trained = await feedback.read(home.engine.store, Head)
-    return dashboard.summarise(
-        await list_labels(
-            home,
-        ),
-        trained,
-    )
+    return dashboard.summarise(await list_labels(home), trained)
 
 
 async def train_heads(home: Home) -> Dashboard:
     """Later debates use those that beat the default on held-back labels."""
-    trained = await asyncio.to_thread(
-        heads.train,
-        await list_labels(
-            home,
-        ),
-        home.embedder,
-    )
+    trained = await asyncio.to_thread(heads.train, await list_labels(home), home.embedder)
     await feedback.keep(home.engine.store, trained)
-    return await summarise(
-        home,
-    )
+    return await summarise(home)
 
 
 async def diagnose(home: Home, *, days: float = 90) -> list[Topic]:

@@ -10,7 +10,7 @@ from moot_graph.standing import standing
 from moot_graph.state import Debate, Docket
 from moot_graph.storage.feedback import Omission, Seat
 from moot_knowledge.language.words import stems
-from moot_knowledge.proof import numbers, wording
+from moot_knowledge.proof.sentence import faults
 from moot_orchestrator.report import claim_entries
 from moot_orchestrator.report.brief import Evidence
 
@@ -27,6 +27,7 @@ class Card(BaseModel, frozen=True):
     side: str | None
     text: str
     evidence: Evidence
+    further: list[Evidence]  # its other quotes
     conditions: list[str]
     challenges: list[Attack]  # without their rulings
 
@@ -47,10 +48,11 @@ def exercise(debate: Debate, seat: Seat) -> Exercise:
             side=docket.side,
             text=docket.claim.statement,
             evidence=claim_entries.evidence(docket.quote, docket.kind, day),
+            further=[claim_entries.evidence(q, None, day) for q in docket.claim.evidence[1:]],
             conditions=[p.text for p in docket.preconditions],
             challenges=[
                 Attack(text=c.text, evidence=c.quote and claim_entries.evidence(c.quote, None, day))
-                for c in (dispute.challenge for dispute in docket.disputes)
+                for c in docket.questions
                 if seat == "synthesizer" and c.ground != "condition"
             ],
         )
@@ -67,15 +69,13 @@ def picked(debate: Debate, names: Sequence[str]) -> list[Docket]:
 
 
 def omissions(debate: Debate, seat: Seat, chosen: list[Docket], text: str) -> Iterator[Omission]:
-    quotes = [docket.quote for docket in chosen]
+    quotes = [quote for docket in chosen for quote in docket.claim.evidence]
     quotes += [d.challenge.quote for one in chosen for d in one.disputes if d.challenge.quote]
-    cited = " ".join(quote.text for quote in quotes)
-    around = " ".join([debate.open.question, *map(wording.metadata, quotes)])
     own = " ".join(
         word for word in text.split() if word.strip("[](),.;:").upper() not in debate.claims
     )
-    for figure in numbers.ungrounded(own, cited, around):
-        yield Omission(kind="number", text=f"{figure} is in none of the quotes that you picked.")
+    for fault in faults(own, quotes, known=debate.open.question, counts=range(1, len(quotes) + 1)):
+        yield Omission(kind="number", text=f"In your answer, {fault}.")
     yield from (_as_skeptic if seat == "skeptic" else _as_synthesizer)(debate, chosen, text)
 
 
@@ -83,7 +83,7 @@ def _as_synthesizer(debate: Debate, chosen: list[Docket], text: str) -> Iterator
     for docket in chosen:
         claim = claim_entries.entry(debate, standing(debate, docket.id))
         if claim.reason:
-            said = f"You rely on {docket.id}, which is no anchor: {claim.reason}."
+            said = f"You rely on {docket.id}, which is no anchor: {claim.reason.rstrip('.')}."
             yield Omission(kind="rejected", text=said, node=claim.id)
         for needed in (p.text for p in docket.preconditions if p.essential and not claim.reason):
             words = stems(needed) - stems(debate.open.question)
@@ -103,7 +103,7 @@ def _as_skeptic(debate: Debate, chosen: list[Docket], _: str) -> Iterator[Omissi
     for docket in debate.dockets:
         node = node_id(debate, docket.id)
         if docket.upheld and docket not in chosen:
-            said = f"You let {docket.id} pass, which fell: {docket.upheld[0].reason}."
+            said = f"You let {docket.id} pass, which fell: {docket.upheld[0].reason.rstrip('.')}."
             yield Omission(kind="challenge", text=said, node=node)
         elif docket in chosen and standing(debate, docket.id).status == "anchor":
             said = f"{docket.id} passed its checks. If you have evidence, challenge the brief."
