@@ -7,6 +7,7 @@ import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import scripted_quick
 import scripted_thorough
 
 EFFECTS = ("to cut litter", "to raise revenue", "to raise costs")
@@ -70,6 +71,8 @@ def sensible(request):
     """What a careful model would say about the tests' documents."""
     if request.name.startswith("thorough/"):
         return scripted_thorough.REPLIES[request.step](request)
+    if request.name.startswith("quick/"):
+        return scripted_quick.reply(request)
     match request.step:
         case "check":
             if "litter" not in request.quote:

@@ -16,11 +16,13 @@ from moot_graph.moves.payload import Hit, Side
 from moot_graph.moves.rules import Rules
 from moot_graph.quote import Quote
 from moot_graph.storage.store import Row, Store
+from moot_knowledge import passages
 from moot_knowledge.collections import multilingual
 from moot_knowledge.collections.catalogue import check_model, listed
 from moot_knowledge.language.tone import CONCEDES
 from moot_knowledge.models.embeddings import Embedder, Vectors
 from moot_knowledge.models.entailment import Reader
+from moot_knowledge.search import second_thoughts
 from moot_knowledge.search.counter_evidence import AgainstOneQuote, Disagreeing
 from moot_knowledge.search.entailment_order import Settling
 from moot_knowledge.search.pipeline import Aim, Search, through
@@ -144,6 +146,27 @@ class Library:
         nodes = await self.search(focus).find(statement, aim, k)
         return _hits(await through(nodes, statement, Settling(reader=self.reader, aim=aim)))
 
+    async def shortlist(self, text: str, focus: float | None, k: int) -> Hits:
+        return _hits(await self.search(focus).telling(text, k))
+
+    async def placed(self, sentences: Sequence[str]) -> Hits:
+        """Those with these ids, in their order. One that is gone is left out."""
+        around = await passages.around(self.store, sentences)
+        known = {q.id: Hit(quote=q, score=1, passage=p.id) for p in around for q in p.quotes}
+        return tuple(known[key] for key in sentences if key in known)
+
+    async def doubts(self, cited: Quote, following: bool) -> Hits:
+        """Its source's likeliest second thoughts. With `following`, the next sentences count too."""
+        [vector] = await self.embed([cited.text])
+        await multilingual.complete(self.store, self.embedder, [cited.document_id])
+        given = {"sentence": cited.id, "vector": vector.tolist(), "second": self.embedder.second}
+        k = second_thoughts.FOLLOWING * following
+        rows = await self.store.read("documents/following", k=k, **given)
+        after = [node_of(row | {"cosine": row["score"]}) for row in rows]
+        near = await self.search().near(cited.text, second_thoughts.POOL, second_thoughts.ALIKE)
+        step = second_thoughts.SecondThoughts(cited=cited, following={n.node_id for n in after})
+        return _hits(await through([*near, *after], cited.text, step))[:1]
+
     async def settled(
         self, case: Case, floor: float, k: int, among: Container[str], general: bool
     ) -> dict[Side, Hits]:
@@ -206,6 +229,8 @@ def _hits(nodes: Sequence[NodeWithScore]) -> Hits:
             score=round(node.metadata["cosine"], 4),
             lean=node.metadata.get("lean"),
             odds=node.metadata.get("odds"),
+            section=node.metadata.get("section", ""),
+            passage=node.metadata.get("passage", ""),
         )
         for node in nodes
     )

@@ -3,18 +3,32 @@
 from typing import Literal
 
 from moot_graph.moves.frame import Genre
-from moot_graph.moves.payload import Payload
+from moot_graph.moves.payload import Payload, Side
+from moot_graph.quote import Value
+
+
+class Hypothesis(Value, frozen=True):
+    """An issue as a statement that a sentence can bear out or deny."""
+
+    issue: str  # its text
+    statement: str = ""  # none where the issue asks what, or which
+    side: Side = "for"  # of the motion, if the statement is true
+    causal: bool = True
 
 
 class Sketch(Payload, frozen=True):
-    """A question taken apart, into statements that a sentence can bear out or deny."""
+    """A question taken apart."""
 
     verb = "assert"
     type: Literal["sketch"] = "sketch"
     genre: Genre
     subject: str = ""  # what a sentence must be about
-    statements: tuple[str, ...] = ()
+    hypotheses: tuple[Hypothesis, ...] = ()
     options: tuple[str, ...] = ()
+
+    @property
+    def statements(self) -> list[str]:
+        return [one.statement or one.issue for one in self.hypotheses]
 
 
 class Note(Payload, frozen=True):

@@ -24,3 +24,4 @@ class Hit(Value, frozen=True):
     lean: float | None = None  # by the entailment model: 1 bears the query out, -1 denies it
     odds: tuple[float, float] | None = None  # its log-odds of each, against neither
     section: str = ""  # the headings that it stands under
+    passage: str = ""  # the id of the one that it is in

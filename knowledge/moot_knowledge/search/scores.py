@@ -7,15 +7,9 @@ from llama_index.core.postprocessor.types import BaseNodePostprocessor
 from llama_index.core.schema import NodeWithScore, QueryBundle
 
 from moot_knowledge.language.detection import language_of
-from moot_knowledge.language.kinds import QUANTITY
-from moot_knowledge.language.words import cue
+from moot_knowledge.search.cues import ASKS, QUANTITY
 from moot_knowledge.search.lucene import stems, terms
 
-# "We asked whether X" is as near to X as a sentence gets, and says nothing about it.
-ASKS = cue(
-    r"whether|unknown|unclear|aim(?:s|ed)?|objectives?|investigat\w+|examine\w*|hypothesi\w+"
-    r"|to (?:determine|assess|evaluate|test|compare)|poorly understood|little is known"
-)
 FULL_LENGTH = 15  # words
 
 

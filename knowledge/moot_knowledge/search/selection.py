@@ -41,20 +41,26 @@ class AcrossSources(BaseNodePostprocessor):
     """Takes the best `k`, each wording once, marking down a source that has been heard."""
 
     k: int
+    again: float = SAME_SOURCE
+    by_document: bool = False  # six papers of one journal are then six sources
 
     def _postprocess_nodes(
         self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
     ) -> list[NodeWithScore]:
-        left = [(node, quote_of(node).source, node.text.casefold().split()) for node in nodes]
+        left = [(node, self._source(node), node.text.casefold().split()) for node in nodes]
         heard: Counter[str] = Counter()
         taken: list[NodeWithScore] = []
         while left and len(taken) < self.k:
-            scores = [node.get_score() - SAME_SOURCE * heard[source] for node, source, _ in left]
+            scores = [node.get_score() - self.again * heard[source] for node, source, _ in left]
             node, source, wording = left[scores.index(max(scores))]
             taken.append(NodeWithScore(node=node.node, score=max(scores)))
             heard[source] += 1
             left = [other for other in left if other[2] != wording]
         return taken
+
+    def _source(self, node: NodeWithScore) -> str:
+        quote = quote_of(node)
+        return quote.document if self.by_document else quote.source
 
 
 class Neighbours(BaseNodePostprocessor):

@@ -19,10 +19,23 @@ class Profile:
     second_search: int = 0
     view: int = 0  # the most that one call is shown, if the model's context holds that
     claims_a_call: int = 1
+    # What a small model reads: sentences in all, at least so many an issue, and objections.
+    excerpts: int = 0
+    excerpts_an_issue: int = 0
+    objections: int = 0
 
 
 PROFILES: dict[Depth, Profile] = {
-    "quick": Profile(issues=(2, 3), nearest=3, calls=45, prompt_tokens=2600, completion_tokens=300),
+    "quick": Profile(
+        issues=(1, 3),
+        nearest=3,
+        calls=35,
+        prompt_tokens=6000,
+        completion_tokens=100,
+        excerpts=14,
+        excerpts_an_issue=3,
+        objections=3,
+    ),
     "thorough": Profile(
         issues=(3, 6),
         nearest=12,

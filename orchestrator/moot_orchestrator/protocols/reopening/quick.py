@@ -7,7 +7,7 @@ from moot_graph.moves.payload import Hit
 from moot_graph.quote import Quote
 from moot_graph.state import Debate
 from moot_orchestrator import referee
-from moot_orchestrator.hearing import examination, rulings
+from moot_orchestrator.hearing.quick import objections
 from moot_orchestrator.protocol import Agenda, Together
 from moot_orchestrator.protocols.reopening import case
 from moot_orchestrator.referee import REFEREE
@@ -32,10 +32,8 @@ def test(debate: Debate, claims: Sequence[Claim]) -> Agenda:
     said = debate.objections[-1].text
     for docket in (debate.claims[claim.id] for claim in claims):
         for k, quote in enumerate(evidence(debate), 1):
-            if not docket.upheld and quote.text != docket.quote.text:
-                name = case.name(debate, k)
-                asked = examination.objected(debate, docket, name, quote, docket.examiner, said)
-                yield from rulings.heard(debate, docket, asked)
+            if quote.text != docket.quote.text:
+                yield from objections.steps(debate, docket, case.name(debate, k), quote, said)
 
 
 def _backs(debate: Debate, hit: Hit) -> Choose:

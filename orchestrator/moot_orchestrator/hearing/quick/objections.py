@@ -1,0 +1,146 @@
+"""One passage against one claim. Two models' words must agree, and code says what follows."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from moot_graph.moves import Challenge, Check, Response, Ruling, Several
+from moot_graph.moves.findings import Finding, Reading
+from moot_graph.moves.notes import Note
+from moot_graph.quote import Quote
+from moot_graph.state import Debate, Docket
+from moot_orchestrator import referee
+from moot_orchestrator.hearing import shelf
+from moot_orchestrator.hearing.findings import flat
+from moot_orchestrator.hearing.quick import words
+from moot_orchestrator.referee import REFEREE, YES_NO
+from moot_orchestrator.steps import Answer, Choose, Decide, Step, View
+
+GROUNDS = {"Error": "corrected", "Cause": "confounder", "Limit": "limit", "Neither": ""}
+CHECKS: dict[str, Check] = {"corrected": "source", "limit": "preconditions"}
+QUESTIONS = {
+    "corrected": "Has this been corrected?",
+    "confounder": "Could something else have caused this?",
+    "limit": "How far does this hold?",
+    "contradiction": "Does another passage contradict this?",
+}
+REASONS = {
+    "corrected": "another passage corrects it",
+    "confounder": "another passage points to a different cause",
+    "limit": "another passage limits it",
+    "contradiction": "another passage contradicts it",
+}
+DISMISSED = "the passage does not say that"
+
+
+def steps(
+    debate: Debate,
+    docket: Docket,
+    name: str,
+    quote: Quote,
+    objection: str | None = None,
+    denial: bool = False,
+) -> Iterator[Step]:
+    """`objection` is the words of the person who brought `quote`.
+
+    With that or `denial`, the referee is also asked whether it simply says the contrary.
+    """
+    if not docket.upheld:
+        yield from _offered(debate, docket, name, quote, objection)
+        heard = (d for d in docket.caveats if d.challenge.id == f"{docket.id}-{name}")
+        if (objection or denial) and not any(heard):
+            yield from _denial(debate, docket, f"{name}b", quote, objection)
+    elif not docket.response:
+        conceded = Response(claim=docket.id, position="concede")
+        yield Decide(f"{docket.id}/response", docket.author, conceded)
+
+
+def _offered(
+    debate: Debate, docket: Docket, name: str, quote: Quote, objection: str | None
+) -> Iterator[Step]:
+    key, ruling = f"{docket.id}/{name}", f"{docket.id}-{name}/ruling"
+    raise_ = partial(challenge, docket, name, quote, objection)
+    slots = {"claim": docket.claim.statement, "quote": words.shown([quote])}
+
+    def examine(answer: Answer) -> Challenge | Note:
+        if ground := GROUNDS[answer.word]:
+            return raise_(ground)
+        return Note(on=docket.id, aspect="objection", answer="none", confidence=answer.confidence)
+
+    # A person's objection is never passed over.
+    lost = None if objection else quote
+    yield Choose(key, docket.examiner, View("quick/object", slots), list(GROUNDS), examine, lost)
+    if raised := debate.move(key, Challenge):
+
+        def rule(answer: Answer) -> Several:
+            return _ruled(debate, docket, raised, quote, answer.word == "Yes")
+
+        view = View("quick/rule", slots | {"ground": raised.ground})
+        yield Choose(ruling, REFEREE, view, YES_NO, rule)
+
+
+def _denial(
+    debate: Debate, docket: Docket, name: str, quote: Quote, objection: str | None
+) -> Iterator[Step]:
+    """Asked apart: offered this among the others, a small model calls anything a contradiction."""
+    key, claim = f"{docket.id}/{name}", docket.claim.statement
+
+    def read(answer: Answer) -> Challenge | Note:
+        bearing, chance = referee.rule(answer, shelf.hits(debate, f"{key}/odds")[0].odds or (0, 0))
+        if bearing == "against":
+            return challenge(docket, name, quote, objection, "contradiction")
+        return Note(on=docket.id, aspect="objection", answer="none", confidence=chance)
+
+    yield referee.reading(f"{key}/odds", docket.examiner, claim, quote)
+    yield Choose(key, docket.examiner, referee.view(claim, quote.text), referee.OPTIONS, read)
+    if raised := debate.move(key, Challenge):
+        yield Decide(f"{raised.id}/ruling", REFEREE, _ruled(debate, docket, raised, quote, True))
+
+
+def challenge(
+    docket: Docket, name: str, quote: Quote, objection: str | None, ground: str
+) -> Challenge:
+    return Challenge(
+        id=f"{docket.id}-{name}",
+        target=docket.id,
+        check=CHECKS.get(ground, "case"),
+        ground=ground,
+        text=QUESTIONS[ground],
+        quote=quote,
+        objection=objection,
+    )
+
+
+def _ruled(
+    debate: Debate, docket: Docket, challenge: Challenge, quote: Quote, tells: bool
+) -> Several:
+    """A passage that tells becomes a finding, so that the memo can cite it."""
+    if not tells:
+        return Several(moves=(Ruling(challenge=challenge.id, upheld=False, reason=DISMISSED),))
+    upheld = _fells(challenge.ground, quote, docket.quote)
+    ruling = Ruling(
+        challenge=challenge.id, upheld=upheld, reason=REASONS[challenge.ground], caveat=not upheld
+    )
+    if not (docket.claim.issue and debate.frame):
+        return Several(moves=(ruling,))
+    caution = Finding(
+        id=caution_id(challenge),
+        issue=docket.claim.issue,
+        text=flat(quote.text),
+        evidence=(quote,),
+        bearing="caution",
+    )
+    return Several(moves=(ruling, Reading(passages=(), findings=(caution,))))
+
+
+def caution_id(challenge: Challenge) -> str:
+    return f"F{challenge.id}"
+
+
+def _fells(ground: str, quote: Quote, cited: Quote) -> bool:
+    """Two sources that disagree are a contest for the verdict, and no defeat of either."""
+    if ground == "confounder":
+        return quote.document == cited.document
+    later = (quote.date or "") > (cited.date or "")
+    own = quote.source == cited.source and (later or quote.document == cited.document)
+    outranks = bool(quote.tier and cited.tier and quote.tier < cited.tier)
+    return ground != "limit" and (own or outranks)

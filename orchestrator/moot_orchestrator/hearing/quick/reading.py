@@ -1,0 +1,99 @@
+"""A small model reads one excerpt at a time: which way it points, and then what it is."""
+
+from collections.abc import Sequence
+from string import ascii_uppercase
+
+from moot_graph.moves.findings import Finding, Reading
+from moot_graph.moves.frame import Option
+from moot_graph.moves.notes import Hypothesis, Note
+from moot_graph.moves.payload import Side
+from moot_graph.state import Debate, opposite
+from moot_graph.weighing import frame_of
+from moot_knowledge.language.words import stems
+from moot_orchestrator import referee
+from moot_orchestrator.hearing.findings import flat
+from moot_orchestrator.hearing.quick import description, hypotheses, selection, words
+from moot_orchestrator.hearing.quick.selection import Excerpt
+from moot_orchestrator.protocol import Agenda
+from moot_orchestrator.referee import REFEREE, YES_NO
+from moot_orchestrator.steps import Answer, Choose, Decide
+
+KEY = "read/"
+NEITHER = "None"
+
+
+def steps(debate: Debate) -> Agenda:
+    yield from hypotheses.steps(debate)
+    yield from selection.steps(debate, "select/")
+    for n, excerpt in enumerate(selection.excerpts(debate, "select/"), 1):
+        yield from read(debate, f"{KEY}{n}", f"F{n}.1", excerpt)
+
+
+def more(debate: Debate, key: str, prefix: str, sentences: Sequence[str]) -> Agenda:
+    yield from hypotheses.steps(debate)
+    yield from selection.given(debate, f"{key}select/", sentences)
+    for n, excerpt in enumerate(selection.excerpts(debate, f"{key}select/"), 1):
+        yield from read(debate, f"{key}{n}", f"{prefix}{n}.1", excerpt)
+
+
+def read(debate: Debate, key: str, name: str, excerpt: Excerpt) -> Agenda:
+    """One that takes no side but is on the subject is kept, as background."""
+    hypothesis = hypotheses.of(debate, excerpt.issue)
+    if key in debate.turns or hypothesis is None:
+        return
+    yield _pointing(debate, f"{key}/side", name, hypothesis, excerpt)
+    if not (word := words.said(debate, f"{key}/side")):
+        return
+    side, option = _side(debate, hypothesis, word)
+    subject, first = hypotheses.subject(debate), excerpt.quotes[0]
+    text = words.shown(excerpt.quotes)
+    on_subject = stems(subject) <= stems(f"{first.title} {first.context} {text}")
+    if side and not on_subject:
+        slots = {"subject": subject, "title": first.title, "quote": text}
+        yield words.ask(f"{key}/subject", "subject", YES_NO, first, **slots)
+        on_subject = words.said(debate, f"{key}/subject") == "Yes"
+    found: Finding | None = Finding(
+        id=name,
+        issue=excerpt.issue.id,
+        text=flat(" ".join(quote.text for quote in excerpt.quotes)),
+        evidence=excerpt.quotes,
+        side=side,
+        option=option,
+        bearing="direct" if side else "background",
+    )
+    if found and side and on_subject:
+        yield from description.steps(debate, key, found)
+        found = description.of(debate, key, found)
+    kept = (found,) if found and on_subject else ()
+    yield Decide(key, REFEREE, Reading(passages=(excerpt.passage,), findings=kept))
+
+
+def _lettered(debate: Debate) -> dict[str, Option]:
+    """By their words, so that the order in which they were named decides nothing."""
+    options = sorted(frame_of(debate).options, key=lambda one: one.text.casefold())
+    return dict(zip(ascii_uppercase, options, strict=False))
+
+
+def _pointing(
+    debate: Debate, key: str, name: str, hypothesis: Hypothesis, excerpt: Excerpt
+) -> Choose:
+    first, text = excerpt.quotes[0], words.shown(excerpt.quotes)
+    slots = {"question": hypothesis.issue, "quote": text}
+    if options := {letter: one.text for letter, one in _lettered(debate).items()}:
+        return words.ask(key, "option", [*options, NEITHER], first, options=options, **slots)
+    if not hypothesis.statement:
+        return words.ask(key, "answer", YES_NO, first, **slots)
+
+    def rule(answer: Answer) -> Note:
+        bearing, chance = referee.rule(answer, excerpt.hits[0].odds or (0, 0))
+        return Note(on=name, aspect="bearing", answer=bearing, confidence=chance)
+
+    view = referee.view(hypothesis.statement, text)
+    return Choose(key, REFEREE, view, referee.OPTIONS, rule, first)
+
+
+def _side(debate: Debate, hypothesis: Hypothesis, word: str) -> tuple[Side | None, str | None]:
+    if option := _lettered(debate).get(word):
+        return "for", option.id
+    sides = {"for": hypothesis.side, "against": opposite(hypothesis.side), "Yes": hypothesis.side}
+    return sides.get(word), None

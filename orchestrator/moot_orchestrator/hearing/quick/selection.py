@@ -1,0 +1,142 @@
+"""The few sentences that a small model reads, each for one issue. The encoders choose them."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, zip_longest
+from typing import TYPE_CHECKING
+
+from moot_graph.moves import Retrieval
+from moot_graph.moves.findings import MAX_QUOTES, Selection
+from moot_graph.moves.frame import Issue
+from moot_graph.moves.payload import Hit
+from moot_graph.quote import Quote
+from moot_graph.state import Debate
+from moot_graph.weighing import frame_of
+from moot_orchestrator.hearing import depth, shelf
+from moot_orchestrator.hearing.quick import hypotheses, words
+from moot_orchestrator.protocol import Agenda
+from moot_orchestrator.referee import REFEREE
+from moot_orchestrator.steps import Decide, Look
+
+if TYPE_CHECKING:
+    from moot_knowledge.library import Library
+
+FOR_AN_OPTION = 2
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """One sentence, or some rows of one table."""
+
+    issue: Issue
+    hits: tuple[Hit, ...]
+
+    @property
+    def quotes(self) -> tuple[Quote, ...]:
+        return tuple(hit.quote for hit in self.hits)
+
+    @property
+    def passage(self) -> str:
+        return self.hits[0].passage or self.hits[0].quote.id
+
+
+def steps(debate: Debate, key: str) -> Agenda:
+    for issue in frame_of(debate).issues:
+        yield Look(f"{key}{issue.id}", REFEREE, partial(_shortlist, debate, key, issue))
+    yield logged(debate, key)
+
+
+def given(debate: Debate, key: str, sentences: Sequence[str]) -> Agenda:
+    """Each of these that is unread goes to the issue that it is nearest to."""
+    for issue in frame_of(debate).issues:
+        yield Look(f"{key}{issue.id}", REFEREE, partial(_given, debate, sentences, issue))
+    yield logged(debate, key)
+
+
+def logged(debate: Debate, key: str) -> Decide:
+    batches = tuple((excerpt.passage,) for excerpt in excerpts(debate, key))
+    return Decide(f"{key}all", REFEREE, Selection(batches=batches))
+
+
+def excerpts(debate: Debate, key: str) -> Iterator[Excerpt]:
+    for issue in frame_of(debate).issues:
+        for hits in _grouped(debate, shelf.hits(debate, f"{key}{issue.id}")):
+            yield Excerpt(issue, hits)
+
+
+def _grouped(debate: Debate, hits: Sequence[Hit]) -> list[tuple[Hit, ...]]:
+    """Options are compared, so the rows of a table are read together."""
+    groups: dict[str, list[Hit]] = {}
+    for hit in hits:
+        is_row = frame_of(debate).options and "row" in (hit.quote.locator or "")
+        groups.setdefault(hit.passage if is_row else hit.quote.id, []).append(hit)
+    return [
+        tuple(sorted(own[:MAX_QUOTES], key=lambda hit: hit.quote.start)) for own in groups.values()
+    ]
+
+
+def _share(debate: Debate, issue: Issue) -> int:
+    """The main issue has all that the others can spare."""
+    frame, profile = frame_of(debate), depth.of(debate)
+    least, issues = profile.excerpts_an_issue, len(frame.issues)
+    if frame.main is None:
+        return max(least, (profile.excerpts - least) // issues)
+    return (
+        max(2 * least, profile.excerpts - least * (issues - 1)) if issue.id == frame.main else least
+    )
+
+
+async def _shortlist(debate: Debate, key: str, issue: Issue, library: "Library") -> Retrieval:
+    frame, hypothesis = frame_of(debate), hypotheses.of(debate, issue)
+    if hypothesis is None:
+        return Retrieval(purpose="shortlist", query=issue.text, hits=())
+    query, k = hypothesis.statement or issue.text, _share(debate, issue)
+    # The parts of a question of fact are often settled by one sentence.
+    taken = {q.text for one in excerpts(debate, key) for q in one.quotes if frame.genre != "fact"}
+    focus = debate.open.focus
+    found = await library.shortlist(query, focus, k + len(taken))
+    each = [await library.shortlist(one.text, focus, FOR_AN_OPTION) for one in frame.options]
+    priors = await _nearest(debate, issue, [p.hit.quote.id for p in debate.priors], library)
+    named = (hit for hit in chain(*zip_longest(*each)) if hit)
+    wanted = (*priors, *found[: k // 2], *named, *found)
+    hits = list({hit.quote.text: hit for hit in wanted if hit.quote.text not in taken}.values())
+    chosen = [hit for group in _grouped(debate, hits)[:k] for hit in group]
+    return await with_odds(library, hypothesis.statement, query, chosen)
+
+
+async def _given(
+    debate: Debate, sentences: Sequence[str], issue: Issue, library: "Library"
+) -> Retrieval:
+    hypothesis = hypotheses.of(debate, issue)
+    lists = (move for move in debate.moves(Retrieval) if move.purpose == "shortlist")
+    seen = {hit.quote.id for one in lists for hit in one.hits}
+    unread = [one for one in sentences if one not in seen] if hypothesis else []
+    hits = await _nearest(debate, issue, unread, library)
+    statement = hypothesis.statement if hypothesis else ""
+    return await with_odds(library, statement, issue.text, hits[: depth.of(debate).excerpts])
+
+
+async def _nearest(
+    debate: Debate, issue: Issue, sentences: Sequence[str], library: "Library"
+) -> list[Hit]:
+    """Those of the sentences that are nearer to this issue than to any other."""
+    if not (hits := await library.placed(sentences)):
+        return []
+    issues = frame_of(debate).issues
+    asked = await library.embed([one.text for one in issues])
+    cosines = await library.embed([hit.quote.text for hit in hits]) @ asked.T
+    return [
+        hit.model_copy(update={"score": round(float(row.max()), 4)})
+        for hit, row in zip(hits, cosines, strict=True)
+        if issues[row.argmax()] == issue
+    ]
+
+
+async def with_odds(library: "Library", statement: str, query: str, hits: list[Hit]) -> Retrieval:
+    if statement:
+        texts = [words.shown([hit.quote]) for hit in hits]
+        odds = await asyncio.to_thread(library.reader.odds, texts, statement)
+        hits = [hit.model_copy(update={"odds": own}) for hit, own in zip(hits, odds, strict=True)]
+    return Retrieval(purpose="shortlist", query=query, hits=tuple(hits))

@@ -1,0 +1,49 @@
+"""A small model's replies at the quick depth, for any subject. A test scripts what it is about."""
+
+import re
+
+BAD_NEWS = re.compile("burden|failed|harm|no difference|did not")
+
+
+def field(request, name):
+    return re.findall(rf'^{name}: "?(.*?)"?$', request.prompt, re.MULTILINE)[-1]
+
+
+def asked(request):
+    return request.body["messages"][-1]["content"].splitlines()[0]
+
+
+def terms(text):
+    return {word[:5] for word in re.findall(r"\w{4,}", text.lower())}
+
+
+def thing(question):
+    return " ".join(question.rstrip("?").split()[-2:])
+
+
+def reply(request):
+    match request.step:
+        case "genre":
+            first = asked(request).split()[0]
+            kinds = {"Should": "Proposal", "Which": "Choice", "What": "Open", "Why": "Open"}
+            return kinds.get(first, "Fact")
+        case "proposal":
+            name = thing(asked(request))
+            claim, harm = f"The {name} cuts litter.", f"The {name} burdens shops."
+            return {"thing": f"the {name}", "yes": "more", "claim": claim, "harms": [harm]}
+        case "fact":
+            claim = asked(request).partition(" ")[2].rstrip("?")
+            return {"thing": "", "claims": [claim[:1].upper() + claim[1:]], "causal": False}
+        case "choice":
+            return {"options": re.split(", | or ", asked(request).partition(": ")[2].rstrip("?"))}
+        case "open":
+            return {"thing": "", "questions": [asked(request)]}
+        case "option":
+            options = re.findall(r"^([A-H]): (.*)", request.prompt, re.MULTILINE)
+            quote = field(request, "Quote")
+            named = [letter for letter, text in options if terms(text) <= terms(quote)]
+            return named[0] if named and not BAD_NEWS.search(quote) else "None"
+        case "side":
+            return "Against" if re.search("burden|harm|cost", field(request, "Finding")) else "For"
+    words = {"kind": "Data", "design": "Unstated", "object": "Neither"}
+    return words.get(request.step, "Yes")
