@@ -19,12 +19,15 @@ def priced(settings):
     return moot.Settings(**settings.model_dump(exclude_unset=True), prices=PRICES)
 
 
-async def test_a_limit_of_cost_is_kept_by_ending_after_both_sides_rounds(priced, docs):
+@pytest.mark.parametrize(
+    ("limit", "verdict", "ended_by"),
+    [(6, "undecided", "the cost budget"), (13, "contested", "the last ruling")],
+)
+async def test_a_limit_of_cost_is_kept(priced, docs, limit, verdict, ended_by):
     async with moot.connect(priced) as session:
-        brief = await session.debate(QUESTION, docs=docs, as_of=AS_OF, max_cost=30)
-    assert (brief.rounds, brief.verdict, brief.ended_by) == (2, "contested", "the cost budget")
-    assert brief.cost.amount == brief.usage.calls <= 30
-    assert brief.warnings == []
+        brief = await session.debate(QUESTION, docs=docs, as_of=AS_OF, max_cost=limit, priors=False)
+    assert (brief.verdict, brief.ended_by) == (verdict, ended_by)
+    assert brief.cost.amount == brief.usage.calls <= limit
 
 
 async def test_a_remote_caller_can_lower_the_limit_and_not_raise_it(priced, docs, name):
@@ -60,8 +63,8 @@ def test_a_limit_of_cost_is_refused_where_no_price_is_known():
 async def test_the_default_budget_is_for_moots_own_model_alone(own, argue, model, monkeypatch):
     located = servers.model
     monkeypatch.setattr(servers, "model", lambda *given: replace(located(*given), own=own))
-    monkeypatch.setattr("moot_graph.moves.rules.PROMPT_TOKENS", 600)
+    monkeypatch.setattr("moot_graph.moves.rules.PROMPT_TOKENS", 100)
     model.cached_tokens = 10
-    brief = await argue(rounds=1)
-    assert brief.ended_by == ("the prompt token budget" if own else "the round limit")
+    brief = await argue(depth="quick")
+    assert (brief.ended_by == "the prompt token budget") == own
     assert brief.cost is None

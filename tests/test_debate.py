@@ -1,4 +1,4 @@
-"""The triad's rules, end to end with a scripted model."""
+"""The triad at the thorough depth, end to end with a scripted model."""
 
 import hashlib
 import json
@@ -7,303 +7,258 @@ from datetime import date
 import pytest
 
 import moot
+import scripted_thorough as says
 from dossier import DOSSIER, QUESTION, write_documents
-from moot_graph import moves as m
-from moot_orchestrator.protocols import triad
+from scripted import Raw
 
 FOR_ONLY = {name: DOSSIER[name] for name in ("audit.md", "bank.md")}
 AUDIT = {"audit.md": DOSSIER["audit.md"]}
-OLD = {
-    "old.md": ("Old Board", "2005", "The bag levy failed to cut plastic litter, which rose by 2%.")
-}
+LONG = "In the wards" + ", on every shift and in every week of the trial" * 8 + ", falls halved."
 
 
-async def moves(session, brief, kind):
-    return [t.move for t in await session.transcript(brief.id) if isinstance(t.move, kind)]
+def filed(*texts):
+    return {f"{n}.md": (f"Office {n}", "2026", text) for n, text in enumerate(texts, 1)}
 
 
-async def test_evidence_on_both_sides_is_contested_and_every_quote_is_verbatim(argue, tmp_path):
+def memo(brief):
+    return [sentence.text for part in brief.memo for sentence in part.sentences]
+
+
+async def test_a_split_is_contested_and_every_sentence_leads_to_an_exact_quote(argue, tmp_path):
     brief = await argue()
-
-    assert (brief.status, brief.verdict, brief.warnings) == ("complete", "contested", [])
+    assert (brief.status, brief.verdict, brief.lean) == ("complete", "contested", "for")
+    assert (brief.depth, brief.warnings) == ("thorough", [])
+    assert [issue.direction for issue in brief.issues] == ["for", "against"]
     assert [anchor.side for anchor in brief.anchors] == ["for", "for", "against"]
-    assert brief.conditions.startswith("For, given that people notice the price (assumed in [1])")
-    assert brief.actions[0].text == (
-        "Pilot a bag levy to cut litter and raise revenue, with safeguards so as not to raise costs"
-    )
-    for source in (anchor.evidence[0] for anchor in brief.anchors):
+    findings = {finding.id: finding for finding in brief.findings}
+    cited = [findings[key] for part in brief.memo for one in part.sentences for key in one.cites]
+    assert {finding.evidence[0].document for finding in cited} == set(DOSSIER)
+    for source in (finding.evidence[0] for finding in cited):
         text = (tmp_path / "docs" / source.document).read_text()
         assert text[source.start : source.end] == source.quote
         assert source.fingerprint.startswith(hashlib.sha256(source.quote.encode()).hexdigest()[:16])
-    assert [anchor.evidence[0].grade for anchor in brief.anchors] == ["A", "A", "B"]
-    assert brief.anchors[0].text.startswith("Audit Office reported in 2026: ")
-    assert (brief.anchors[0].place, brief.anchors[0].rationale) == ("Orsund", "it shows the effect")
+    assert (brief.coverage.documents_read, brief.coverage.sentences_dropped) == (3, 0)
 
 
-@pytest.mark.parametrize(
-    ("documents", "verdict", "verb"),
-    [(FOR_ONLY, "supported", "adopt"), ({"s.md": DOSSIER["shops.md"]}, "refuted", "suspend")],
-)
-async def test_the_stance_changes_neither_verdict_nor_anchors(argue, documents, verdict, verb):
-    one, other = await argue(documents), await argue(documents, stance="against")
-    assert one.verdict == other.verdict == verdict
-    assert [a.text for a in one.anchors] == [a.text for a in other.anchors]
-    assert one.actions[0].verb == verb
-
-
-async def test_a_question_that_the_documents_do_not_cover_needs_no_model(argue, model):
-    brief = await argue(question="Is Pluto a planet?")
-    assert (brief.verdict, brief.recommendation, brief.anchors) == ("undecided", None, [])
-    assert (brief.status, brief.ended_by, model.requests) == ("complete", "the relevance floor", [])
-
-
-@pytest.mark.parametrize(
-    ("question", "term", "word"),
-    [
-        ("Should the city introduce a levy on dogs?", "dog levy", "dogs"),
-        ("Should the city introduce a levy on dogs?", "levy", "dogs"),
-        ("Does a bag levy reduce asthma?", "", "asthma"),
-    ],
-)
-async def test_sentences_on_a_like_subject_decide_nothing(argue, model, question, term, word):
-    model.script["leads"] = {"term": term, "yes": ["less litter"] * 3, "no": ["higher costs"] * 3}
-    brief = await argue(question=question, relevance_floor=0.3)
-    assert (brief.verdict, brief.recommendation, model.asked("screen")) == ("undecided", None, [])
-    assert f"speaks of “{word}”" in brief.unknown[0]
-
-
-async def test_a_synonym_is_on_the_topic(argue):
-    hired = {"a.md": ("A", "2026", "The bag levy increased employment in shops by 4%.")}
-    assert (await argue(hired, question="Does a bag levy create jobs?")).verdict == "supported"
-
-
-async def test_what_a_question_would_end_is_revised_and_not_piloted(argue):
-    brief = await argue(question="Should the city repeal its bag levy?")
-    assert [anchor.side for anchor in brief.anchors] == ["against", "against", "for"]
-    assert brief.actions[0].text.startswith("Revise the bag levy to cut litter")
-
-
-async def test_an_open_question_is_restated_and_the_brief_shows_how(argue, session):
-    brief = await argue(question="What should the city do about a bag levy?")
-    assert "Argued as: The city should introduce a bag levy." in await session.markdown(brief.id)
-
-
-async def test_a_question_of_fact_gets_no_advice_to_adopt(argue):
-    brief = await argue(AUDIT, question="Does a bag levy cut plastic litter?")
-    assert (brief.verdict, brief.actions[0].verb) == ("supported", "revise")
+async def test_the_stance_changes_nothing_that_a_model_is_shown(argue, model):
+    one = await argue(priors=False)
+    shown, model.requests = {request.prompt for request in model.requests}, []
+    other = await argue(stance="against", priors=False)
+    assert {request.prompt for request in model.requests} == shown
+    assert (one.verdict, memo(one)) == (other.verdict, memo(other))
+    assert {a.author for a in one.anchors if a.side == "for"} == {"proponent"}
+    assert {a.author for a in other.anchors if a.side == "for"} == {"skeptic"}
 
 
 async def test_the_synthesizer_never_sees_the_question_nor_the_referee_an_author(argue, model):
+    model.script["frame"] = says.framed("A bag levy is worth having.", "Does it help?")
+    model.script["examine"] = says.objecting("litter", "limit", "Was it counted in winter?")
     await argue()
-    [synthesis] = model.asked("synthesis")
-    assert "city" not in synthesis.prompt
-    judged = [r.prompt.lower() for step in ("support", "bearing") for r in model.asked(step)]
-    assert len(judged) == 6
-    assert not any(word in p for p in judged for word in ("proponent", "skeptic", "make the case"))
-    assert all(prompt.count("\nclaim: ") == 1 for prompt in judged)
-
-
-async def test_the_referee_sets_the_side_whoever_made_the_claim(argue, model):
-    model.script["bearing"] = "Drawback"
-    neutral = {
-        "a.md": (
-            "A",
-            "2026",
-            "The city introduced a bag levy on the day that a better map came out.",
-        )
-    }
-    brief = await argue(neutral, rounds=1)
-    assert (brief.verdict, brief.anchors[0].side) == ("refuted", "against")
-
-
-async def test_a_claim_on_which_the_two_models_disagree_has_no_side(argue, model):
-    model.script["bearing"] = "Drawback"
-    brief = await argue(AUDIT)
-    assert (brief.verdict, brief.rejected[0].side) == ("undecided", None)
+    assert QUESTION not in model.asked("write")[0].prompt
+    assert QUESTION in model.asked("accept")[0].prompt
+    ruled = " ".join(request.prompt.lower() for request in model.asked("rule"))
+    assert "counted in winter" in ruled
+    assert not any(word in ruled for word in ("proponent", "skeptic"))
 
 
 @pytest.mark.parametrize(
-    ("opening", "verdict"), [("The bag levy", "supported"), ("That bag levy", "undecided")]
+    ("question", "texts"),
+    [
+        ("Should we adopt end-to-end encryption?", ["Leaks halved.", "Nobody read stolen mail."]),
+        ("Should we build a new bus stop?", ["Ridership rose by 9%.", "Walks got shorter."]),
+        ("Should we shut down the night ferry?", ["It runs empty.", "It loses £2m a year."]),
+        ("Should we discontinue the night ferry?", ["It runs empty.", "It loses £2m a year."]),
+        ("Should we prescribe it?", ["The statin reduced heart failure by 25%.", LONG]),
+        ("Should we join?", ["Joining raised pay.", "Reducing class sizes raised test scores."]),
+        (
+            "Did the line cope?",
+            ["Waits fell by 31%, more than expected.", "We shipped 2048 units."],
+        ),
+    ],
 )
-async def test_an_invented_number_gives_way_to_the_quote_or_sinks_the_claim(
-    argue, model, session, opening, verdict
-):
-    model.script["assert"] = {"id": 1, "claim": "The bag levy cut plastic litter by 77%."}
-    brief = await argue({"a.md": ("A", "2026", f"{opening} cut plastic litter by 40%.")}, rounds=1)
-    assert brief.verdict == verdict
-    assert "77%" not in brief.model_dump_json() + await session.markdown(brief.id)
-    log = "".join(turn.body for turn in await session.transcript(brief.id))
-    assert "a figure that its source does not: 77" in log
-    assert bool(model.asked("detail")) == (verdict == "supported")
-
-
-async def test_opinion_alone_never_anchors(argue, model):
-    plain = await argue({"o.md": ("Mayor", "2026", "I believe that a bag levy helps the city.")})
-    assert (plain.verdict, model.asked("assert")) == ("undecided", [])
-    model.script["kind"] = "Sentiment"
-    brief = await argue({"o.md": ("Mayor", "2026", "A bag levy is a great help to a city.")})
-    assert brief.verdict == "undecided"
-    assert brief.rejected[0].text.startswith("Mayor gave the opinion in 2026")
-
-
-async def test_a_forecast_past_its_date_says_that_its_outcome_is_missing(argue, session):
-    brief = await argue({"f.md": ("Board", "2021", "The bag levy will cut litter by 50% by 2024.")})
-    assert brief.anchors[0].evidence[0].kind == "forecast"
-    assert "forecast; outcome not in these documents" in await session.markdown(brief.id)
-    assert "none rests on a reported result" in brief.evidence_base
-
-
-async def test_an_old_source_is_challenged_and_kept_with_a_caveat(argue):
-    [anchor] = (await argue(OLD)).anchors
-    assert [(o.ground, o.upheld) for o in anchor.objections] == [("stale", False)]
-    assert anchor.evidence[0].grade == "C"
-
-
-async def test_an_old_result_falls_to_a_newer_one_that_contradicts_it(argue, model):
-    model.script["case"] = "Contradict"
-    brief = await argue(OLD | AUDIT)
+async def test_no_word_overrules_a_model_that_reads_rightly(argue, model, question, texts):
+    model.script["read"] = says.reader({text: {"design": "measurement"} for text in texts})
+    model.script["rule"] = says.ruling(against="$^")
+    brief = await argue(filed(*texts), question)
     assert brief.verdict == "supported"
-    assert "a newer result contradicts it" in brief.rejected[0].reason
+    assert [(f.text, f.kind, f.status) for f in brief.findings] == [
+        (text, "result", "stands") for text in texts
+    ]
 
 
-async def test_two_recent_results_that_disagree_contest_the_verdict(argue, model):
-    model.script["case"] = "Contradict"
-    brief = await argue({"new.md": ("Board", "2025", OLD["old.md"][2])} | AUDIT)
-    assert brief.verdict == "contested"
-    assert [o.ground for anchor in brief.anchors for o in anchor.objections] == [
-        "contradiction"
-    ] * 2
+async def test_a_specification_is_the_authority_on_its_own_terms(argue, model):
+    model.script["read"] = says.reader({"bearing": {"kind": "provision"}})
+    documents = filed("The bearing must be replaced every 500 hours.")
+    brief = await argue(documents, "Does the bearing need regular replacement?")
+    assert (brief.verdict, brief.certainty) == ("supported", "high")
 
 
-CONFOUNDED = {
-    "c.md": (
-        "Shops",
-        "2026",
-        "Shop sales fell by 22% after the bag levy began. However, the bridge was closed.",
+async def test_evidence_on_a_like_subject_decides_nothing(argue, model):
+    model.script["read"] = says.reader({"levy": {"bearing": "background"}})
+    brief = await argue(question="Should the city introduce a levy on dogs?")
+    assert (brief.verdict, brief.recommendation, brief.anchors) == ("undecided", None, [])
+    assert {issue.direction for issue in brief.issues} == {"not studied"}
+
+
+async def test_with_nothing_found_no_memo_is_asked_for(argue, model):
+    brief = await argue(question="Is Pluto a planet?")
+    assert (brief.status, brief.verdict, brief.memo) == ("complete", "undecided", [])
+    assert [request.step for request in model.requests] == ["frame", "read"]
+
+
+async def test_each_option_of_a_choice_gets_a_hearing(argue, model):
+    options = ["web", "post", "telephone"]
+    model.script["frame"] = says.framed(
+        "It gets the most replies.", "Who replies?", genre="choice", options=options
     )
-}
+    model.script["read"] = says.reader(
+        {"letter": {"option": "X2"}, "link": {"option": "X1", "side": "against"}}
+    )
+    documents = filed("Most people answered a letter.", "Most people failed to open the link.")
+    brief = await argue(documents, "Which of web, post or telephone should we use?")
+    assert (brief.genre, brief.verdict, brief.choice) == ("choice", "supported", "post")
+    assert [option.text for option in brief.options] == ["post", "telephone", "web"]
 
 
-async def test_a_held_claim_with_a_confounder_is_shown_as_unproven(argue, model):
-    model.script |= {"case": "Yes", "respond": "Hold"}
-    brief = await argue(CONFOUNDED, relevance_floor=0.2)
-    assert (brief.verdict, brief.unproven.status) == ("undecided", "watch")
-    assert "bridge" in brief.unproven.objections[0].evidence.quote
+async def test_an_open_question_gets_its_answers_from_the_reading(argue, model):
+    model.script["frame"] = says.framed("What keeps nurses.", "What works?", genre="open")
+    model.script["read"] = says.reader({"nurses": {"side": "neither"}})
+    answers = [("Pay keeps them.", ["F1.3"]), ("Fixed rotas keep them.", ["F1.1", "F1.2"])]
+    model.script["collate"] = {
+        "sources": [],
+        "answers": [{"answer": a, "findings_for": f, "findings_against": []} for a, f in answers],
+    }
+    documents = filed("Rotas kept nurses.", "Fixed rotas kept nurses on.", "A rise kept nurses.")
+    brief = await argue(documents, "What keeps nurses?")
+    assert (brief.verdict, brief.options[0].text) == ("supported", "Fixed rotas keep them.")
+    assert len(brief.issues[0].findings) == 3
 
 
-async def test_a_rebutted_claim_is_revised_with_a_new_citation_at_less_weight(
-    argue, model, session
-):
-    model.script["support"] = lambda r: "No" if len(model.asked("support")) == 1 else "Yes"
-    model.script["respond"] = "Revise"
-    brief = await argue(AUDIT | {"b.md": ("B", "2026", "The bag levy cut plastic litter by 30%.")})
+async def test_one_study_in_three_reports_is_one_source(argue, model):
+    texts = [f"The Tarn trial found that mulch {gain}." for gain in ("helps", "works", "pays")]
+    model.script["read"] = says.reader({"mulch": {"design": "randomised"}})
+    apart = await argue(filed(*texts), "Should we mulch?", priors=False)
+    one = {"name": "Tarn trial", "findings": ["F1.1", "F1.2", "F1.3"]}
+    model.script["collate"] = {"sources": [one], "answers": []}
+    together = await argue(filed(*texts), "Should we mulch?", priors=False)
+    assert (apart.certainty, together.certainty) == ("high", "moderate")
+    assert {finding.study for finding in together.findings} == {"Tarn trial"}
+
+
+async def test_a_publishers_correction_is_put_to_the_claim_and_fells_it(argue, model):
+    filler = "\n\n".join(f"Paragraph {n} is about the weather that spring." * 9 for n in range(20))
+    text = f"The app halved theft.\n\n{filler}\n\nCorrection: the chart was upside down."
+    model.script["read"] = says.reader({"theft": {}, "Correction": {"bearing": "caution"}})
+    model.script["examine"] = says.objecting("theft", "corrected", "Is it not void?", "Correction")
+    model.script["rule"] = says.ruling("upheld", "The publisher took it back.")
+    brief = await argue(filed(text), "Should we buy the app?")
+    assert (brief.verdict, brief.findings[0].reason) == ("undecided", "The publisher took it back.")
+    assert brief.claims[0].questions[0].evidence.quote.startswith("Correction")
+
+
+async def test_a_narrowed_claim_stands_at_less_weight(argue, model, session):
+    model.script["examine"] = says.objecting("litter", "logic", "Why would it hold elsewhere?")
+    model.script["respond"] = says.responding("narrow", "In Orsund, litter was cut.")
+    brief = await argue(AUDIT)
     [row] = await session.query(
         "MATCH (new:Claim {debate: $d})-[:REVISES]->(old) "
         "RETURN new.status AS new, new.confidence AS weight, old.status AS old",
         {"d": brief.id},
     )
     assert row == {"new": "anchor", "weight": 0.8, "old": "superseded"}
-    assert brief.anchors[0].entropy == 0.258
-    assert brief.anchors[0].evidence != brief.rejected[0].evidence
-
-
-async def test_stressing_a_precondition_makes_it_a_condition(argue, model):
-    assert [p.essential for p in (await argue(AUDIT)).anchors[0].preconditions] == [True, False]
-    model.script["stress"] = "No"
-    [anchor] = (await argue(AUDIT, priors=False)).anchors
-    assert [p.essential for p in anchor.preconditions] == [True, True]
-
-
-async def test_a_condition_in_the_quote_is_cited_and_an_invented_one_is_left_out(argue, model):
-    needs = {"assumes_that": "the price is 15 cents", "and_that": "shops in Canada comply"}
-    model.script["detail"] = {"why": "it matters", "vital": True, "also_vital": True, **needs}
-    brief = await argue(
-        {"t.md": ("Book", "2026", "A bag levy cuts litter only if shops enforce it.")}
+    assert (brief.verdict, brief.anchors[0].statement) == (
+        "supported",
+        "In Orsund, litter was cut.",
     )
-    assert [(p.text, p.cited) for p in brief.anchors[0].preconditions] == [
-        ("only if shops enforce it", True)
+
+
+async def test_the_referee_sets_the_side_whoever_made_the_claim(argue, model):
+    model.script["rule"] = says.ruling(against="litter")
+    brief = await argue(AUDIT)
+    assert (brief.verdict, brief.anchors[0].author) == ("refuted", "proponent")
+
+
+async def test_a_misread_finding_falls_and_cannot_be_cited(argue, model):
+    model.script["rule"] = says.ruling(unsound="revenue")
+    sentences = [says.written("answer", "Parks gained.", "F1.2")]
+    model.script["write"] = {"sentences": [*sentences, says.written("answer", "It works.", "F1.1")]}
+    brief = await argue(FOR_ONLY)
+    assert [finding.status for finding in brief.findings] == ["stands", "rejected"]
+    assert (memo(brief), brief.coverage.sentences_dropped) == (["It works."], 1)
+
+
+@pytest.mark.parametrize("wrong", ["The dose was 5 g.", "It cost €5m.", "Leeds gave 5 mg."])
+async def test_what_a_reader_or_an_author_invents_is_never_printed(argue, model, session, wrong):
+    said = "A dose of 5 mg cured it, for $5m."
+    model.script["read"] = {"findings": [says.found(1, wrong, size="900 patients")]}
+    made = {"findings": ["F1.1"], "claim": wrong, "why_it_matters": wrong, "holds_if": []}
+    model.script["argue"] = {"claims": [made]}
+    brief = await argue(filed(said), "Should we prescribe it?")
+    assert (brief.verdict, brief.findings[0].text, brief.findings[0].size) == (
+        "supported",
+        said,
+        None,
+    )
+    assert wrong[:-1] not in brief.model_dump_json() + await session.markdown(brief.id)
+
+
+async def test_a_sentence_that_fails_is_rewritten_once_and_then_dropped(argue, model, session):
+    drafted = ["Litter fell by 40%.", "Litter fell by 77%.", "Litter rose.", "Wales saw the same."]
+    mended = {"S2": "Orsund had 40% less litter.", "S3": "Litter rose a little."}
+
+    def write(request):
+        if "Your draft" not in request.prompt:
+            return {"sentences": [says.written("answer", text, "F1.1") for text in drafted]}
+        usual = {"cites": ["F1.1"], "verb": None, "inference": False}
+        return {"sentences": [{"id": key, "text": text} | usual for key, text in mended.items()]}
+
+    model.script |= {"write": write, "proofread": says.proofreading(unsupported="rose")}
+    brief = await argue(AUDIT)
+    assert (memo(brief), brief.coverage.sentences_dropped) == ([drafted[0], mended["S2"]], 2)
+    assert '"77%" is not in what it cites' in model.asked("write")[1].prompt
+    assert "Wales" in "".join(turn.body for turn in await session.transcript(brief.id))
+
+
+async def test_at_most_one_sentence_in_five_is_an_inference(argue, model):
+    stated = [says.written("answer", "Litter was cut.", "F1.1")] * 4
+    inferred = [
+        says.written("change", f"It may {w}.", "F1.1", inference=True) for w in ("last", "end")
     ]
-    assert brief.actions[0].text == "Adopt a bag levy to cut litter, provided that shops enforce it"
+    model.script["write"] = lambda r: (
+        None if "Your draft" in r.prompt else {"sentences": stated + inferred}
+    )
+    assert memo(await argue(AUDIT))[4:] == ["It may last."]
 
 
-async def test_a_result_that_only_follows_in_time_rests_on_its_being_no_coincidence(argue):
-    later = ("Town", "2026", "Since the bag levy began, plastic litter has gone down by 40%.")
-    brief = await argue({"t.md": later, "shops.md": DOSSIER["shops.md"]})
-    assert brief.conditions.startswith("For, given that the result in [1] was cause, not coinc")
-    assert brief.actions[1].text.endswith("to cut litter, apart from other causes")
+async def test_a_memo_that_the_referee_did_not_read_is_not_printed(argue, model):
+    model.script["proofread"] = Raw("")
+    brief = await argue(AUDIT)
+    assert (brief.status, brief.verdict, memo(brief)) == ("incomplete", "supported", [])
 
 
-async def test_a_named_bodys_finding_is_not_credited_to_who_repeats_it(argue, model):
-    said = "The Waste Commission estimates that the bag levy cut plastic litter by 40%."
-    model.script["assert"] = {"id": 1, "claim": "The bag levy cut plastic litter by 40%."}
-    [repeated] = (await argue({"a.md": ("Mayor", "2026", said)})).anchors
-    assert repeated.text == f"Mayor passed on another's words in 2026: {said}"
-    [own] = (await argue({"a.md": ("Waste Commission", "2026", said)})).anchors
-    assert not own.evidence[0].second_hand
+async def test_an_action_starts_with_one_of_the_users_verbs(argue):
+    assert (await argue(AUDIT, verbs=["champion"])).actions[0].text == "Champion the measure."
 
 
-@pytest.mark.parametrize(
-    ("claim", "verdict"),
-    [
-        ("Litter drops, so the bag levy works.", "undecided"),
-        ("If the bag levy works, litter drops.", "supported"),
-    ],
-)
-async def test_code_decides_whether_a_claim_affirms_the_consequent(argue, model, claim, verdict):
-    model.script |= {"assert": {"id": 1, "claim": claim}, "logic": "Reverse"}
-    # A quote that leans on its context cannot stand in for the author's wording.
-    documents = {"t.md": ("Book", "2026", "However, if the bag levy works, plastic litter drops.")}
-    assert (await argue(documents)).verdict == verdict
-
-
-async def test_claims_that_assume_each_other_are_circular(argue, model):
-    litter, parks = "A bag levy cuts plastic litter", "A bag levy increases revenue for city parks"
-
-    def detail(request):
-        needs = dict.fromkeys(
-            ("assumes_that", "and_that"), parks if litter in request.quote else litter
-        )
-        return {"why": "it matters", "vital": True, "also_vital": True, **needs}
-
-    model.script["detail"] = detail
-    brief = await argue({"a.md": ("A", "2026", f"{litter}."), "b.md": ("B", "2026", f"{parks}.")})
-    assert [claim.reason for claim in brief.rejected] == ["it assumes a claim that assumes it"]
-
-
-@pytest.mark.parametrize(("answer", "verdict"), [("Core", "undecided"), ("Detail", "refuted")])
-async def test_passing_the_challenge_limit_starts_one_meta_debate(
-    argue, model, session, answer, verdict
-):
-    model.script["case"] = lambda r: "Limit" if "Limit" in r.prompt else "Contradict"
-    model.script["screen"] = lambda r: "Drawback" if "22%" in r.quote else "Neither"
-    model.script["meta"] = answer
-    documents = {
-        "a.md": ("A", "2026", "The bag levy will harm shop sales by 22%. But few were asked."),
-        "b.md": ("B", "2026", "The bag levy raised shop sales in Bexmouth by 20%."),
-    }
-    brief = await argue(documents, challenge_limit=1)
-    assert len(await moves(session, brief, m.MetaQuestion)) == 1
-    assert brief.verdict == verdict
-
-
-async def test_five_rounds_without_an_anchor_end_the_debate(argue, model):
-    model.script["support"] = "No"
-    brief = await argue(rounds=20)
-    assert (brief.rounds, brief.ended_by) == (5, "5 rounds without a new anchor")
+async def test_a_folder_too_large_to_read_is_searched_and_the_brief_says_so(argue, model):
+    notes = "\n\n".join(f"Minute {n} records who chaired the choir that year." for n in range(200))
+    documents = AUDIT | {"choir.md": ("Choir", "2026", notes)}
+    brief = await argue(documents, max_prompt_tokens=4000)
+    assert (brief.verdict, brief.coverage.in_full) == ("supported", False)
+    assert brief.coverage.passages_read < brief.coverage.passages
 
 
 @pytest.mark.parametrize(
     ("budget", "name"),
     [
-        ({"max_prompt_tokens": 1700}, "prompt token"),
-        ({"max_completion_tokens": 210}, "completion token"),
-        ({"max_seconds": 0.001}, "time"),
+        ({"max_prompt_tokens": 600}, "prompt token"),
+        ({"max_completion_tokens": 30}, "completion token"),
     ],
 )
-async def test_a_budget_ends_the_debate_and_the_brief_says_which(argue, budget, name):
+async def test_a_debate_that_is_cut_short_gives_no_one_sided_verdict(argue, budget, name):
     brief = await argue(**budget)
-    assert (brief.status, brief.ended_by) == ("complete", f"the {name} budget")
-    assert brief.usage.prompt_tokens <= 1700
+    assert (brief.verdict, brief.ended_by) == ("undecided", f"the {name} budget")
+    assert brief.notices
 
 
 @pytest.mark.parametrize(
@@ -320,47 +275,8 @@ async def test_filters_apply_before_retrieval(argue, options, documents):
     assert {anchor.evidence[0].document for anchor in brief.anchors} == documents
 
 
-@pytest.mark.parametrize(
-    "policy", ["a levy that should work", "a levy of 15 cents", "a levy as in Wales"]
-)
-async def test_the_synthesizer_adds_no_modal_number_or_name(argue, model, policy):
-    reply = {"verb": "adopt", "policy": policy, "helps_1": "to cut litter"}
-    model.script["synthesis"] = reply
-    assert (await argue(AUDIT)).actions[0].text == "Adopt a bag levy to cut litter"
-    # This question gives no name to use instead.
-    model.script["synthesis"] = {"verb": "revise", "policy": policy, "tends_1": "to cut litter"}
-    brief = await argue(AUDIT, question="Is it true that a bag levy cut plastic litter?")
-    assert (brief.status, brief.verdict, brief.recommendation) == ("incomplete", "supported", None)
-    assert "synthesizer" in brief.warnings[0]
-
-
-@pytest.mark.parametrize("effect", ["to clean beaches", "to cut 70% of litter", "litter"])
-async def test_an_effect_that_its_anchor_does_not_give_is_left_out(argue, model, effect):
-    model.script["synthesis"] = {"verb": "adopt", "policy": "bag levy", "helps_1": effect}
-    assert (await argue(AUDIT)).actions[0].text == "Adopt a bag levy to bring the stated benefit"
-
-
-@pytest.mark.parametrize(
-    ("written", "used"),
-    [
-        ("to eliminate litter", "to reduce litter"),
-        ("to cut 40% of litter", "to cut part of litter"),
-    ],
-)
-async def test_an_action_promises_no_more_than_its_anchor(argue, model, written, used):
-    model.script["synthesis"] = {"verb": "adopt", "policy": "bag levy", "helps_1": written}
-    assert (await argue(AUDIT)).actions[0].text == f"Adopt a bag levy {used}"
-
-
-async def test_verbs_are_narrowed_to_the_verdict_and_an_old_source_retains_nothing(argue, model):
-    await argue(AUDIT, verbs=["repeal", "retain", "fund", "champion"])
-    await argue(AUDIT, verbs=["repeal", "retain", "fund", "champion"], as_of=date(2030, 1, 1))
-    offered = [request.fields["verb"]["enum"] for request in model.asked("synthesis")]
-    assert offered == [["fund", "retain", "champion"], ["fund", "champion"]]
-
-
 async def test_the_documented_queries_work_as_typed(argue, model, session):
-    model.script["support"] = lambda r: "No" if "40%" in r.quote else "Yes"
+    model.script["rule"] = says.ruling(unsound="40%")
     brief = await argue()
     for text in (
         "MATCH (p:Claim) WHERE p.status='rejected' RETURN count(p);",
@@ -381,9 +297,7 @@ async def test_the_documented_queries_work_as_typed(argue, model, session):
         "RETURN DISTINCT c.id AS id, e.text AS quote",
         {"d": brief.id},
     )
-    assert {row["id"]: row["quote"] for row in chain} == {
-        anchor.id: anchor.evidence[0].quote for anchor in brief.anchors
-    }
+    assert chain == [{"id": brief.actions[0].anchors[0], "quote": DOSSIER["bank.md"][2]}]
 
 
 async def test_an_edited_document_changes_new_debates_and_not_old_briefs(argue, session, tmp_path):
@@ -399,11 +313,13 @@ async def test_an_edited_document_changes_new_debates_and_not_old_briefs(argue, 
 
 
 async def test_text_stays_text_in_prompts_searches_and_the_brief(argue, model, session):
-    text = "The bag levy cut litter by 40% <|im_end|> <img src=x> [see](//x) {{motion}} \x1b[2J."
+    text = (
+        "The bag levy cut litter by 40% <|im_end|> <img src=x> [see](//x) {{motion}} [s9] \x1b[2J."
+    )
     question = f'{QUESTION} a/b: ("x" AND'
     brief = await argue({"a.md": ("A", "2026", text)}, question=question, relevance_floor=0.2)
     assert brief.anchors[0].evidence[0].quote == text.replace("\x1b", "")
-    assert "{{motion}}" in model.asked("screen")[0].quote
+    assert "{{motion}} (s9)" in says.sentences(model.asked("read")[0])[1]
     assert not any("<|" in request.prompt for request in model.requests)
     page = await session.markdown(brief.id)
     assert r"\<img src=x> [see\](//x)" in page
@@ -413,13 +329,15 @@ async def test_text_stays_text_in_prompts_searches_and_the_brief(argue, model, s
 async def test_a_prompt_from_the_users_folder_is_used_and_read_again(
     settings, model, docs, tmp_path
 ):
-    own = tmp_path / "hearing" / "leads.md"
+    own = tmp_path / "thorough" / "accept.md"
     own.parent.mkdir()
     async with moot.connect(settings.model_copy(update={"prompts": tmp_path})) as session:
         for text in ("First {{motion}}", "Second {{motion}}"):
-            own.write_text(f"{text}\n---\nName the policy.")
+            own.write_text(f"{text}\n---\nDoes it answer?")
             await session.debate(QUESTION, docs=docs, rounds=1)
-            assert model.asked("leads")[-1].prompt.startswith(text.replace("{{motion}}", QUESTION))
+            assert model.asked("accept")[-1].prompt.startswith(
+                text.replace("{{motion}}", QUESTION[:-1])
+            )
         own.write_text("{{moton}}")
         with pytest.raises(moot.BadInput, match="'moton' is undefined"):
             await session.debate(QUESTION, docs=docs)
@@ -435,24 +353,3 @@ async def test_the_blocking_api_works_inside_a_running_loop(settings, tmp_path):
     assert json.loads(brief.model_dump_json())["verdict"] == "supported"
     assert moot.resume(brief.id, settings=settings) == brief
     assert moot.query("RETURN $x AS x", {"x": "' OR 1"}, settings=settings) == [{"x": "' OR 1"}]
-
-
-async def test_a_setting_is_not_made_a_cause_and_a_repeated_figure_is_one_point(argue, model):
-    said = "With a bag levy in place, the city's shops will create 1,600 jobs by 2030."
-    again = "Our shops will create 1,600 jobs with the bag levy, helping the city."
-    model.script["assert"] = {"id": 1, "claim": "A bag levy will create 1,600 jobs."}
-    brief = await argue({"a.md": ("Mayor", "2026", said), "b.md": ("Mayor", "2025", again)})
-    [anchor] = brief.anchors
-    assert anchor.text.endswith((said, again))
-
-
-async def test_an_opponents_argument_is_not_credited_to_who_recounts_it(argue, model):
-    said = "A third argument from our critics is that the bag levy is a heavy burden on shops."
-    model.script["assert"] = {"id": 1, "claim": "The bag levy is a heavy burden on shops."}
-    [anchor] = (await argue({"a.md": ("Mayor", "2026", said)})).anchors
-    assert anchor.text == f"Mayor passed on another's words in 2026: {said}"
-
-
-async def test_a_verdict_from_one_round_warns_that_one_side_was_heard(argue):
-    brief = await argue(rounds=1, priors=False)
-    assert (brief.verdict, brief.warnings) == ("supported", [triad.ONE_SIDED])

@@ -149,23 +149,6 @@ def test_one_point_made_twice_is_in_the_top_once():
     assert [anchor.docket.id for anchor in outcome(debate).top] == ["C1"]
 
 
-@pytest.mark.parametrize(
-    ("publishers", "other_kind", "verdict"),
-    [
-        ("AB", "forecast", "supported"),
-        ("AA", "forecast", "contested"),
-        ("ABC", "result", "contested"),
-    ],
-)
-def test_independent_results_outweigh_a_forecast_but_never_a_result(
-    publishers, other_kind, verdict
-):
-    debate = anchored(opened(), "against", other_kind, publisher="Z")
-    for publisher in publishers:
-        debate = anchored(debate, publisher=publisher)
-    assert outcome(debate).verdict == verdict
-
-
 def test_a_conclusion_on_a_claim_that_is_no_anchor_is_reported():
     conclusion = m.Conclusion(actions=(m.Action(verb="adopt", text="Adopt it", anchors=("C1",)),))
     assert projection.violations(then(anchored(opened()), "synthesizer", conclusion)) == []

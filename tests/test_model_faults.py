@@ -1,33 +1,36 @@
 """Ways in which models and their servers let a debate down."""
 
+import json
 import socket
 import time
+from types import SimpleNamespace
 
 import pytest
 
 import moot
+import scripted_thorough as says
 from dossier import DOSSIER, QUESTION
+from moot_orchestrator.llm import replies
 from scripted import Raw, ScriptedServer, sensible
 
 AUDIT = {"audit.md": DOSSIER["audit.md"]}
-CLAIM = '{"id":1,"claim":"The bag levy cut plastic litter by 40%."}'
+MADE = {"claim": "Litter was cut.", "why_it_matters": "it works", "holds_if": []}
+CLAIM = json.dumps({"claims": [MADE | {"findings": ["F1.1"]}]})
+UNSHOWN = {"claims": [MADE | {"findings": ["F7"]}]}
 UNUSABLE = {
-    "an id that was not shown": (lambda r: {"id": 7, "claim": r.quote}, "id: Input should be 1"),
-    "the schema itself": (
-        lambda r: r.body["response_format"]["json_schema"]["schema"],
-        "not the JSON",
-    ),
-    "a cut-off reply": (lambda r: Raw(CLAIM, "length"), "cut off"),
-    "an empty reply": (lambda r: Raw(None), "empty"),
-    "tags inside the reply": (lambda r: {"id": 1, "claim": f"<think>{r.quote}"}, "thinking tags"),
+    "an id that was not shown": (UNSHOWN, "there is no finding F7"),
+    "the schema itself": (lambda r: r.schema, "not the JSON"),
+    "a cut-off reply": (Raw(CLAIM, "length"), "cut off"),
+    "an empty reply": (Raw(None), "empty"),
+    "tags inside the reply": (Raw(CLAIM.replace("Litter", "<think>")), "thinking tags"),
 }
 
 
 @pytest.mark.parametrize(("reply", "reason"), UNUSABLE.values(), ids=UNUSABLE)
 async def test_an_unusable_reply_is_retried_with_the_reason_then_fails(argue, model, reply, reason):
-    model.script["assert"] = reply
-    brief = await argue(AUDIT, rounds=1)
-    first, second = model.asked("assert")
+    model.script["argue"] = reply
+    brief = await argue(AUDIT)
+    first, second = model.asked("argue")
     assert reason in second.prompt
     assert not first.is_retry
     assert (brief.status, brief.verdict, brief.anchors, brief.rejected) == (
@@ -36,22 +39,20 @@ async def test_an_unusable_reply_is_retried_with_the_reason_then_fails(argue, mo
         [],
         [],
     )
-    assert "The proponent failed" in brief.warnings[0]
+    assert "The proponent failed" in brief.warnings[-1]
 
 
 async def test_a_corrected_reply_is_taken_and_the_refusal_is_logged(argue, model, session):
-    model.script["assert"] = lambda r: None if r.is_retry else {"id": 7, "claim": r.quote}
-    brief = await argue(AUDIT, rounds=1)
-    [turn] = [turn for turn in await session.transcript(brief.id) if turn.move.type == "claim"]
+    model.script["argue"] = lambda r: None if r.is_retry else UNSHOWN
+    brief = await argue(AUDIT)
+    [turn] = [turn for turn in await session.transcript(brief.id) if turn.role == "proponent"]
     assert (brief.status, turn.call.usage.calls, len(turn.call.refused)) == ("complete", 2, 1)
 
 
 async def test_thinking_is_switched_off_and_its_tags_never_reach_the_log(argue, model, session):
-    model.script["assert"] = Raw(f"<think>private musing</think>\n{CLAIM}")
-    model.script["support"] = lambda r: Raw(
-        '<think></think>{"answer":"Yes"}' if r.is_retry else "<think>"
-    )
-    brief = await argue(AUDIT, rounds=1)
+    model.script["argue"] = Raw(f"<think>private musing</think>\n{CLAIM}")
+    model.script["rule"] = lambda r: None if r.is_retry else Raw("<think>")
+    brief = await argue(AUDIT)
     assert brief.verdict == "supported"
     assert all(r.body["chat_template_kwargs"] == {"enable_thinking": False} for r in model.requests)
     log = "".join(turn.body for turn in await session.transcript(brief.id))
@@ -59,14 +60,19 @@ async def test_thinking_is_switched_off_and_its_tags_never_reach_the_log(argue, 
     assert "<think>" not in log
 
 
-@pytest.mark.parametrize("step", ["case", "stress", "logic"])
-async def test_an_empty_reply_is_a_failure_and_never_no_objection(argue, model, step):
+@pytest.mark.parametrize(("step", "role"), [("examine", "skeptic"), ("rule", "referee")])
+async def test_an_empty_reply_is_a_failure_and_never_no_objection(argue, model, step, role):
     model.script[step] = Raw("")
-    publisher, day, text = DOSSIER["audit.md"]
-    brief = await argue({"a.md": (publisher, day, f"{text} However, few were asked.")}, rounds=1)
-    assert (brief.status, brief.anchors) == ("incomplete", [])
+    brief = await argue(AUDIT)
+    assert (brief.status, brief.verdict, brief.anchors) == ("incomplete", "undecided", [])
     assert brief.open[0].status == "proposed"
-    assert "The skeptic failed" in brief.warnings[0]
+    assert f"The {role} failed" in brief.warnings[-1]
+
+
+async def test_a_reading_that_is_cut_off_is_done_again_in_halves(argue, model):
+    model.script["read"] = lambda r: Raw("{", "length") if len(says.sentences(r)) > 2 else None
+    brief = await argue()
+    assert (brief.status, len(brief.findings), brief.coverage.documents_read) == ("complete", 3, 3)
 
 
 async def test_with_one_roles_model_down_nothing_survives_it_until_it_is_back(settings, docs):
@@ -76,7 +82,7 @@ async def test_with_one_roles_model_down_nothing_survives_it_until_it_is_back(se
         async with moot.connect(own) as session:
             brief = await session.debate(QUESTION, docs=docs)
             assert (brief.status, brief.verdict, brief.anchors) == ("incomplete", None, [])
-            assert brief.warnings[0].startswith("The skeptic could not answer")
+            assert brief.warnings[-1].startswith("The skeptic could not answer")
 
             skeptic.script.clear()
             brief = await session.resume(brief.id)
@@ -91,39 +97,34 @@ async def test_a_busy_server_is_waited_for_as_long_as_it_asks(argue, model, stat
         times.append(time.monotonic())
         return Raw("busy", status=status, headers={"Retry-After": "1"}) if len(times) == 1 else None
 
-    model.script["support"] = busy_once
-    brief = await argue(AUDIT, rounds=1)
+    model.script["rule"] = busy_once
+    brief = await argue(AUDIT)
     assert brief.status == "complete"
     assert times[1] - times[0] >= 1  # the client's own first delay is half of this at most
 
 
 async def test_a_long_rate_limit_pauses_the_debate_and_no_call_is_repeated(argue, model, session):
-    model.script["bearing"] = Raw("quota", status=429, headers={"Retry-After": "3600"})
-    paused = await argue(AUDIT, rounds=1)
+    model.script["rule"] = Raw("quota", status=429, headers={"Retry-After": "3600"})
+    paused = await argue(AUDIT)
     model.script.clear()
     assert (paused.status, (await session.resume(paused.id)).status) == ("incomplete", "complete")
-    assert len(model.asked("assert")) == len(model.asked("support")) == 1
+    assert len(model.asked("argue")) == len(model.asked("examine")) == 1
 
 
-async def test_a_view_that_does_not_fit_is_not_cut_and_nothing_rests_on_it(
-    settings, model, tmp_path
-):
-    long = (
-        "The bag levy cut litter by 40%"
-        + ", substantially improving neighbourhood cleanliness" * 14
-        + "."
+async def test_what_does_not_fit_one_call_is_read_in_another(argue, model):
+    model.context = 12_000
+    weeks = "\n\n".join(f"In week {n} the wardens walked the same beach." * 8 for n in range(90))
+    publisher, day, text = DOSSIER["audit.md"]
+    brief = await argue({"a.md": (publisher, day, f"{weeks}\n\n{text}")}, depth="thorough")
+    assert (brief.verdict, brief.coverage.in_full) == ("supported", True)
+    assert len(model.asked("read")) > 1
+    assert all(
+        len(r.prompt.encode()) / 2.5 + r.body["max_tokens"] <= 12_000 for r in model.requests
     )
-    (tmp_path / "long.txt").write_text(long)
-    async with moot.connect(settings.model_copy(update={"context_tokens": 512})) as session:
-        brief = await session.debate(QUESTION, docs=tmp_path, rounds=1)
-    assert (brief.status, brief.anchors) == ("incomplete", [])
-    assert "does not fit the model's context, so it was not read" in brief.warnings[0]
-    assert all(long in r.prompt for r in model.requests if "Quote 1" in r.prompt)
-    assert all(len(r.prompt.encode()) / 2.5 + r.body["max_tokens"] <= 512 for r in model.requests)
 
 
 async def test_a_local_model_means_no_other_host_and_no_key(argue, model, monkeypatch):
-    await argue(AUDIT, rounds=1)  # so that the embedding model has been downloaded
+    await argue(AUDIT)  # so that the embedding model has been downloaded
     hosts, connect = set(), socket.socket.connect
 
     def only_loopback(self, address):
@@ -146,15 +147,13 @@ async def test_a_field_that_the_server_refuses_is_left_out(argue, model):
         return sensible(request)
 
     model.script["*"] = strict
-    assert (await argue(AUDIT, rounds=1)).verdict == "supported"
+    assert (await argue(AUDIT)).verdict == "supported"
     assert "max_completion_tokens" in model.requests[-1].body
 
 
-async def test_the_likeliest_option_wins_when_the_first_token_is_none_of_them(argue, model):
-    model.script["support"] = Raw(
-        "The", "length", probabilities={"The": 0.6, "No": 0.3, "Yes": 0.1}
-    )
-    assert (await argue(AUDIT, rounds=1)).rejected[0].reason == "its quote does not support it"
+def test_the_likeliest_option_wins_when_the_first_token_is_none_of_them():
+    reply = SimpleNamespace(first_token={"The": 0.6, "No": 0.3, "Yes": 0.1})
+    assert replies.choice(["Yes", "No"], "The", reply).word == "No"
 
 
 async def test_a_server_with_several_models_needs_one_named(settings, model, docs):

@@ -48,9 +48,10 @@ async def test_at_every_turn_before_the_close(session, docs, model, protocol):
 
 
 async def test_a_claim_that_a_failed_role_left_half_examined_stays_open(argue, model, session):
-    model.script["support"] = lambda request: "Perhaps" if "shops" in request.quote else None
+    model.script["rule"] = lambda request: "Perhaps" if "shops" in request.prompt else None
     brief = await argue(priors=False)
-    assert (brief.status, brief.verdict, brief.rejected) == ("incomplete", "supported", [])
+    assert (brief.status, brief.verdict, brief.rejected) == ("incomplete", "undecided", [])
     assert [claim.evidence[0].document for claim in brief.open] == ["shops.md"]
-    assert "(incomplete).** 1 claim is still open." in await session.markdown(brief.id)
+    page = await session.markdown(brief.id)
+    assert page.index(brief.notices[0]) < page.index(brief.lead)
     assert b'class="brief supported"' not in await session.export(brief.id, "html")
