@@ -25,6 +25,7 @@ class Rating(Payload, frozen=True):
     safety: int = Field(ge=0, le=10)
     financial: int = Field(ge=0, le=10)
     reason: str = ""
+    claim: str | None = None  # the statement that it goes with. The Auditor's have none
 
 
 class Audit(Payload, frozen=True):

@@ -2,21 +2,22 @@
 
 from functools import partial
 
-from moot_graph.moves import Action, Conclusion
 from moot_graph.moves.deliberation import Decision, Notice
 from moot_graph.state import Debate
-from moot_orchestrator.hearing import end_conditions, opening
+from moot_orchestrator.hearing import end_conditions, stages
 from moot_orchestrator.protocol import Agenda, Protocol, Together
 from moot_orchestrator.protocols.council import (
     ballots,
+    charge,
+    contradictions,
     cross_examination,
     plans,
+    ratings,
     red_lines,
-    statements,
 )
 from moot_orchestrator.protocols.council.report import dispute_paper, report
-from moot_orchestrator.protocols.council.tally import ARBITER, ESCALATED, SIDES, VETOED, Tally
-from moot_orchestrator.steps import Beyond, Consult, Decide, Suspend
+from moot_orchestrator.protocols.council.tally import ARBITER, AUDITOR, ESCALATED, VETOED, Tally
+from moot_orchestrator.steps import Beyond, Consult, Suspend
 
 MAX_ROUNDS = 3
 
@@ -24,38 +25,33 @@ MAX_ROUNDS = 3
 def agenda(debate: Debate) -> Agenda:
     if not end_conditions.cut_short(debate, by_default=False):
         yield from _hearing(debate)
-    if opening.uncovered(debate):
+    if not debate.frame:
         return
     tally = Tally(debate)
+    if not tally.has_evidence:
+        yield from stages.write(plans.before(debate))
+        return
+    yield from stages.write(plans.before(debate), charge.in_words(tally), charge.sentences(tally))
     if tally.outcome == ESCALATED:
         yield from _escalation(debate)
-    elif tally.grounds:
-        adopted = tally.outcome != VETOED and tally.winner
-        verb, names = ("adopt", [tally.winner]) if adopted else ("suspend", tally.numbers)
-        text = f"{verb.capitalize()} the plan: " + "; ".join(tally.plans[n - 1] for n in names)
-        action = Action(verb=verb, text=text, anchors=tuple(d.id for d in tally.grounds))
-        yield Decide("synthesis", ARBITER, Conclusion(actions=(action,)))
 
 
 def _hearing(debate: Debate) -> Agenda:
-    yield from opening.coverage(debate)
-    yield from plans.steps(debate)
-    # No view of an opening holds another role's.
-    yield Together(
-        [*(statements.steps(debate, role, 1) for role in SIDES), red_lines.steps(debate)]
-    )
-    last = min(debate.open.rules.rounds, MAX_ROUNDS)
-    vetoed = Tally(debate).outcome == VETOED
-    for n in range(1, last + 1):
-        yield Together(cross_examination.steps(debate, docket, n) for docket in debate.dockets)
-        if vetoed:
+    if red_lines.OPENED not in debate.turns:
+        yield from stages.sit(debate, (AUDITOR, ARBITER))
+        yield from plans.steps(debate)
+        if not debate.frame:
             return
-        begun = any(docket.claim.round > n for docket in debate.dockets)
-        if not begun and end_conditions.out_of_money(debate, n):
-            break
-        if n < last:
-            yield Together(statements.steps(debate, role, n + 1) for role in SIDES)
-    yield Together([step] for step in ballots.steps(debate))
+        yield from stages.read(plans.before(debate))
+        yield red_lines.issue(debate)
+    # No view of an opening holds another role's.
+    statements = stages.argue(plans.before(debate))
+    yield Together([statements, red_lines.steps(debate), ratings.of_plans(debate)])
+    yield Together([cross_examination.steps(debate), ratings.of_statements(debate)])
+    tally = Tally(debate)
+    if tally.has_evidence and tally.outcome != VETOED:
+        yield from contradictions.steps(debate)
+        yield Together([step] for step in ballots.steps(debate))
 
 
 def _escalation(debate: Debate) -> Agenda:

@@ -1,98 +1,77 @@
-"""The plans before the council, and the sentences that speak for or against each."""
+"""The plans before the council, and the frame in which they are its options."""
 
-import re
-from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
-from moot_graph.moves import Retrieval, Screening
+from moot_graph.moves import Retrieval
 from moot_graph.moves.deliberation import Plans
-from moot_graph.moves.payload import Hit, Side
-from moot_graph.quote import Quote
+from moot_graph.moves.frame import Option
 from moot_graph.state import PROPONENT, Debate
-from moot_orchestrator.hearing import opening, phrases
-from moot_orchestrator.hearing.motion import is_open_ended
+from moot_knowledge.proof.sentence import faults
+from moot_orchestrator.hearing import depth, findings, shelf, stages
+from moot_orchestrator.hearing.posing import posed
 from moot_orchestrator.llm.replies import schema
-from moot_orchestrator.protocol import Agenda, Together
-from moot_orchestrator.protocols.council.tally import ARBITER, authority, plans_of
-from moot_orchestrator.steps import Answer, Choose, Decide, Look, Refused, View, Write
+from moot_orchestrator.protocol import Agenda
+from moot_orchestrator.protocols.council.tally import ARBITER, plans_of
+from moot_orchestrator.steps import Decide, Look, Refused, View, Write
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
 
-READ = 8
-PROPOSED = 2
-# A sentence that is this much nearer to another plan is about that one.
-NEARER = 0.04
-ASKING = re.compile(r"^(?:should|shall|can|may|do) (?:we|i|the \w+) ", re.IGNORECASE)
-BEARINGS: dict[str, Side | Literal["beside"]] = {
-    "Benefit": "for",
-    "Drawback": "against",
-    "Neither": "beside",
-}
+MOST = 6
+SHOWN = {"quick": 6, "thorough": 60}  # sentences from which plans are proposed
 
 
 def steps(debate: Debate) -> Agenda:
     setup, question = debate.open.setup, debate.open.question
-    if wanted := setup.propose or PROPOSED * (is_open_ended(question) and not setup.plans):
-        yield Look("ground", PROPONENT, partial(_near, question, -1))
-        yield _propose(debate, wanted)
-    given = setup.plans or (ASKING.sub("", question).rstrip("?？ "),)
-    yield Decide("plans", ARBITER, Plans(plans=given))
-    plans = list(enumerate(plans_of(debate), 1))
-    floor = opening.floor(debate)
-    yield Together([Look(f"near/{n}", ARBITER, partial(_near, plan, floor))] for n, plan in plans)
-    yield Together([_screen(n, plan, hit.quote)] for n, plan in plans for hit in own(debate, n))
+
+    async def near(library: "Library") -> Retrieval:
+        hits = await library.nearest(question, SHOWN[depth.name(debate)])
+        return Retrieval(purpose="plan", query=question, hits=hits)
+
+    if setup.propose or not setup.plans:
+        yield Look("ground", PROPONENT, near)
+        yield _propose(debate)
+    yield Decide("plans", ARBITER, Plans(plans=setup.plans))
+    if not (plans := plans_of(debate)):
+        return
+    yield from stages.frame(before(debate))
+    if frame := debate.frame:
+        # Whatever its framer took the question for, a claim must be about one of these plans.
+        options = [Option(id=f"X{n}", text=plan) for n, plan in enumerate(plans, 1)]
+        own = {"genre": "choice", "options": tuple(options)}
+        own = own if len(plans) > 1 else {"genre": "proposal", "options": ()}
+        if (wanted := frame.model_copy(update=own)) != frame:
+            yield Decide("frame/plans", ARBITER, wanted)
 
 
-def own(debate: Debate, plan: int) -> list[Hit]:
-    every = [
-        h for n, _ in enumerate(plans_of(debate), 1) for h in opening.hits(debate, f"near/{n}")
-    ]
-    return [
-        hit
-        for hit in opening.hits(debate, f"near/{plan}")
-        if all(hit.score + NEARER >= other.score for other in every if other.quote == hit.quote)
-    ]
+def before(debate: Debate) -> Debate:
+    """The debate as the stages are to take it: a choice among its plans, or one proposal."""
+    plans, setup = plans_of(debate), debate.open.setup
+    if len(plans) > 1:
+        return posed(debate, options=plans)
+    if plans and (setup.plans or setup.propose):
+        return posed(debate, f"Should we adopt this plan: {plans[0]}? ({debate.open.question})")
+    return debate
 
 
-def speaking(debate: Debate, plan: int, side: Side) -> list[Quote]:
-    """The highest authority first, then the clearest."""
-    read = {
-        h.quote: debate.move(f"screen/{plan}/{h.quote.id}", Screening) for h in own(debate, plan)
-    }
-    sure = {q: s.confidence or 1 for q, s in read.items() if s and s.bearing == side}
-    return sorted(sure, key=lambda quote: (authority(quote), -sure[quote]))
-
-
-async def _near(text: str, floor: float, library: "Library") -> Retrieval:
-    hits = tuple(hit for hit in await library.nearest(text, READ) if hit.score >= floor)
-    return Retrieval(purpose="plan", query=text, hits=hits)
-
-
-def _screen(n: int, plan: str, quote: Quote) -> Choose:
-    def read(answer: Answer) -> Screening:
-        bearing = BEARINGS[answer.word] if answer.is_sure(answer.word, 0.5) else "beside"
-        return Screening(quote=quote.id, bearing=bearing, confidence=answer.confidence)
-
-    asked = View("council/plan_screen", {"plan": plan, "quote": quote.text})
-    return Choose(f"screen/{n}/{quote.id}", ARBITER, asked, list(BEARINGS), read, quote)
-
-
-def _propose(debate: Debate, wanted: int) -> Write:
-    given, question = debate.open.setup.plans, debate.open.question
-    quotes = [hit.quote for hit in opening.hits(debate, "ground")]
-    known = " ".join([question, *given, *(quote.text for quote in quotes)])
+def _propose(debate: Debate) -> Write:
+    given, wanted = debate.open.setup.plans, debate.open.setup.propose
+    quotes = [hit.quote for hit in shelf.hits(debate, "ground")]
 
     def read(reply: Any) -> Plans:
-        named = [text for plan in reply.plans if (text := phrases.usable(plan, known))]
-        plans = {plan.casefold(): plan for plan in (*given, *named)}
+        named = [findings.flat(plan).rstrip(".。") for plan in reply.plans]
+        for plan in named:
+            if wrong := faults(plan, quotes, known=findings.terms(debate)):
+                raise Refused(wrong[0])
+        plans = {plan.casefold(): plan for plan in (*given, *named) if plan}
         if len(plans) == len(given):
-            raise Refused("name new plans, with no figure or name that the quotes lack")
+            raise Refused("it names no new plan")
         return Plans(plans=tuple(plans.values()))
 
-    slots = {"question": question, "n": wanted, "given": "; ".join(given)}
-    shape = schema(plans=Annotated[list[str], Field(min_length=wanted, max_length=wanted)])
+    count = Field(min_length=wanted or 1, max_length=wanted or MOST)
+    slots = {"question": debate.open.question, "n": wanted, "given": given}
     asked = View("council/propose", {"quotes": [quote.text for quote in quotes], **slots})
-    return Write("plans", PROPONENT, asked, shape, 20 + 40 * wanted, read)
+    shape = schema(plans=Annotated[list[str], count])
+    return Write("plans", PROPONENT, asked, shape, 20 + 50 * (wanted or MOST), read)

@@ -1,29 +1,32 @@
 """A council's brief. When it is escalated, that is the dispute paper."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from moot_graph.analysts.projection import node_id
-from moot_graph.moves.deliberation import Decision, Notice
+from moot_graph.moves.deliberation import Ballot, Decision, Notice
+from moot_graph.moves.findings import Finding
 from moot_graph.quote import Quote
-from moot_graph.state import Debate, Docket
+from moot_graph.state import Debate
 from moot_graph.verdict import Verdict
-from moot_orchestrator.hearing import end_conditions, opening
+from moot_orchestrator.hearing import end_conditions
 from moot_orchestrator.protocol import INTERRUPTED
+from moot_orchestrator.protocols.council import contradictions
 from moot_orchestrator.protocols.council import tally as t
-from moot_orchestrator.protocols.council.tally import Tally
-from moot_orchestrator.report import builder
-from moot_orchestrator.report.brief import Brief, Entry
+from moot_orchestrator.protocols.council.tally import Tally, plan_of
+from moot_orchestrator.report import answers, builder
+from moot_orchestrator.report.brief import Brief, Entry, Issue, Option
+from moot_orchestrator.report.translations import Wording
 
 ENDS = {t.CONSENSUS: "consensus", t.VETOED: "a veto", t.ESCALATED: "an escalation"}
 
 
 def report(debate: Debate) -> Brief:
     tally, cut = Tally(debate), end_conditions.cut_short(debate, by_default=False)
-    voted = all(f"ballot/{role}" in debate.turns for role in t.VOTERS)
-    ended = debate.finished or (tally.outcome == t.ESCALATED and (cut or voted))
-    if opening.uncovered(debate) or not ended:
-        return builder.write(debate, cut or INTERRUPTED)
+    ended = debate.finished or (tally.outcome == t.ESCALATED and (cut or tally.voted))
+    if not (tally.has_evidence and ended):
+        return builder.write(debate, cut or ("a lack of evidence" if ended else INTERRUPTED))
     decision = debate.move("decision", Decision)
     brief = builder.write(debate, "a person's ruling" if decision else cut or ENDS[tally.outcome])
     sections = {
@@ -32,18 +35,28 @@ def report(debate: Debate) -> Brief:
         "Open disputes": _open(tally),
         "Plans": _plans(tally),
         "Red lines": _compliance(tally),
+        "Ballots": _ballots(tally),
         "Settled points": _settled(tally),
     }
     failed = [n for n in debate.moves(Notice)[-1:] if n.fault and not decision]
     unsent = [f"The webhook was not delivered: {n.fault}. Resuming tries again." for n in failed]
+    order, several = [n for n in _order(tally) if n], len(tally.plans) > 1
+    chosen = decision.plan if decision else tally.winner * (tally.outcome == t.CONSENSUS)
+    answered = any(docket.reply for docket in debate.dockets)
+    appealed = any(key.startswith(contradictions.APPEAL) for key in debate.turns)
     return builder.with_sections(
         builder.warned(brief, unsent),
         sections,
         outcome=tally.outcome,
         verdict=brief.verdict and _verdict(tally),
+        lean=None,
+        certainty=None,
+        options=[Option(text=tally.plans[n - 1], rank=k) for k, n in enumerate(order, 1) if several],
+        choice=tally.plans[chosen - 1] if chosen and several else None,
+        issues=list(_issues(tally, order[0], Wording(brief.language))),
         conditions=_headline(tally, decision),
         linchpins=[],
-        unknown=[],
+        rounds=min(debate.open.rules.rounds, 1 + answered + appealed),
         details=dispute_paper(tally)
         | {"ruling": decision and decision.model_dump(exclude={"type"})},
     )
@@ -52,8 +65,12 @@ def report(debate: Debate) -> Brief:
 def dispute_paper(tally: Tally) -> dict[str, Any]:
     lines, debate = tally.debate.open.setup.red_lines, tally.debate
 
-    def data(quote: Quote | None) -> dict[str, Any] | None:
-        return quote.model_dump(include={"text", "document", "tier", "ocr"}) if quote else None
+    def data(quote: Quote) -> dict[str, Any]:
+        return quote.model_dump(include={"text", "document", "tier", "ocr"})
+
+    def claim(*either: Finding) -> str | None:
+        keys = (tally.weighing.findings[one.id].claim for one in either)
+        return next((node_id(debate, key) for key in keys if key), None)
 
     plans = [
         {
@@ -71,17 +88,17 @@ def dispute_paper(tally: Tally) -> dict[str, Any]:
         {
             "claim": node_id(debate, docket.id),
             "author": docket.author,
-            "plan": t.plan_of(docket),
-            "text": None if t.miscited(docket) else docket.claim.statement,
-            "confidence": round(t.confidence(docket), 3),
+            "plan": plan_of(docket.claim),
+            "text": None if docket.answer("support") == "no" else docket.claim.statement,
+            "confidence": round(tally.stated(docket), 3),
             "stands": docket in tally.standing,
             "evidence": data(docket.quote),
         }
         for docket in tally.statements
     ]
     disputes = [
-        {"claim": node_id(debate, d.id), "one": data(d.quote), "other": data(tie.challenge.quote)}
-        for d, tie in tally.open
+        {"claim": claim(one, other), "one": data(one.evidence[0]), "other": data(other.evidence[0])}
+        for one, other in tally.open
     ]
     return {
         "outcome": tally.outcome,
@@ -99,6 +116,25 @@ def _verdict(tally: Tally) -> Verdict:
     if tally.outcome == t.ESCALATED:
         return "contested" if tally.open else "undecided"
     return "supported" if tally.outcome == t.CONSENSUS and tally.winner else "refuted"
+
+
+def _order(tally: Tally) -> list[int]:
+    return [*tally.borda, *(n for n in tally.numbers if n not in tally.allowed)]
+
+
+def _issues(tally: Tally, plan: int, say: Wording) -> Iterator[Issue]:
+    """About the plan that leads the count, which need not be the one that weighs the most."""
+    debate, weighing = tally.debate, tally.weighing
+    if own := [option for option in weighing.options if option.id == f"X{plan}"]:
+        weighing = replace(weighing, answers=weighing.grid[own[0].id], options=tuple(own))
+    for issue in answers.issues(debate, weighing, say):
+        if issue.id == node_id(debate, t.RED_LINES):
+            # The Auditor answers this one, and no weighing does.
+            answer = issue.answer.removeprefix(issue.lead).lstrip(". ")
+            blank = {"lead": "", "direction": None, "certainty": None, "reasons": []}
+            yield issue.model_copy(update=blank | {"answer": answer})
+        else:
+            yield issue
 
 
 def _headline(tally: Tally, decision: Decision | None) -> str:
@@ -119,8 +155,9 @@ def _quoted(quote: Quote) -> str:
     return f"“{quote.text}” ({quote.cited_as}, {f'tier {quote.tier}' if quote.tier else 'no tier'})"
 
 
-def _entry(tally: Tally, docket: Docket, lead: str, text: str) -> Entry:
-    return Entry(lead=lead, text=text, node=node_id(tally.debate, docket.id))
+def _entry(tally: Tally, lead: str, text: str, *keys: str) -> Entry:
+    cites = [node_id(tally.debate, key) for key in keys]
+    return Entry(lead=lead, text=text, node=cites[0] if cites else None, cites=cites)
 
 
 def _ruling(tally: Tally, decision: Decision | None) -> Iterator[Entry]:
@@ -132,20 +169,19 @@ def _ruling(tally: Tally, decision: Decision | None) -> Iterator[Entry]:
 def _vetoes(tally: Tally) -> Iterator[Entry]:
     for veto in tally.vetoes:
         line = tally.red_line(veto)
-        lead = f"Plan {t.plan_of(veto)} crosses red line {line.id},"
-        yield _entry(tally, veto, lead, f"“{line.text}”, by {_quoted(veto.quote)}.")
+        lead = f"Plan {plan_of(veto.claim)} crosses red line {line.id},"
+        yield _entry(tally, lead, f"“{line.text}”, by {_quoted(veto.quote)}.", veto.id)
 
 
 def _open(tally: Tally) -> Iterator[Entry]:
-    for docket, tie in tally.open:
-        if other := tie.challenge.quote:
-            text = f"{_quoted(docket.quote)}. The {tie.role} answers: {_quoted(other)}."
-            yield _entry(tally, docket, f"The {docket.author} cites:", text)
+    for one, other in tally.open:
+        text = f"{_quoted(one.evidence[0])}, against {_quoted(other.evidence[0])}."
+        yield _entry(tally, f"On plan {plan_of(one)}:", text, one.id, other.id)
 
 
 def _plans(tally: Tally) -> Iterator[Entry]:
     voted = any(tally.borda.values())
-    for n in (*tally.borda, *(n for n in tally.numbers if n not in tally.allowed)):
+    for n in _order(tally):
         count = f"Borda score {tally.borda[n]:.2f}." if n in tally.borda and voted else ""
         if n:
             risks = f"safety {tally.risk(n, 'safety')}, financial {tally.risk(n, 'financial')}"
@@ -158,20 +194,26 @@ def _plans(tally: Tally) -> Iterator[Entry]:
 
 def _compliance(tally: Tally) -> Iterator[Entry]:
     for line in tally.debate.open.setup.red_lines:
+        said, keys = [], list[str]()
         for n in tally.numbers:
             state = tally.compliance(n, line)
-            finding = {"kept": "kept", "in doubt": "breach"}.get(state)
-            own = (audit for audit in tally.audits(n, line) if audit.finding == finding)
-            basis = next((f" By {_quoted(audit.quote)}." for audit in own), "")
-            which = f", plan {n}" * (len(tally.plans) > 1)
-            yield Entry(lead=f"{line.id}{which}: {state}.", text=f"{line.text}{basis}")
+            shown = "kept" if state == "kept" else "breach"
+            own = [one for one in t.audits(tally.debate, n, line) if one.finding == shown][:1]
+            why = "".join(f" {one.reason or f'By {_quoted(one.quote)}.'}" for one in own)
+            said.append((f"Plan {n}: {state}." if len(tally.plans) > 1 else f"{state.capitalize()}.") + why)
+            keys += [one.basis for one in own if one.basis]
+        yield _entry(tally, f"{line.id}: {line.text}", " ".join(said), *keys)
+
+
+def _ballots(tally: Tally) -> Iterator[Entry]:
+    for role in t.VOTERS:
+        if (ballot := tally.debate.move(f"ballot/{role}", Ballot)) and ballot.reason:
+            first = max(ballot.shares, key=ballot.shares.__getitem__)
+            yield Entry(lead=f"The {role.title()}, for {_name(first)}:", text=f"“{ballot.reason}”")
 
 
 def _settled(tally: Tally) -> Iterator[Entry]:
-    for docket in tally.statements:
-        if docket in tally.standing and not t.open_dispute(tally.debate, docket):
-            lead = f"{str(docket.side).capitalize()} plan {t.plan_of(docket)}."
-            beaten = (d.challenge.quote for d in docket.disputes if d.challenge.quote)
-            over = "".join(f" It outranks {_quoted(quote)}." for quote in beaten)
-            text = f"{_quoted(docket.quote)}.{over} Confidence {t.confidence(docket):.1f}."
-            yield _entry(tally, docket, lead, text)
+    for key, one in tally.outranked.items():
+        beaten = tally.debate.findings[key]
+        text = f"{_quoted(one.evidence[0])} outranks {_quoted(beaten.evidence[0])}."
+        yield _entry(tally, f"On plan {plan_of(one)}:", text, one.id)

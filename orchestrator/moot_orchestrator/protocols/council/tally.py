@@ -4,21 +4,25 @@ from collections.abc import Iterator
 from functools import cached_property
 from math import inf
 from statistics import fmean
+from typing import Literal
 
-from moot_graph.moves import Cleared
-from moot_graph.moves.deliberation import Audit, Ballot, Plans, Rating
-from moot_graph.moves.payload import Side
+from moot_graph.moves import Claim, Failure, Turn
+from moot_graph.moves.deliberation import Audit, Ballot, Contradiction, Plans, Rating
+from moot_graph.moves.findings import Finding
 from moot_graph.moves.setup import RedLine
 from moot_graph.quote import Quote
 from moot_graph.standing import standings
-from moot_graph.state import PROPONENT, SKEPTIC, Debate, Dispute, Docket
-from moot_graph.verdict import TOP
+from moot_graph.state import PROPONENT, SKEPTIC, Debate, Docket
+from moot_graph.verdict import TOP, ranked
+from moot_graph.weighing import Weighing, weigh
+from moot_orchestrator.hearing import memo
 
 AUDITOR, ARBITER = "auditor", "arbiter"
-SIDES: dict[str, Side] = {PROPONENT: "for", SKEPTIC: "against"}
-VOTERS = (*SIDES, AUDITOR)
+VOTERS = (PROPONENT, SKEPTIC, AUDITOR)
 CONSENSUS, VETOED, ESCALATED = "CONSENSUS_REACHED", "VETOED_BY_AUDIT", "ESCALATED_TO_HITL"
-BACKED = "a source of higher authority bears it out"
+RED_LINES = "I0"  # the issue of the Auditor's findings
+Compliance = Literal["breached", "in doubt", "kept", "not shown"]
+Pair = tuple[Finding, Finding]
 
 FAILED_CONFIDENCE = 0.6
 FAILED_WEIGHT = 0.8
@@ -27,9 +31,9 @@ CONVERGENCE = 0.85
 MOST_SAFETY_RISK = 7
 
 
-def authority(quote: Quote) -> float:
+def authority(source: Quote | Finding) -> float:
     """Lower is higher. A source without a tier ranks last."""
-    return quote.tier or inf
+    return (source.evidence[0] if isinstance(source, Finding) else source).tier or inf
 
 
 def plans_of(debate: Debate) -> tuple[str, ...]:
@@ -37,26 +41,22 @@ def plans_of(debate: Debate) -> tuple[str, ...]:
     return named.plans if named else debate.open.setup.plans
 
 
-def plan_of(docket: Docket) -> int:
-    """A veto's id is V, its plan, a dot and its red line."""
-    rating = docket.claim.rating
-    return rating.plan if rating else int(docket.id[1:].partition(".")[0])
+def plan_of(about: Claim | Finding) -> int:
+    """Plan 2 is the frame's option X2. A lone plan is no option."""
+    return int(about.option[1:]) if about.option else 1
 
 
-def miscited(docket: Docket) -> bool:
-    return any(ruling.rejects for ruling in docket.upheld)
-
-
-def confidence(docket: Docket) -> float:
-    stated = docket.claim.rating.confidence if docket.claim.rating else 1
-    return stated * FAILED_CONFIDENCE ** miscited(docket)
-
-
-def open_dispute(debate: Debate, docket: Docket) -> Dispute | None:
-    turns = debate.examination(docket.id)
-    backed = any(isinstance(t.move, Cleared) and t.move.note.startswith(BACKED) for t in turns)
-    tied = (dispute for dispute in docket.caveats if dispute.challenge.ground == "contradiction")
-    return None if backed or docket.upheld else next(tied, None)
+def audits(debate: Debate, plan: int, line: RedLine) -> list[Audit]:
+    """The Auditor's, less a "kept" that the Arbiter denied and a breach that "kept" outranks."""
+    own, second = (
+        [a for a in debate.moves(Audit, role) if (a.plan, a.red_line) == (plan, line.id)]
+        for role in (AUDITOR, ARBITER)
+    )
+    denied = {audit.quote for audit in second if audit.finding != "kept"}
+    kept = [one for one in own if one.finding == "kept" and one.quote not in denied]
+    highest = min((authority(one.quote) for one in kept), default=inf)
+    breaches = [one for one in own if one.finding == "breach" and authority(one.quote) <= highest]
+    return sorted([*breaches, *kept], key=lambda audit: authority(audit.quote))
 
 
 class Tally:
@@ -64,65 +64,106 @@ class Tally:
         self.debate, self.plans = debate, plans_of(debate)
         self.numbers = range(1, len(self.plans) + 1)
         self.vetoes = [docket for docket in debate.dockets if docket.author == AUDITOR]
-        self.allowed = [n for n in self.numbers if n not in map(plan_of, self.vetoes)]
-        self.statements = [docket for docket in debate.dockets if docket.author != AUDITOR]
-        self.live = [docket for docket in self.statements if plan_of(docket) in self.allowed]
+        vetoed = {plan_of(veto.claim) for veto in self.vetoes}
+        self.allowed = [n for n in self.numbers if n not in vetoed]
+        self.statements = [d for d in debate.dockets if d.author != AUDITOR and not d.revised_by]
+        self.has_evidence = bool(debate.claims)
 
     def red_line(self, veto: Docket) -> RedLine:
+        """A veto's id is V, its plan, a dot and its red line."""
         return self.debate.open.setup.red_lines[int(veto.id.partition(".")[2]) - 1]
 
     @cached_property
+    def weighing(self) -> Weighing:
+        return weigh(self.debate)
+
+    @cached_property
     def standing(self) -> list[Docket]:
-        claims = standings(self.debate)
-        return [docket for docket in self.debate.dockets if claims[docket.id].status == "anchor"]
+        """The best first."""
+        anchors = [one for one in standings(self.debate).values() if one.status == "anchor"]
+        return [one.docket for one in ranked(self.debate, anchors)]
 
     @cached_property
-    def open(self) -> list[tuple[Docket, Dispute]]:
-        """One for each pair of sentences, from whichever side it was raised."""
-        found = ((d, tie) for d in self.live if (tie := open_dispute(self.debate, d)))
-        pairs = {frozenset((d.quote, tie.challenge.quote)): (d, tie) for d, tie in found}
-        return list(pairs.values())
+    def _contradictions(self) -> list[Pair]:
+        """Each with the higher authority first, from the highest down."""
+        found = self.debate.findings
+        named = dict.fromkeys(frozenset((c.one, c.other)) for c in self.debate.moves(Contradiction))
+        pairs = (sorted((found[key] for key in sorted(keys)), key=authority) for keys in named)
+        return sorted(((one, other) for one, other in pairs), key=lambda pair: authority(pair[0]))
 
     @cached_property
-    def settled(self) -> list[Docket]:
-        ended = (docket for docket in self.live if docket in self.standing or docket.upheld)
-        return [docket for docket in ended if not open_dispute(self.debate, docket)]
+    def outranked(self) -> dict[str, Finding]:
+        """By a finding's id, the one of higher authority that contradicts it, and holds."""
+        beaten: dict[str, Finding] = {}
+        for one, other in self._contradictions:
+            if authority(one) < authority(other) and not (one.id in beaten or self.fell(one)):
+                beaten.setdefault(other.id, one)
+        return beaten
+
+    @cached_property
+    def open(self) -> list[Pair]:
+        """Between equals that both hold, on a plan that is not vetoed."""
+        return [
+            pair
+            for pair in self._contradictions
+            if authority(pair[0]) == authority(pair[1])
+            and any(plan_of(one) in self.allowed for one in pair)
+            and not any(one.id in self.outranked or self.fell(one) for one in pair)
+        ]
+
+    def fell(self, finding: Finding) -> bool:
+        return self.weighing.findings[finding.id].status == "rejected"
 
     @cached_property
     def convergence(self) -> float:
         """A source counts once for a side of a plan, however often it is cited."""
-        sound = (docket for docket in self.settled if not miscited(docket))
-        agreed = len({(plan_of(d), d.side, d.quote.source) for d in sound})
-        return agreed / (agreed + len(self.open)) if agreed else 0
+        disputed = {one.id for pair in self.open for one in pair}
+        settled = {
+            (plan_of(one.finding), one.side, one.finding.source)
+            for one in self.weighing.findings.values()
+            if one.status == "stands" or one.finding.id in self.outranked
+            if one.finding.id not in disputed and plan_of(one.finding) in self.allowed
+        }
+        return len(settled) / (len(settled) + len(self.open)) if settled else 0
 
-    def audits(self, plan: int, line: RedLine) -> list[Audit]:
-        """The Auditor's findings, less each "kept" that the Arbiter was asked and did not share."""
-        own, second = (
-            [a for a in self.debate.moves(Audit, role) if (a.plan, a.red_line) == (plan, line.id)]
-            for role in (AUDITOR, ARBITER)
-        )
-        denied = {audit.quote for audit in second if audit.finding != "kept"}
-        return [audit for audit in own if audit.finding != "kept" or audit.quote not in denied]
-
-    def compliance(self, plan: int, line: RedLine) -> str:
+    def compliance(self, plan: int, line: RedLine) -> Compliance:
         """A breach that the Auditor sees and the Arbiter does not confirm is in doubt."""
-        if any(plan_of(veto) == plan and self.red_line(veto) == line for veto in self.vetoes):
+        if any(plan_of(v.claim) == plan and self.red_line(v) == line for v in self.vetoes):
             return "breached"
-        found = {audit.finding for audit in self.audits(plan, line)}
+        found = {audit.finding for audit in audits(self.debate, plan, line)}
         return "in doubt" if "breach" in found else "kept" if "kept" in found else "not shown"
 
+    @cached_property
+    def _ratings(self) -> list[Rating]:
+        return self.debate.moves(Rating)
+
+    def rating(self, statement: Docket) -> Rating | None:
+        first = self.debate.lineage(statement.id)[-1].id
+        return next((rating for rating in self._ratings if rating.claim == first), None)
+
+    def miscited(self, statement: Docket) -> bool:
+        """It gave a figure or a name that its quotes lack, or the referee found one misread."""
+        versions = self.debate.lineage(statement.id)
+        return any(d.claim.draft_fault or any(r.rejects for r in d.upheld) for d in versions)
+
+    def stated(self, statement: Docket) -> float:
+        rating = self.rating(statement)
+        given = rating.confidence if rating else SILENT_CONFIDENCE
+        return given * FAILED_CONFIDENCE ** self.miscited(statement)
+
     def weight(self, role: str) -> float:
-        return FAILED_WEIGHT ** sum(miscited(d) for d in self.statements if d.author == role)
+        return FAILED_WEIGHT ** sum(self.miscited(d) for d in self.statements if d.author == role)
 
     def confidence(self, role: str) -> float:
-        own = [confidence(docket) for docket in self.statements if docket.author == role]
-        own += [rating.confidence for rating in self.debate.moves(Rating, role)]
+        own = [self.stated(docket) for docket in self.statements if docket.author == role]
+        own += [one.confidence for one in self.debate.moves(Rating, role) if not one.claim]
         return fmean(own) if own else SILENT_CONFIDENCE
 
     def risk(self, plan: int, kind: str) -> int:
         """The highest that anyone gave. A statement that has fallen counts for nothing."""
-        given = [docket.claim.rating for docket in self.statements if not docket.upheld]
-        ratings = (*filter(None, given), *self.debate.moves(Rating))
+        found = self.debate.findings
+        held = (d for d in self.statements if not all(self.fell(found[f]) for f in d.claim.findings))
+        ratings = [*filter(None, map(self.rating, held)), *(r for r in self._ratings if not r.claim)]
         return max((getattr(rating, kind) for rating in ratings if rating.plan == plan), default=0)
 
     @cached_property
@@ -131,15 +172,19 @@ class Tally:
         scores = dict.fromkeys((*self.allowed, 0), 0.0)
         for role in VOTERS:
             if ballot := self.debate.move(f"ballot/{role}", Ballot):
+                say = self.confidence(role) * self.weight(role)
                 for plan, share in ballot.shares.items():
                     others = [s for other, s in ballot.shares.items() if other != plan]
-                    points = sum((share > s) + (share == s) / 2 for s in others)
-                    scores[plan] += points * self.confidence(role) * self.weight(role)
+                    scores[plan] += say * sum((share > s) + (share == s) / 2 for s in others)
         return {plan: round(scores[plan], 3) for plan in sorted(scores, key=lambda n: -scores[n])}
 
     @property
     def winner(self) -> int:
         return next(iter(self.borda))
+
+    @property
+    def voted(self) -> bool:
+        return all(f"ballot/{role}" in self.debate.turns for role in VOTERS)
 
     @cached_property
     def grounds(self) -> list[Docket]:
@@ -147,7 +192,7 @@ class Tally:
         if not self.allowed:
             return [veto for veto in self.vetoes if veto in self.standing]
         side, plans = ("for", [self.winner]) if self.winner else ("against", self.allowed)
-        own = (d for d in self.standing if d.side == side and plan_of(d) in plans)
+        own = (d for d in self.standing if d.side == side and plan_of(d.claim) in plans)
         return sorted(own, key=lambda docket: authority(docket.quote))[:TOP]
 
     @cached_property
@@ -162,9 +207,10 @@ class Tally:
 
     def _obstacles(self) -> Iterator[str]:
         debate, winner = self.debate, self.winner
-        for role in dict.fromkeys(role for role, _ in debate.failures):
+        # The memo reports the outcome, so what befalls its writing cannot change that.
+        for role in dict.fromkeys(t.role for t in debate.turns.values() if _is_lost(t)):
             yield f"The {role} failed to answer"
-        if not all(f"ballot/{role}" in debate.turns for role in VOTERS):
+        if not self.voted:
             yield "The hearing did not reach its vote"
             return
         if self.open and self.convergence < CONVERGENCE:
@@ -180,3 +226,8 @@ class Tally:
                 yield f"It is in doubt whether plan {winner} keeps red line {line.id}"
             elif state != "kept":
                 yield f"No document shows that plan {winner} keeps red line {line.id}"
+
+
+def _is_lost(turn: Turn) -> bool:
+    failed = isinstance(turn.move, Failure) and not (turn.move.passage or turn.move.divided)
+    return failed and not turn.key.startswith(memo.KEY)
