@@ -1,24 +1,22 @@
 """Sentences as unit vectors: two small models without PyTorch, or any by sentence-transformers."""
 
 import asyncio
-import os
 import re
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from moot_graph.errors import BadInput, MootError, one_line
 from moot_knowledge.language.detection import language_of
-from moot_knowledge.models import hub
-from moot_knowledge.models.bert import Bert
+from moot_knowledge.models import encoder, hub
 
-Backend = Literal["onnx", "numpy", "sentence-transformers"]
+Backend = Literal["onnx", "sentence-transformers"]
 Vectors = NDArray[np.float32]
 Encode = Callable[[list[str]], Vectors]
 
@@ -29,7 +27,7 @@ MINILM_DIMENSIONS = 384
 TOKENS_AT_ONCE = 1024
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MULTILINGUAL_TOKENS = 128
-BUILT_IN: dict[str, Backend] = {MINILM: "onnx", MULTILINGUAL: "numpy"}
+BUILT_IN: dict[str, Backend] = {MINILM: "onnx", MULTILINGUAL: "onnx"}
 # The well-known families. Of any other model, nothing is claimed.
 ENGLISH_ONLY = re.compile(
     r"(?:^|/)(?:all-|multi-qa-|msmarco-|paraphrase-(?:MiniLM|mpnet)|e5-(?:small|base|large))|-en\b"
@@ -82,39 +80,22 @@ class Embedder:
 def _load(backend: Backend, model: str, folder: Path) -> Encode:
     if backend == "sentence-transformers":
         return _library(model, folder)
-    return _onnx(folder) if backend == "onnx" else _numpy(folder)
+    return _english(folder) if model == MINILM else _multilingual(folder)
 
 
-def _onnx(cache: Path) -> Encode:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import, and on by default
-    import onnxruntime
-
-    weights, vocabulary = hub.fetch(MINILM_ONNX, ["onnx/model.onnx", "tokenizer.json"], cache)
-    options = onnxruntime.SessionOptions()
-    # Idle threads would otherwise spin on the cores that the chat model needs.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.enable_cpu_mem_arena = False
-    session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
-
-    def states(ids: Any, mask: Any) -> Any:
-        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        return session.run(None, inputs)[0]
-
-    return _pooled(states, vocabulary, MINILM_TOKENS)
+def _multilingual(cache: Path) -> Encode:
+    model = encoder.load(MULTILINGUAL, cache, MULTILINGUAL_TOKENS)
+    return lambda texts: np.array(model.run(texts), np.float32).reshape(-1, MINILM_DIMENSIONS)
 
 
-def _numpy(cache: Path) -> Encode:
-    names = ["config.json", "model.safetensors", "tokenizer.json"]
-    config, weights, vocabulary = hub.fetch(MULTILINGUAL, names, cache)
-    return _pooled(Bert(config, weights).states, vocabulary, MULTILINGUAL_TOKENS)
-
-
-def _pooled(states: Callable[[Any, Any], Any], vocabulary: Path, tokens: int) -> Encode:
-    """A text's vector is the sum of the states of its first `tokens`."""
+def _english(cache: Path) -> Encode:
+    """A text's vector is the sum of the states of its first tokens."""
     from tokenizers import Tokenizer
 
+    weights, vocabulary = hub.fetch(MINILM_ONNX, ["onnx/model.onnx", "tokenizer.json"], cache)
+    session = encoder.session(weights)
     tokenizer = Tokenizer.from_file(str(vocabulary))
-    tokenizer.enable_truncation(tokens)
+    tokenizer.enable_truncation(MINILM_TOKENS)
     tokenizer.no_padding()
 
     def run(rows: list[list[int]]) -> Vectors:
@@ -122,7 +103,9 @@ def _pooled(states: Callable[[Any, Any], Any], vocabulary: Path, tokens: int) ->
         mask = np.zeros_like(ids)
         for n, row in enumerate(rows):
             ids[n, : len(row)], mask[n, : len(row)] = row, 1
-        return np.asarray((states(ids, mask) * mask[..., None]).sum(axis=1), dtype=np.float32)
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        states = session.run(None, inputs)[0]
+        return np.asarray((states * mask[..., None]).sum(axis=1), dtype=np.float32)
 
     def encode(texts: list[str]) -> Vectors:
         # Longest first and a fixed number of tokens a batch: little padding, and level memory.

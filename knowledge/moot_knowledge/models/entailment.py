@@ -3,25 +3,20 @@
 It reads many sentences in the time that a 3B chat model reads one, and errs differently.
 """
 
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from moot_knowledge.language.detection import language_of
-from moot_knowledge.models import hub
-from moot_knowledge.models.bert import softmax
-from moot_knowledge.models.deberta import MAX_TOKENS, Deberta
+from moot_knowledge.models import encoder
 
 ENGLISH = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
-BATCH = 8
+MAX_TOKENS = 512  # of a pair: all that the models were trained on
 LEAST_CHANCE = 1e-5
-_LOADING = threading.Lock()  # or debates that start together would each load a copy
 
 
 @dataclass(frozen=True)
@@ -52,26 +47,12 @@ class Reader:
 
     def read(self, pairs: Sequence[tuple[str, str]]) -> Any:
         """For each sentence and statement, the chances of entailment and of contradiction."""
+        if not pairs:
+            return np.zeros((0, 2))
         english = all(language_of(" ".join(texts)) == "en" for texts in zip(*pairs, strict=True))
-        chances = np.zeros((len(pairs), 2))
-        order = sorted(range(len(pairs)), key=lambda n: sum(map(len, pairs[n])))
-        for batch in (order[n : n + BATCH] for n in range(0, len(order), BATCH)):
-            with _LOADING:
-                tokenizer, model = _load(ENGLISH if english else MULTILINGUAL, self.cache)
-            rows = tokenizer.encode_batch([pairs[n] for n in batch])
-            ids, mask = np.array([(row.ids, row.attention_mask) for row in rows]).swapaxes(0, 1)
-            labels = [model.config["label2id"][name] for name in ("entailment", "contradiction")]
-            chances[batch] = softmax(model.logits(ids, mask))[:, labels]
-        return chances
-
-
-@cache
-def _load(name: str, folder: Path) -> tuple[Any, Deberta]:
-    from tokenizers import Tokenizer
-
-    names = ["config.json", "model.safetensors", "tokenizer.json"]
-    config, weights, vocabulary = hub.fetch(name, names, folder)
-    tokenizer = Tokenizer.from_file(str(vocabulary))
-    tokenizer.enable_truncation(MAX_TOKENS)
-    tokenizer.enable_padding()
-    return tokenizer, Deberta(config, weights)
+        name = ENGLISH if english else MULTILINGUAL
+        model = encoder.load(name, self.cache, MAX_TOKENS, quantized=True)
+        powers = np.exp(np.array(model.run(pairs), np.float64))
+        labels = model.checkpoint.config["label2id"]
+        shares = powers / powers.sum(axis=1, keepdims=True)
+        return shares[:, [labels["entailment"], labels["contradiction"]]]
