@@ -39,6 +39,8 @@ def start(finding: Finding, causal: bool) -> int:
         return HIGH
     if finding.kind == "result":
         return STARTS[finding.design][not causal]
+    if finding.kind == "forecast" and finding.design == "model" and not causal:
+        return MODERATE  # how things would stand can only be modelled
     # Nobody has observed what is only reasoned or forecast.
     reasoned = finding.kind == "theory" and finding.design != "statement"
     return LOW if reasoned or finding.design in ("model", "review") else VERY_LOW

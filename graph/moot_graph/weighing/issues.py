@@ -94,5 +94,6 @@ def _steps_down(leading: Sequence[Weighed], best: Weighed, lesser: float) -> Ite
     # Sources far weaker than the best do not repeat it.
     peers = [one for one in leading if one.level >= best.level - 1]
     speaks_for_many = best.finding.kind == "provision" or best.finding.design == "review"
-    if len(peers) == 1 and not speaks_for_many and "interested" not in flaws:
+    # A weak source costs one step, and not another for being alone.
+    if len(peers) == 1 and not speaks_for_many and not {"interested", "second-hand"} & {*flaws}:
         yield certainty.SINGLE

@@ -138,7 +138,12 @@ def _direction(debate: Debate, weighing: Weighing, answer: Answer, say: Wording)
     if answer.direction == "not studied" and "stands" not in statuses:
         if "open" in statuses:
             return say("Not examined")
-        return say("No finding stood") if "rejected" in statuses else say(DIRECTIONS["not studied"])
+        if "rejected" in statuses:
+            return say("No finding stood")
+        # What bears on the issue itself, but on neither side, has still been studied.
+        if any(one.finding.bearing == "direct" for one in own):
+            return say("Favours neither side")
+        return say("No direct evidence") if own else say(DIRECTIONS["not studied"])
     if genre == "choice" and weighing.options:
         return say(OF_OPTION[answer.direction], option=plain(weighing.options[0].text))
     if genre == "open" and answer.direction in ("for", "against"):

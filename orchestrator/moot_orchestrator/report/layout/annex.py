@@ -13,20 +13,28 @@ from moot_orchestrator.report.plain_text import plain
 from moot_orchestrator.report.translations import Wording
 
 NAMED = 12  # of the documents that gave nothing
+OPENING = 40  # characters of a quote that an earlier row holds in full
 KINDS = {"result": "reported result"}
 ASIDE = {"context": "not weighed", "open": "not examined", "rejected": "rejected"}
 
 
 def evidence(cite: Citations, references: bool) -> Iterator[Block]:
     say = cite.say
-    rows = [_row(n, cite.findings[key], say, references) for key, n in cite.numbers.items()]
+    first: dict[tuple[str, str], int] = {}
+    rows = []
+    for key, n in cite.numbers.items():
+        own = cite.findings[key].evidence
+        earlier = [first.setdefault((quote.document, quote.quote), n) for quote in own]
+        # A row always has its own result in full. What it shares is usually the study's method.
+        shared = {q.quote: k for q, k in zip(own[1:], earlier[1:], strict=True) if k != n}
+        rows.append(_row(n, cite.findings[key], say, references, shared))
     columns = ["", say("finding"), say("design"), say("who, where"), say("source")]
     blocks = [Block(style="table", columns=columns, rows=rows)]
     rest = [one for key, one in cite.findings.items() if key not in cite.numbers]
     if rows and rest:
         line = say(
             "Findings not cited above: {n} ({stand} weighed, {fell} rejected). "
-            "The xlsx, CSV and JSON exports hold them all.",
+            "The xlsx and JSON exports hold them all.",
             n=len(rest),
             stand=sum(one.status == "stands" for one in rest),
             fell=sum(one.status == "rejected" for one in rest),
@@ -35,7 +43,9 @@ def evidence(cite: Citations, references: bool) -> Iterator[Block]:
     yield from section(say("Evidence"), blocks, "annex" if cite.brief.memo else "heading")
 
 
-def _row(number: int, finding: Finding, say: Wording, references: bool) -> Row:
+def _row(
+    number: int, finding: Finding, say: Wording, references: bool, shared: dict[str, int]
+) -> Row:
     quotes, node = finding.evidence, finding.id
     where = sources.named(quotes, say)
     if finding.study and finding.study not in where:
@@ -45,7 +55,7 @@ def _row(number: int, finding: Finding, say: Wording, references: bool) -> Row:
     who = (finding.size, finding.place, finding.period)
     cells = [
         words(str(number), node),
-        joined([_quotes(quotes, node), words(proofs, node, "fine")], " "),
+        joined([_quotes(quotes, node, shared, say), words(proofs, node, "fine")], " "),
         words(say(", ").join(_design(finding, say)), node),
         words(plain(say("; ").join(filter(None, who))), node),
         words(where, node),
@@ -53,7 +63,7 @@ def _row(number: int, finding: Finding, say: Wording, references: bool) -> Row:
     return Row(cells=cells, number=number, node=node, note=plain(note))
 
 
-def _quotes(quotes: list[Evidence], node: str) -> list[Span]:
+def _quotes(quotes: list[Evidence], node: str, shared: dict[str, int], say: Wording) -> list[Span]:
     """A row means little without its table's caption, or an item without its list's lead-in."""
     parts = []
     for caption, own in groupby(quotes, lambda quote: quote.caption):
@@ -61,8 +71,15 @@ def _quotes(quotes: list[Evidence], node: str) -> list[Span]:
         lead_in = first.context if first.context.endswith((":", "：")) else ""
         said = caption or lead_in * all(lead_in != one.quote for one in quotes)
         parts += [words(plain(said), node, "emphasis")]
-        parts += [words(f"“{plain(one.quote)}”", node) for one in (first, *rest)]
+        parts += [words(_quoted(one.quote, shared, say), node) for one in (first, *rest)]
     return joined(parts, " ")
+
+
+def _quoted(quote: str, shared: dict[str, int], say: Wording) -> str:
+    if quote not in shared or len(quote) <= 2 * OPENING:
+        return f"“{plain(quote)}”"
+    opening = plain(quote)[:OPENING]
+    return f"“{opening.rpartition(' ')[0] or opening} …” " + say("(as in [{n}])", n=shared[quote])
 
 
 def _design(finding: Finding, say: Wording) -> Iterator[str]:

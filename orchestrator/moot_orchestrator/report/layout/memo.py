@@ -18,8 +18,8 @@ def blocks(cite: Citations) -> Iterator[Block]:
     brief, say = cite.brief, cite.say
     yield from _head(cite)
     yield from section(say(HEADINGS["action"]), _actions(cite))
-    choice = brief.genre == "choice"
-    yield from section(say("The options") if choice else say("The answers found"), _options(cite))
+    # An open question's candidate answers are not proved, so only the memo speaks of them.
+    yield from section(say("The options"), _options(cite) if brief.genre == "choice" else ())
     for part in brief.sections:
         yield from section(say.logged(part.heading), (_entry(cite, one) for one in part.entries))
     yield from section(say(HEADINGS["issue"]), _why(cite))
@@ -77,7 +77,7 @@ def _options(cite: Citations) -> Iterator[Block]:
         spans += words(brief.verdict and aside and f" ({aside})")
         number = option.rank if ranked else None
         yield Block(style="step" if ranked else "item", spans=spans, number=number, node=option.id)
-    if brief.genre == "choice" and any(one.certainty for o in brief.options for one in o.answers):
+    if any(one.certainty for option in brief.options for one in option.answers):
         rows = [
             Row(
                 cells=[
@@ -86,6 +86,7 @@ def _options(cite: Citations) -> Iterator[Block]:
                 ]
             )
             for n, issue in enumerate(brief.issues)
+            if any(option.answers[n].certainty for option in brief.options)
         ]
         columns = [say("issue"), *(plain(option.text) for option in brief.options)]
         yield Block(style="table", columns=columns, rows=rows)
@@ -102,6 +103,8 @@ def _why(cite: Citations) -> Iterator[Block]:
     brief, say = cite.brief, cite.say
     for issue in brief.issues:
         written = cite.prose(brief.sentences("issue", issue.id))
+        if not (written or issue.findings) and brief.verdict == "undecided" and brief.unknown:
+            continue  # the gaps say it
         # Where the memo says nothing, the issue's answer is still traced to what weighed most.
         marks = [] if written else cite.marks(issue.findings[:HEAVIEST])
         yield _text(joined([_answered(issue, marks, say), written], say.space), issue.id)
@@ -126,7 +129,7 @@ def _linchpins(cite: Citations) -> Iterator[list[Span]]:
     for one in brief.linchpins:
         alike[one.kind == "precondition", answers.instead(brief, one, say)].append(one)
     for (condition, result), own in alike.items():
-        names = say(" or ").join(f"“{one.text}”" if condition else one.text for one in own)
+        names = say(" or ").join(f"“{one.text}”" for one in own)
         if condition:
             line = say("If the condition {names} fails, {result}.", names=names, result=result)
         else:
