@@ -19,7 +19,7 @@ PARTS = {
     "colleague-consults": (d.Advice,),
     "arguments": (m.Claim, m.Pass, m.Challenge, d.FollowUp),
     "concessions": (d.Rebuttal, m.Response),
-    "confidence": (d.Reflection, d.Rating),
+    "confidence": (d.Appraisal, d.Reflection, d.Rating),
 }
 
 
@@ -39,13 +39,13 @@ def _files(case: Case) -> Iterator[tuple[str, str]]:
     yield "config.json", debate.open.model_dump_json(indent=2, exclude={"priors", "calls"})
     yield "transcript.md", _page(debate.open.question, turns)
     yield "synthesis.md", case.markdown
-    speakers = (t.role for t in turns if isinstance(t.move, m.Claim | d.Reflection | d.Rating))
+    speakers = (t.role for t in turns if _has(t, (m.Claim, d.Reflection, d.Rating)))
     for role in dict.fromkeys(speakers):
         name = seat(role)[1]
         own = [turn for turn in turns if role == turn.role or role in turn.audience]
         place = f"{name}-persona" if name == "scoring" else name
         for part, kinds in PARTS.items():
-            chosen = [turn for turn in own if isinstance(turn.move, kinds)]
+            chosen = [turn for turn in own if _has(turn, kinds)]
             yield f"{place}/{part}.md", _page(f"{name}: {part.replace('-', ' ')}", chosen, True)
     if scores := details.get("scores"):
         columns = (*WEIGHTS, "total")
@@ -56,6 +56,10 @@ def _files(case: Case) -> Iterator[tuple[str, str]]:
         ]
         yield "scoring/rounds.csv", as_csv([("persona", "round", "confidence", *columns), *rows])
         yield "scoring/weights.json", json.dumps(WEIGHTS, indent=2)
+
+
+def _has(turn: m.Turn, kinds: tuple[type, ...]) -> bool:
+    return any(isinstance(move, kinds) for move in turn.moves)
 
 
 def _page(title: str, turns: Iterable[m.Turn], hits: bool = False) -> str:

@@ -127,6 +127,7 @@ class Reflection(Payload, frozen=True):
     would_change: str | None
     reason: str | None = None
     option: str | None = None
+    claims: tuple[str, ...] = ()  # on which `reason` rests
 
 
 class Tool(Value, frozen=True):

@@ -21,7 +21,8 @@ def flat(text: str) -> str:
 def terms(debate: Debate) -> str:
     """The user's own words, which a sentence may use though no source does."""
     setup = debate.open.setup
-    return " ".join([debate.open.question, *setup.issues, *setup.options, *setup.plans])
+    lines = (line.text for line in setup.red_lines)
+    return " ".join([debate.open.question, *setup.issues, *setup.options, *setup.plans, *lines])
 
 
 def quotes(findings: Iterable[Finding]) -> tuple[Quote, ...]:
@@ -32,6 +33,11 @@ def fault(debate: Debate, text: str, findings: Sequence[Finding]) -> str | None:
     """What code's proof holds against a sentence that cites `findings`, which it may count."""
     counts = range(1, len({finding.source for finding in findings}) + 1)
     return "; ".join(faults(text, quotes(findings), known=terms(debate), counts=counts)) or None
+
+
+def usable(debate: Debate, text: str, findings: Sequence[Finding]) -> str | None:
+    """A role's own words, unless they add a figure or a name."""
+    return None if fault(debate, text, findings) else flat(text) or None
 
 
 def proved(finding: Finding, known: str, document: str = "") -> Finding:

@@ -60,7 +60,7 @@ def lead(brief: Brief, of_statement: bool = False) -> str:
         # That the documents are silent can be said only once they have been read and argued.
         unheard = brief.open or any(finding.status == "open" for finding in brief.findings)
         return say("Not decided.") if unheard or brief.notices else say("The documents don't say.")
-    return _hedged(_bottom_line(brief, brief.verdict, of_statement, say), brief.certainty, say)
+    return hedged(_bottom_line(brief, brief.verdict, of_statement, say), brief.certainty, say)
 
 
 def _bottom_line(brief: Brief, verdict: str, of_statement: bool, say: Wording) -> str:
@@ -78,7 +78,7 @@ def _bottom_line(brief: Brief, verdict: str, of_statement: bool, say: Wording) -
     return capital(option)
 
 
-def _hedged(words: str, certainty: Certainty | None, say: Wording) -> str:
+def hedged(words: str, certainty: Certainty | None, say: Wording) -> str:
     sure = say(CERTAINTIES[certainty]) if certainty else ""
     both = words and sure and say("{words} ({aside})", words=words, aside=sure)
     return say.ended(both or words or capital(sure))

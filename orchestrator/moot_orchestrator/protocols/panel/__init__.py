@@ -3,11 +3,12 @@
 from functools import partial
 
 from moot_graph.state import Debate
-from moot_orchestrator.hearing import end_conditions, opening, recommendation
+from moot_orchestrator.hearing import end_conditions, stages
+from moot_orchestrator.hearing.posing import QUESTIONED, posed
 from moot_orchestrator.protocol import Agenda, Protocol, Together
-from moot_orchestrator.protocols.panel import exchanges, research, scores
+from moot_orchestrator.protocols.panel import argument, charge, ending, reflection, research
 from moot_orchestrator.protocols.panel.report import report
-from moot_orchestrator.protocols.panel.seats import fill, seats
+from moot_orchestrator.protocols.panel.seats import arguing, fill, seats
 from moot_orchestrator.referee import REFEREE
 from moot_orchestrator.steps import Look
 
@@ -16,22 +17,34 @@ TAXONOMY = ("empirical", "causal", "economic", "legal", "ethical", "practical", 
 
 def agenda(debate: Debate) -> Agenda:
     if not end_conditions.cut_short(debate, by_default=False):
-        yield from opening.steps(debate, REFEREE)
+        yield from _hearing(debate)
+    if debate.frame:
+        yield from stages.write(debate, charge.in_words(debate))
+
+
+def _hearing(debate: Debate) -> Agenda:
+    if "seating" not in debate.turns:
+        yield from stages.sit(debate, ("persona",))
+        yield from stages.frame(debate)
+        if not debate.frame:
+            return
+        yield from stages.read(debate)
         yield Look("seating", REFEREE, partial(fill, debate))
-        # Rounds that have ended are not gone through again.
-        done = scores.rounds_heard(debate)
-        if not (done and scores.ended_by(debate, done)):
-            yield from _round(debate, done + 1)
-    yield from recommendation.steps(debate)
+    # Rounds that have ended are not gone through again.
+    done = ending.rounds_heard(debate)
+    if not (done and ending.ended_by(debate, done)):
+        yield from _round(debate, done + 1)
 
 
 def _round(debate: Debate, n: int) -> Agenda:
     every = seats(debate)
-    yield Together([exchanges.ask(seat, n)] for seat in every if seat.only_asks)
-    yield Together(research.steps(seat, n) for seat in every if not seat.only_asks)
-    made = [docket for docket in debate.dockets if docket.claim.round == n]
-    yield Together(exchanges.rebut(s, d) for s in every for d in made if d.examiner == s.role)
-    yield Together([exchanges.reflect(seat, n)] for seat in every)
+    yield Together([research.ask(seat, n)] for seat in every if seat.only_asks)
+    yield from research.steps(debate, n)
+    yield Together(argument.steps(seat, n) for seat in arguing(debate))
+    # An author answers by what it concedes and believes afterwards.
+    heard, made = posed(debate, rounds=QUESTIONED), stages.argued(debate, f"round{n}/")
+    yield from stages.examine(heard, made, f"round{n}/hear/")
+    yield Together(reflection.steps(seat, n) for seat in every)
 
 
 PROTOCOL = Protocol(

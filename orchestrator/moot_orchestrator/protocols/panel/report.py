@@ -1,30 +1,36 @@
 """A panel's brief: who took part, what they agree on, and where they still differ."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from moot_graph.analysts.projection import node_id
-from moot_graph.moves.deliberation import FollowUp, Rebuttal, Reflection
-from moot_graph.state import Debate, opposite
+from moot_graph.moves.deliberation import FollowUp, Rebuttal
+from moot_graph.state import Debate, Docket
 from moot_graph.state import seat as seat_of
-from moot_graph.verdict import LOSER, Verdict
-from moot_orchestrator.hearing import end_conditions, phrases
+from moot_graph.weighing import frame_of, weigh
+from moot_orchestrator.hearing import end_conditions
 from moot_orchestrator.protocol import INTERRUPTED
-from moot_orchestrator.protocols.panel import scores
+from moot_orchestrator.protocols.panel import ending, points, scores
 from moot_orchestrator.protocols.panel.seats import Seat, seats
 from moot_orchestrator.report import builder
 from moot_orchestrator.report.brief import Brief, Entry
-from moot_orchestrator.report.plain_text import counted
+from moot_orchestrator.report.translations import Wording
+
+LISTED = 4  # claims under a heading
+COUNTS, APART = 0.5, 0.5  # the weight at which a claim counts, and the gap at which two differ
+SAY = Wording()
 
 
 def report(debate: Debate) -> Brief:
-    last, every = scores.rounds_heard(debate), seats(debate)
-    rounds = range(1, last + 1)
-    ended = (last and scores.ended_by(debate, last)) or end_conditions.cut_short(debate, False)
+    last, every = ending.rounds_heard(debate), seats(debate)
+    rounds, weights = range(1, last + 1), weigh(debate).weight_of_claims
+    ended = (last and ending.ended_by(debate, last)) or end_conditions.cut_short(debate, False)
+    held = sorted(points.standing(debate, last), key=lambda one: -weights.get(one.id, 0))
+    given = {seat.name: seat.appraisals() for seat in every}
+    appraised = [(d, {name: own[d.id] for name, own in given.items() if d.id in own}) for d in held]
     sections = {
         "Participants": (_participant(seat, last) for seat in every),
-        "Agreements": _points(debate, last, disputed=False),
-        "Disagreements": (*_split(debate, last), *_points(debate, last, disputed=True)),
+        "Agreements": _agreements(debate, appraised),
+        "Disagreements": (*_split(debate, last), *_disagreements(debate, appraised)),
         "Concessions, in the personas' own words": _concessions(debate),
         "Open questions, in the personas' own words": _questions(debate, last),
     }
@@ -35,87 +41,88 @@ def report(debate: Debate) -> Brief:
         "scores": {seat.name: [scores.scores(seat, n) for n in rounds] for seat in every},
     }
     brief = builder.write(debate, ended or INTERRUPTED)
-    brief = builder.warned(brief, _outnumbered(debate, last, brief.verdict))
     return builder.with_sections(brief, sections, details=details)
 
 
-def _outnumbered(debate: Debate, last: int, verdict: Verdict | None) -> Iterator[str]:
-    """A verdict may only reflect who had the floor."""
-    arguing = [seat for seat in seats(debate) if not seat.only_asks]
-    turns = Counter(seat.side(n) for seat in arguing for n in range(1, last + 1))
-    if (
-        last
-        and verdict
-        and (lost := LOSER.get(verdict))
-        and turns[opposite(lost)] >= 2 * turns[lost]
-    ):
-        yield (
-            f"The “{lost}” side had {turns[lost]} of {counted(turns.total(), 'turn')} to make "
-            "a claim, so evidence for it may be unheard. In a triad, the sides take turns."
-        )
+def _entry(debate: Debate, lead: str, text: str, claims: Iterable[str]) -> Entry:
+    cites = [node_id(debate, key) for key in claims]
+    return Entry(lead=lead, text=text, node=cites[0] if cites else None, cites=cites)
+
+
+def _subject(seat: Seat, round_: int) -> str:
+    said = seat.reflection(round_)
+    named = (one.text for one in frame_of(seat.debate).options if said and one.id == said.option)
+    return next((f"“{text.rstrip('.')}”" for text in named), "the motion")
 
 
 def _participant(seat: Seat, last: int) -> Entry:
-    rounds, text = range(1, last + 1), seat.persona.outlook
+    parts, said = [seat.persona.outlook], seat.reflection(last)
     if last:
-        held = ", ".join(
-            "none" if (c := seat.confidence(n)) is None else f"{c:.0%}" for n in rounds
-        )
-        totals = ", ".join(f"{scores.scores(seat, n)['total']:.2f}" for n in rounds)
-        text += f" Confidence in the motion by round: {held}. Scores: {totals}."
-    return Entry(lead=f"{seat.name.capitalize()}.", text=text)
+        each = (seat.confidence(n) for n in range(1, last + 1))
+        held = ", then ".join("none" if one is None else f"{one:.0%}" for one in each)
+        parts.append(f"Confidence in {_subject(seat, last)}: {held}")
+    if said and said.reason:
+        parts.append(f"Its view: “{said.reason}”")
+    elif said and said.claims:
+        parts.append(f"What counts most: {seat.debate.claims[said.claims[0]].claim.statement}")
+    lead = f"{seat.name.capitalize()}."
+    return _entry(seat.debate, lead, SAY.prose(parts), said.claims if said else ())
 
 
-def _points(debate: Debate, last: int, disputed: bool) -> Iterator[Entry]:
-    """A point is agreed when its opponent has found no passage to set against it."""
-    for docket in scores.anchors(debate, last):
-        against = [d.challenge.quote for d in docket.caveats if d.challenge.quote]
-        if bool(against) == disputed:
-            quote, opponent = docket.quote, seat_of(docket.examiner)[1]
-            said = ", ".join(map(str, filter(None, (quote.speaker, quote.year, quote.cited_as))))
-            text = f"“{quote.text}” ({said})."
-            text += "".join(f" The {opponent} answers: “{q.text}” ({q.cited_as})." for q in against)
-            kind = ", ".join(filter(None, (docket.kind, docket.claim.tag)))
-            lead = (
-                f"{str(docket.side).capitalize()}, from the {seat_of(docket.author)[1]} ({kind})."
-            )
-            yield Entry(lead=lead, text=text, node=node_id(debate, docket.id))
+def _point(debate: Debate, docket: Docket, more: str = "") -> Entry:
+    named = (one.text for one in frame_of(debate).options if one.id == docket.claim.option)
+    side = " ".join([str(docket.side).capitalize(), *(f"“{text.rstrip('.')}”" for text in named)])
+    tag = f" ({docket.claim.tag})" if docket.claim.tag else ""
+    lead = f"{side}, from the {seat_of(docket.author)[1]}{tag}."
+    return _entry(debate, lead, SAY.prose([docket.claim.statement, more]), [docket.id])
+
+
+def _agreements(debate: Debate, held: list[tuple[Docket, dict[str, float]]]) -> list[Entry]:
+    """The claims that count with every persona."""
+    everyone = len(seats(debate))
+    agreed = [(d, own) for d, own in held if sum(w >= COUNTS for w in own.values()) == everyone]
+    agreed.sort(key=lambda pair: -sum(pair[1].values()))
+    return [_point(debate, docket) for docket, _ in agreed[:LISTED]]
+
+
+def _disagreements(debate: Debate, held: list[tuple[Docket, dict[str, float]]]) -> list[Entry]:
+    def who(own: dict[str, float], counts: bool) -> str:
+        return SAY.listed(f"the {name}" for name, w in own.items() if (w >= COUNTS) == counts)
+
+    split = (
+        _point(debate, docket, f"It counts with {who(own, True)}, and little with {who(own, False)}")
+        for docket, own in held
+        if own and max(own.values()) - min(own.values()) >= APART
+    )
+    return list(split)[:LISTED]
 
 
 def _split(debate: Debate, last: int) -> Iterator[Entry]:
-    if last and not scores.agreed(debate, last):
-        held = {s.name: c for s in seats(debate) if (c := s.confidence(last)) is not None}
-        camps = {
-            "For": [name for name, c in held.items() if c > 0.5],
-            "Against": [name for name, c in held.items() if c < 0.5],
-            "Undecided": [name for name, c in held.items() if c == 0.5],
-        }
-        text = " ".join(f"{camp}: {', '.join(names)}." for camp, names in camps.items() if names)
-        yield Entry(lead="On the motion.", text=text)
+    every = seats(debate)
+    held = {seat.name: c for seat in every if (c := seat.confidence(last)) is not None}
+    camps = {
+        "For": [name for name, c in held.items() if c > 0.5],
+        "Against": [name for name, c in held.items() if c < 0.5],
+        "Undecided": [name for name, c in held.items() if c == 0.5],
+    }
+    if len(said := [f"{camp}: {', '.join(names)}." for camp, names in camps.items() if names]) > 1:
+        yield Entry(lead=f"On {_subject(every[0], last)}.", text=" ".join(said))
 
 
 def _concessions(debate: Debate) -> Iterator[Entry]:
-    for docket in debate.dockets:
-        who, node = seat_of(docket.examiner)[1].capitalize(), node_id(debate, docket.id)
-        if answer := debate.move(f"{docket.id}/rebuttal", Rebuttal):
-            text = f"“{answer.concession}”" + (f", but “{answer.doubt}”." if answer.doubt else ".")
-            lead = f"Round {docket.claim.round}, {who}, to the {seat_of(docket.author)[1]}:"
-            yield Entry(lead=lead, text=text, node=node)
-        if docket.response == "concede" and docket.upheld:
-            lead = f"Round {docket.claim.round}, {seat_of(docket.author)[1].capitalize()}:"
-            yield Entry(
-                lead=lead, text=f"gave up its claim, as {docket.upheld[0].reason}.", node=node
-            )
+    for answer in debate.moves(Rebuttal):
+        docket = debate.claims[answer.claim]
+        who, whom = seat_of(docket.examiner)[1].capitalize(), seat_of(docket.author)[1]
+        text = f"“{answer.concession}”" + (f", but “{answer.doubt}”." if answer.doubt else ".")
+        yield _entry(debate, f"Round {docket.claim.round}, {who}, to the {whom}:", text, [docket.id])
 
 
 def _questions(debate: Debate, last: int) -> Iterator[Entry]:
-    answered = {docket.claim.round for docket in scores.anchors(debate, last)}
+    answered = {docket.claim.round for docket in points.standing(debate, last)}
     for seat in seats(debate):
         for n in range(1, last + 1):
             if asked := debate.move(seat.key(n, "ask"), FollowUp):
                 state = "" if n in answered else ", unanswered"
                 yield Entry(lead=f"Asked in round {n}{state}:", text=asked.question)
-        reflected = debate.move(seat.key(last, "reflect"), Reflection)
-        if reflected and reflected.would_change:
-            lead = f"What would move the {seat.name}:"
-            yield Entry(lead=lead, text=phrases.sentence(reflected.would_change))
+        if (said := seat.reflection(last)) and said.would_change:
+            yield Entry(lead=f"What would move the {seat.name}:", text=SAY.ended(said.would_change))

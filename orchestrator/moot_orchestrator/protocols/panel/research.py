@@ -1,162 +1,137 @@
-"""A persona's private research, and the claim that it makes from it."""
+"""What each persona looks for before it argues, and the findings that it is dealt."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import cycle
+from math import ceil
 from typing import TYPE_CHECKING, Any
 
-from moot_graph.moves import Claim, Pass, Retrieval, Screening
-from moot_graph.moves.deliberation import Advice, FollowUp, ToolResult
+from moot_graph.moves import Retrieval
+from moot_graph.moves.deliberation import FollowUp, ToolResult
+from moot_graph.moves.findings import Finding
 from moot_graph.moves.payload import Hit
 from moot_graph.quote import Quote
-from moot_knowledge.proof import wording
-from moot_orchestrator.hearing import claims, opening, phrases, views
+from moot_graph.state import Debate
+from moot_orchestrator.hearing import findings, shelf, stages
 from moot_orchestrator.llm.replies import schema
-from moot_orchestrator.protocols.panel.seats import LENSES, Seat, persona_view, seats
-from moot_orchestrator.steps import Beyond, Consult, Decide, Look, Step, Write
+from moot_orchestrator.protocol import Agenda, Together
+from moot_orchestrator.protocols.panel import points
+from moot_orchestrator.protocols.panel.seats import LENSES, Seat, arguing
+from moot_orchestrator.steps import Beyond, Consult, Look, Step, Write
 
 if TYPE_CHECKING:
     from moot_knowledge.library import Library
 
-CALLS = 3
-POOL = 40
-DEALT = 4
-SCREENED = 4
-# How many places in its side's ranking a cosine of 1 to a persona's outlook is worth.
-STEERING = 30
+SOUGHT = 3  # sentences from each search
+SEARCHES = ("memory", "asked", "outside")
+SHOWN = 8  # claims that a questioner sees
+DEFAULT_QUESTION = "What evidence shows that?"
 
 
-def steps(seat: Seat, round_: int) -> Iterator[Step]:
-    debate, side = seat.debate, seat.side(round_)
-    found: list[Quote] = []
-    for step in list(_calls(seat, round_))[:CALLS]:
-        yield step
-        more = [hit.quote for hit in opening.hits(debate, step.key)]
-        # What it remembers or fetched goes before the documents that are always there.
-        found = more[:1] + found + more[1:]
-    advice = debate.move(seat.key(round_, "colleague"), Advice)
-    found.sort(key=lambda quote: not advice or quote.id != advice.quote)
-    taken = _taken(seat, round_)
-    for quote in [quote for quote in dict.fromkeys(found) if quote.text not in taken][:SCREENED]:
-        read = None
-        for step in claims.screen(debate, seat.key(round_, f"screen/{quote.id}"), seat.role, quote):
-            yield step
-            if not (read := debate.move(step.key, Screening)) or read.bearing != side:
-                break
-        if read and read.bearing == side:
-            yield _argue(seat, round_, quote, advice)
-            return
-    yield Decide(seat.key(round_, "argue"), seat.role, Pass(round=round_))
+def ask(seat: Seat, round_: int) -> Write:
+    debate, held = seat.debate, points.standing(seat.debate, round_ - 1)[-SHOWN:]
+
+    def read(reply: Any) -> FollowUp:
+        question = findings.usable(debate, reply.question, points.behind(debate, held))
+        return FollowUp(question=question or DEFAULT_QUESTION, to=seat.opponent(round_).name)
+
+    earlier = [move.question for move in debate.moves(FollowUp)[: round_ - 1]]
+    shown = [points.shown(debate, docket) for docket in held]
+    view = seat.view("panel/question", points=shown, asked=earlier)
+    return Write(seat.key(round_, "ask"), seat.role, view, schema(question=str), 80, read)
 
 
-def _calls(seat: Seat, round_: int) -> Iterator[Step]:
-    debate, setup = seat.debate, seat.debate.open.setup
-    yield Look(seat.key(round_, "documents"), seat.role, partial(_deal, seat, round_))
+def steps(debate: Debate, round_: int) -> Agenda:
+    """What a persona turns up is read as everything else was."""
+    every = arguing(debate)
+    yield Together([step] for seat in every for step in _searches(seat, round_))
+    if found := list(dict.fromkeys(key for seat in every for key in _sought(seat, round_))):
+        yield from stages.read_more(debate, f"round{round_}/read/", f"FP{round_}.", found)
+
+
+def asked(seat: Seat, round_: int) -> str:
+    question = seat.debate.move(seat.opponent(round_).key(round_, "ask"), FollowUp)
+    return question.question if question else ""
+
+
+def dealing(seat: Seat, round_: int) -> Look:
+    return Look(seat.key(round_, "documents"), seat.role, partial(_deal, seat, round_))
+
+
+def hand(seat: Seat, round_: int) -> list[Finding]:
+    """The one that appeals to it most comes first."""
+    dealt, left = shelf.hits(seat.debate, seat.key(round_, "documents")), _left(seat, round_)
+    return [one for hit in dealt for one in left if one.evidence[0].id == hit.quote.id]
+
+
+def _searches(seat: Seat, round_: int) -> Iterator[Step]:
+    debate, aim = seat.debate, _aim(seat, round_)
+    question, servers = debate.open.question, debate.open.setup.searches
+
+    async def remember(library: "Library") -> Retrieval:
+        hits = await library.remembered(seat.role, question, debate.open.rules.relevance_floor)
+        return Retrieval(purpose="memory", query=question, hits=hits[:SOUGHT])
+
+    async def follow(library: "Library") -> Retrieval:
+        hits = await library.shortlist(f"{question} {aim}", debate.open.focus, SOUGHT)
+        return Retrieval(purpose="asked", query=aim, hits=hits)
+
+    async def search(beyond: Beyond) -> ToolResult:
+        server = servers[(round_ - 1) % len(servers)]
+        return await beyond.tools.search(server, f"{question} {aim}", debate.id)
+
     if round_ == 1 and debate.open.rules.priors:
-        yield Look(seat.key(round_, "memory"), seat.role, partial(_remember, seat))
-    dealt = [hit.quote for hit in opening.hits(debate, seat.key(round_, "documents"))]
-    if setup.colleagues and len(dealt) > 1:
-        yield _consult(seat, round_, dealt)
-    if setup.searches:
-        server = setup.searches[(round_ - 1) % len(setup.searches)]
-
-        async def search(beyond: Beyond) -> ToolResult:
-            asked = f"{debate.open.question} {_aim(seat, round_)}"
-            return await beyond.tools.search(server, asked, debate.id)
-
+        yield Look(seat.key(round_, "memory"), seat.role, remember)
+    if asked(seat, round_):
+        yield Look(seat.key(round_, "asked"), seat.role, follow)
+    if servers:
         yield Consult(seat.key(round_, "outside"), seat.role, search)
 
 
-def _taken(seat: Seat, round_: int) -> set[str]:
-    return {d.quote.text for d in seat.debate.claims.values() if d.claim.round < round_}
-
-
-def _asked(seat: Seat, round_: int) -> str:
-    asked = seat.debate.move(seat.opponent(round_).key(round_, "ask"), FollowUp)
-    return asked.question if asked else ""
+def _sought(seat: Seat, round_: int) -> list[str]:
+    each = (shelf.hits(seat.debate, seat.key(round_, name)) for name in SEARCHES)
+    return [hit.quote.id for hits in each for hit in hits[:SOUGHT]]
 
 
 def _aim(seat: Seat, round_: int) -> str:
-    return _asked(seat, round_) or seat.persona.outlook
+    return asked(seat, round_) or seat.persona.outlook
+
+
+def _left(seat: Seat, round_: int) -> list[Finding]:
+    return [one for one in points.unclaimed(seat.debate, round_) if one.side == seat.side(round_)]
 
 
 async def _deal(seat: Seat, round_: int, library: "Library") -> Retrieval:
     """Those on one side pick in turn, so that none of them, unseen, argues from another's quote."""
     debate, side = seat.debate, seat.side(round_)
-    found = await library.arguments(opening.case(debate), side, opening.floor(debate), POOL)
-    earlier = [d.quote for d in debate.claims.values() if d.claim.round < round_]
-    before = tuple(f"round{n}/" for n in range(1, round_))
-    read = (t.move for key, t in debate.turns.items() if key.startswith(before))
-    spent = {move.quote for move in read if isinstance(move, Screening) and move.bearing != side}
-    left = [
-        hit
-        for hit in found.hits
-        if hit.quote.id not in spent
-        and not any(hit.quote.text == q.text or wording.repeats(hit.quote, q) for q in earlier)
-    ]
-    allies = [one for one in seats(debate) if not one.only_asks and one.side(round_) == side]
-    orders = [await _preferences(one, round_, left, library) for one in allies]
-    dealt: dict[Hit, int] = {}
-    for _ in range(DEALT):
-        for one, order in zip(allies, orders, strict=True):
-            if hit := next((hit for hit in order if hit not in dealt), None):
-                dealt[hit] = one.place
-    own = tuple(hit for hit, place in dealt.items() if place == seat.place)
-    return Retrieval(purpose=side, query=_aim(seat, round_), hits=own)
+    left = list({one.evidence[0].id: one.evidence[0] for one in _left(seat, round_)}.values())
+    allies = [one for one in arguing(debate) if one.side(round_) == side]
+    orders = [iter(await _preferences(one, round_, left, library)) for one in allies]
+    count = len(left)
+    if _keeps_half(debate, round_):
+        count = min(count, max(len(allies), ceil(count / 2)))
+    dealt: dict[Quote, int] = {}
+    for _, (one, order) in zip(range(count), cycle(zip(allies, orders, strict=True)), strict=False):
+        dealt[next(quote for quote in order if quote not in dealt)] = one.place
+    own = (Hit(quote=quote, score=1) for quote, place in dealt.items() if place == seat.place)
+    return Retrieval(purpose=side, query=_aim(seat, round_), hits=tuple(own))
 
 
-async def _preferences(seat: Seat, round_: int, hits: list[Hit], library: "Library") -> list[Hit]:
-    vectors = await library.embed(
-        [_aim(seat, round_), *LENSES.values(), *(h.quote.text for h in hits)]
-    )
+def _keeps_half(debate: Debate, round_: int) -> bool:
+    """For the second round, if the same side is sure to be argued in it."""
+    rules = debate.open.rules
+    goes_on = rules.rounds > 1 and not rules.max_cost and debate.open.setup.mode != "socratic"
+    return round_ == 1 and goes_on
+
+
+async def _preferences(
+    seat: Seat, round_: int, quotes: Sequence[Quote], library: "Library"
+) -> list[Quote]:
+    """What it found itself, and then what is nearest to its outlook and its weights."""
+    if len(quotes) < 2:
+        return list(quotes)
+    vectors = await library.embed([_aim(seat, round_), *LENSES.values(), *(q.text for q in quotes)])
     weights = [1, *(getattr(seat.persona, name) / 2 for name in LENSES)]
-    appeal = vectors[len(weights) :] @ (weights @ vectors[: len(weights)])
-    return [hits[n] for n in sorted(range(len(hits)), key=lambda n: n - STEERING * appeal[n])]
-
-
-async def _remember(seat: Seat, library: "Library") -> Retrieval:
-    question = seat.debate.open.question
-    hits = await library.remembered(seat.role, question, opening.floor(seat.debate))
-    return Retrieval(purpose="memory", query=question, hits=hits[:DEALT])
-
-
-def _consult(seat: Seat, round_: int, quotes: list[Quote]) -> Write:
-    debate, colleagues = seat.debate, seat.debate.open.setup.colleagues
-    colleague = colleagues[(seat.place + round_ - 1) % len(colleagues)]
-
-    def read(reply: Any) -> Advice:
-        quote = quotes[reply.id - 1]
-        note = phrases.usable(reply.why, f"{quote.text} {debate.open.question}")
-        return Advice(to=seat.role, quote=quote.id, note=note)
-
-    shown = [quote.text for quote in quotes]
-    view = persona_view(debate, colleague, "panel/advise", quotes=shown, side=seat.side(round_))
-    shape = schema(id=list(range(1, len(quotes) + 1)), why=str)
-    return Write(
-        seat.key(round_, "colleague"), f"colleague:{colleague.name}", view, shape, 100, read
-    )
-
-
-def _argue(seat: Seat, round_: int, quote: Quote, advice: Advice | None) -> Write:
-    tags = list(seat.debate.open.setup.taxonomy)
-
-    def read(reply: Any) -> Claim:
-        statement, fault = claims.worded(seat.debate, reply.claim, quote)
-        return Claim(
-            id=seat.claim(round_),
-            round=round_,
-            statement=statement,
-            evidence=(quote,),
-            draft_fault=str(fault) if fault else None,
-            examiner=seat.opponent(round_).role,
-            tag=reply.tag,
-        )
-
-    slots = {
-        "question": _asked(seat, round_),
-        "advice": (advice and advice.quote == quote.id and advice.note) or "",
-        "side": seat.side(round_),
-        "tags": views.listed(tags),
-        "keep": wording.to_keep(quote),
-    }
-    view = seat.view("panel/argue", quote=views.cited(quote), **slots)
-    return Write(seat.key(round_, "argue"), seat.role, view, schema(claim=str, tag=tags), 140, read)
+    appeal, own = vectors[len(weights) :] @ (weights @ vectors[: len(weights)]), _sought(seat, round_)
+    order = sorted(range(len(quotes)), key=lambda n: (quotes[n].id not in own, -appeal[n]))
+    return [quotes[n] for n in order]

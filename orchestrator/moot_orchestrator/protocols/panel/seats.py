@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from moot_graph.moves.deliberation import Reflection, Seating
+from moot_graph.moves.deliberation import Appraisal, Reflection, Seating
 from moot_graph.moves.payload import Side
 from moot_graph.moves.setup import Persona
 from moot_graph.state import Debate, opposite
-from moot_orchestrator.hearing import views
+from moot_graph.weighing import frame_of
+from moot_knowledge.language.detection import NAMES, language_of
 from moot_orchestrator.steps import View
 
 if TYPE_CHECKING:
@@ -42,12 +43,16 @@ class Seat:
     def key(self, round_: int, step: str) -> str:
         return f"round{round_}/{self.name}/{step}"
 
-    def claim(self, round_: int) -> str:
-        arguing = sum(not seat.only_asks for seat in seats(self.debate))
-        return f"C{(round_ - 1) * arguing + self.place + 1}"
+    def reflection(self, round_: int) -> Reflection | None:
+        turn = self.debate.turns.get(self.key(round_, "reflect"))
+        return next((m for m in (turn.moves if turn else ()) if isinstance(m, Reflection)), None)
+
+    def appraisals(self) -> dict[str, float]:
+        """By a claim's id, how much it counted when this persona last said."""
+        return {one.claim: one.weight for one in self.debate.moves(Appraisal, self.role)}
 
     def confidence(self, round_: int) -> float | None:
-        reflected = self.debate.move(self.key(round_, "reflect"), Reflection)
+        reflected = self.reflection(round_)
         return reflected.confidence if reflected else None
 
     def side(self, round_: int) -> Side:
@@ -73,12 +78,18 @@ class Seat:
 
 def persona_view(debate: Debate, persona: Persona, prompt: str, /, **slots: object) -> View:
     lens = LENSES[max(LENSES, key=lambda weight: getattr(persona, weight))]
-    return views.view(debate, prompt, outlook=persona.outlook, lens=lens, **slots)
+    frame, asked = frame_of(debate), debate.open.question
+    shared = {"motion": frame.motion, "language": frame.language or NAMES[language_of(asked)]}
+    return View(prompt, {"outlook": persona.outlook, "lens": lens, **shared, **slots})
 
 
 def seats(debate: Debate) -> list[Seat]:
     seated = debate.move("seating", Seating)
     return [Seat(debate, n, persona) for n, persona in enumerate(seated.personas if seated else ())]
+
+
+def arguing(debate: Debate) -> list[Seat]:
+    return [seat for seat in seats(debate) if not seat.only_asks]
 
 
 async def fill(debate: Debate, library: "Library") -> Seating:

@@ -4,102 +4,126 @@ from collections.abc import Iterator
 from typing import Any
 
 from moot_graph.analysts.projection import node_id
-from moot_graph.moves.deliberation import FollowUp, Signoff, ToolCall, ToolResult
-from moot_graph.state import Debate, Docket, seat
+from moot_graph.moves.deliberation import FollowUp, ToolCall
+from moot_graph.moves.findings import Finding, Selection
+from moot_graph.state import Debate
 from moot_knowledge.mcp_tools.results import written
-from moot_orchestrator.protocols.review import moderator
-from moot_orchestrator.report import builder
+from moot_orchestrator.hearing import findings
+from moot_orchestrator.protocols.review import case, charge, drafts, moderator
+from moot_orchestrator.report import answers, builder
 from moot_orchestrator.report.brief import Brief, Entry
+from moot_orchestrator.report.translations import Wording
 
 OBJECTS = {"represents": "the cause does not fit its data", "follows": "the action does not follow"}
 
 
 def report(debate: Debate, ended_by: str) -> Brief:
-    brief, results = builder.write(debate, ended_by), debate.moves(ToolResult)
+    brief, draft = builder.write(debate, ended_by), drafts.last(debate)
     sections = {
-        "Findings": (_finding(debate, docket) for docket in moderator.findings(debate)),
+        "Findings": _findings(debate),
         "Follow-ups": _follow_ups(debate),
         "The specialists' word on the draft": _signoffs(debate),
     }
+    results = [result for _, result in case.calls(debate).values()]
     kept = [result for result in results if result.document]
     servers = sorted({result.call.tool.partition(".")[0] for result in kept})
     base = f"{len(kept)} tool results, of {len(results)} calls"
-    found = brief.verdict in ("supported", "contested")
-    cause = debate.proposition
-    lead = "Root cause" if found else "Suspected, but not shown" + " yet" * (not brief.verdict)
+    found = brief.verdict in charge.SHOWN
+    state = "Root cause" if found else "Suspected, but not shown" + " yet" * (not brief.verdict)
     return builder.with_sections(
-        brief,
+        builder.warned(brief, _read_in_part(debate)),
         sections,
+        lead=_lead(brief),
         proposition=None,
-        conditions=cause and f"{lead}: {cause}",
+        conditions=draft and f"{state}: {draft.cause}",
         evidence_base=f"{base}, from {', '.join(servers)}." if servers else f"{base}.",
         # A finding that has no bearing on the cause is still a finding.
         rejected=[claim for claim in brief.rejected if any(o.upheld for o in claim.objections)],
-        unknown=[],
+        issues=[one for one in brief.issues if one.findings or brief.sentences("issue", one.id)],
+        unknown=[s.text for s in debate.memo.sentences if s.section == "gap"]
+        if debate.memo and brief.verdict
+        else [],
         details={
-            "cause": cause if found else None,
+            "cause": draft.cause if draft and found else None,
             "gaps": builder.gaps(debate),
             **_trail(debate),
         },
     )
 
 
-def _result(debate: Debate, claim: str) -> ToolResult | None:
-    return debate.move(f"query/{claim}/result", ToolResult)
+def _lead(brief: Brief) -> str:
+    say = Wording(brief.language)
+    if brief.verdict not in charge.SHOWN:
+        return say("No root cause was shown.") if brief.verdict else brief.lead
+    disputed = brief.verdict == "contested"
+    words = say("The root cause is disputed") if disputed else say("Root cause found")
+    return answers.hedged(words, brief.certainty, say)
 
 
-def follow_up_claim(debate: Debate, n: int) -> str:
-    return f"C{len(debate.open.setup.specialists) + n}"
+def _read_in_part(debate: Debate) -> Iterator[str]:
+    for call, (_, result) in case.calls(debate).items():
+        if (chosen := debate.move(f"query/{call}/select", Selection)) and not chosen.whole:
+            yield f"{written(result.call)} gave too much to read. Only its nearest passages were."
 
 
-def _finding(debate: Debate, docket: Docket) -> Entry:
-    result, quote = _result(debate, docket.id), docket.quote
-    digest = f", SHA-256 {result.sha256[:12]}" if result and result.sha256 else ""
-    when = " (follow-up)" * (docket.claim.round > 1)
-    lead = f"{seat(docket.author)[1].capitalize()}{when}:"
-    text = f"“{quote.text}” ({quote.document}{digest})."
-    return Entry(lead=lead, text=text, node=node_id(debate, docket.id))
+def _best(debate: Debate, call: str) -> Finding | None:
+    """What a call shows of the cause itself, or else of the chain, or else anything."""
+    own = (one for one in case.found(debate) if case.call_of(one) == call)
+    return min(own, key=lambda one: (one.issue, not one.side), default=None)
+
+
+def _claim(debate: Debate, call: str) -> str | None:
+    best = _best(debate, call)
+    own = (d.id for d in debate.dockets if best and best.id in d.claim.findings)
+    return next((node_id(debate, key) for key in own), None)
+
+
+def _findings(debate: Debate) -> Iterator[Entry]:
+    for call, (name, result) in case.calls(debate).items():
+        if best := _best(debate, call):
+            lead = f"{name.capitalize()}{' (follow-up)' * (case.round_of(call) > 1)}:"
+            said = f"“{best.text}”" if best.text == best.evidence[0].text else best.text.rstrip(".")
+            text = f"{said} ({written(result.call)}, SHA-256 {str(result.sha256)[:12]})."
+            node = node_id(debate, best.id)
+            yield Entry(lead=lead, text=text, node=_claim(debate, call) or node, cites=[node])
 
 
 def _follow_ups(debate: Debate) -> Iterator[Entry]:
+    """A question that adds a figure or a name is only a query, and is not printed."""
     for n in range(1, debate.open.rules.rounds + 1):
-        asked, claim = debate.move(f"follow/{n}", FollowUp), follow_up_claim(debate, n)
-        if asked and asked.to:
-            call, result = debate.move(f"query/{claim}/call", ToolCall), _result(debate, claim)
-            done = f" Called {written(call)}." if call and result else ""
-            done += " Not called again, as its result was known." * bool(call and not result)
-            node = node_id(debate, claim) if claim in debate.claims else None
+        for call, asked in moderator.asked(debate, n).items():
+            wanted, made = debate.move(f"query/{call}/call", ToolCall), call in case.calls(debate)
+            question = findings.usable(debate, asked.question, debate.found)
+            parts = [f"“{question}”"] * bool(question)
+            if wanted:
+                known = "Not called again, as its result was known."
+                parts.append(f"Called {written(wanted)}." if made else known)
             lead = f"To {asked.to}, on a {asked.kind}:"
-            yield Entry(lead=lead, text=f"“{asked.question}”{done}", node=node)
+            yield Entry(lead=lead, text=" ".join(parts), node=_claim(debate, call))
 
 
 def _signoffs(debate: Debate) -> Iterator[Entry]:
-    if last := moderator.last_draft(debate):
-        n, names = last[0], debate.open.setup.specialists
-        words = {
-            name: [debate.move(f"sign/{n}/{name}/{aspect}", Signoff) for aspect in OBJECTS]
-            for name in names
-        }
-        if agreed := [name for name, each in words.items() if all(w and w.agrees for w in each)]:
-            yield Entry(lead="Agreed:", text=f"{', '.join(agreed)}.")
-        for name, aspect in moderator.objections(debate, n):
-            yield Entry(lead=f"{name.capitalize()} objects:", text=f"{OBJECTS[aspect]}.")
+    n, names = drafts.number(debate), debate.open.setup.specialists
+    agreeing = {name: sum(word.agrees for word in drafts.words(debate, n, name)) for name in names}
+    if agreed := [name for name in names if agreeing[name] == len(drafts.ASPECTS)]:
+        yield Entry(lead="Agreed:", text=f"{', '.join(agreed)}.")
+    for name, word in drafts.objections(debate, n):
+        why = findings.usable(debate, word.reason, debate.found)
+        text = f"{OBJECTS[word.aspect]}." + f" “{why}”" * bool(why)
+        yield Entry(lead=f"{name.capitalize()} objects:", text=text)
 
 
 def _trail(debate: Debate) -> dict[str, Any]:
     trail = [
         {
-            "specialist": seat(turn.role)[1],
+            "specialist": name,
             "tool": result.call.tool,
             "arguments": result.call.arguments,
             "sha256": result.sha256,
             "gap": result.gap,
-            "claim": node_id(debate, claim)
-            if (claim := key.split("/")[1]) in debate.claims
-            else None,
+            "claim": _claim(debate, call),
         }
-        for key, turn in debate.turns.items()
-        if isinstance(result := turn.move, ToolResult)
+        for call, (name, result) in case.calls(debate).items()
     ]
     asked = [move.model_dump(exclude={"type"}) for move in debate.moves(FollowUp) if move.to]
     return {"trail": trail, "follow_ups": asked}
