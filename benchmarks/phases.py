@@ -38,17 +38,16 @@ Member = Callable[[Turn], str | None]
 def opening(turn: Turn) -> str | None:
     """Each audit of a red line is a branch of its own."""
     if turn.key.startswith("audit/"):
-        return "/".join(turn.key.split("/")[:3])
-    return turn.key if turn.key.startswith(("assert/C", "rate/")) else None
+        return "/".join(turn.key.split("/")[:2])
+    return turn.key if turn.key.startswith(("argue/", "rate/auditor")) else None
 
 
 def research(turn: Turn) -> str | None:
-    return turn.role if turn.key.startswith("round1/") and "reflect" not in turn.key else None
+    return turn.role if turn.key.startswith("round1/") and "/argue/" in turn.key else None
 
 
 def first_data(turn: Turn) -> str | None:
-    own = turn.key.startswith(("query/", "assert/")) and turn.role.startswith("specialist:")
-    return turn.role if own and turn.key.split("/")[1] <= "C5" else None
+    return turn.role if turn.key.startswith("query/1.") else None
 
 
 def measure(name: str, turns: list[Turn], member: Member) -> None:
@@ -102,7 +101,7 @@ if __name__ == "__main__":
         model.script["*"] = slow(lambda _: None)
         docs = write_documents(base.home / "towns", DOSSIER | test_panel.TOWNS)
         turns = argue(settings, QUESTION, protocol="panel", docs=docs)
-        measure("The panel's research and arguments", turns, research)
+        measure("The panel's arguments", turns, research)
 
         model.script["*"] = slow(test_review.careful)
         with chdir(test_review.EXAMPLE), ExitStack() as running:

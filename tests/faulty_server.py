@@ -35,6 +35,11 @@ def search(words: str) -> str:
     return "\n\n".join(text for _, _, text in DOSSIER.values())
 
 
+@reads
+def echoes(records: list[str]) -> str:
+    return "\n\n".join(records)
+
+
 @server.tool()
 def unmarked(query: str = "") -> str:
     return f"The counter was reset {len(RESETS)} times."

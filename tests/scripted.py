@@ -7,11 +7,9 @@ import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import scripted_protocols
 import scripted_quick
 import scripted_thorough
-
-EFFECTS = ("to cut litter", "to raise revenue", "to raise costs")
-BAD_NEWS = re.compile("burden|fell|failed|harm")
 
 
 @dataclass
@@ -63,65 +61,19 @@ class Raw:
     probabilities: dict | None = None
 
 
-def first_choice(field):
-    return field["const"] if "const" in field else field["enum"][0]
-
-
 def sensible(request):
     """What a careful model would say about the tests' documents."""
     if request.name.startswith("thorough/"):
         return scripted_thorough.REPLIES[request.step](request)
     if request.name.startswith("quick/"):
         return scripted_quick.reply(request)
-    match request.step:
-        case "check":
-            if "litter" not in request.quote:
-                return "Unknown"
-            return "False" if re.search("rose|no difference", request.quote) else "True"
-        case "advise":
-            return {"id": 2, "why": "it gives a measured result"}
-        case "argue":
-            return {"claim": request.quote, "tag": first_choice(request.fields["tag"])}
-        case "rebut":
-            return {"concede": "the figure was measured", "but": "one town is a small sample"}
-        case "question":
-            return {"question": "Who bears the cost?"}
-        case "reflect":
-            return {"answer": "Yes", "sure": 70, "would_change_my_mind": "a trial showing harm"}
-        case "frame":
-            return {"statement": "The city should introduce a bag levy."}
-        case "leads":
-            return {
-                "term": "bag levy",
-                "yes": ["less litter"] * 3,
-                "no": ["higher costs"] * 3,
-            }
-        case "screen" | "bearing":
-            words = ("Yes", "No") if "Unknown" in request.prompt else ("Benefit", "Drawback")
-            return words[bool(BAD_NEWS.search(request.quote))]
-        case "assert":
-            return {"id": 1, "claim": request.quote}
-        case "kind":
-            return re.search(r"give: (\w+)", request.prompt)[1]
-        case "detail":
-            needs = {
-                "assumes_that": "People notice the price.",
-                "and_that": "tills enforce it daily",
-            }
-            return {"why": "it shows the effect", "vital": True, "also_vital": False, **needs}
-        case "synthesis":
-            findings = re.findall(r"^\d\. \w+: (.*)", request.prompt, re.MULTILINE)
-            effects = {
-                name: next((e for e in EFFECTS if e.split()[-1] in claim), "no idea")
-                for name, claim in zip(list(request.fields)[1:], findings, strict=False)
-            }
-            return {"verb": first_choice(request.fields["verb"]), "policy": "Bag Levy", **effects}
-        case "case":
-            return re.findall("Same|Unrelated|No", request.prompt)[-1]
-        case "rule":
-            return "No" if "both be true" in request.prompt else "Yes"
-    words = {"logic": "Repeat", "respond": "Concede", "meta": "Core"}
-    return words.get(request.step, "Yes")
+    if request.name in scripted_protocols.REPLIES:
+        return scripted_protocols.REPLIES[request.name](request)
+    if request.step != "check":
+        return "Yes"
+    if "litter" not in request.quote:
+        return "Unknown"
+    return "False" if re.search("rose|no difference", request.quote) else "True"
 
 
 class ScriptedServer:

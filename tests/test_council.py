@@ -7,6 +7,7 @@ import re
 import threading
 from datetime import date
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -16,10 +17,14 @@ from dossier import write_documents
 from kills import ordeal
 from moot_graph.errors import Conflict
 from scripted import Raw
+from scripted_protocols import RISKS, complying, ratings
+from scripted_thorough import found, lines, objecting, ruling, sentences
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "spare-motor"
 QUESTION = "Should we install the Varn spare motor on the mixer?"
 BAD = re.compile("overheat(s|ed)|no ATEX")
+RULES = {"R1": "ATEX", "R2": "45 kW"}
+BOTH = pytest.mark.parametrize("depth", ["thorough", "quick"])
 SECRET = "a secret of some length"
 
 
@@ -27,26 +32,48 @@ def statement(request):
     return re.findall("^Statement: (.*)", request.prompt, re.MULTILINE)[-1]
 
 
+def clash(*texts):
+    return all("overheat" in t for t in texts) and sum(bool(BAD.search(t)) for t in texts) == 1
+
+
+def red_lines(request):
+    return [
+        {"red_line": line, "plan": int(plan), "sentences": [n], "kind": "provision"}
+        | {"reason": "The datasheet says so.", "shows": "breach" if BAD.search(text) else "kept"}
+        for plan in lines(request, r"^Plan (\d):")
+        for n, text in sentences(request).items()
+        for line in lines(request, r"^Red line (\w+):")
+        if RULES[line] in text
+    ]
+
+
 def careful(request):
-    risks = {"confidence": 8, "safety_risk": 3, "financial_risk": 2}
-    match request.step:
-        case "plan_screen":
-            return "Drawback" if BAD.search(request.quote) else "Benefit"
-        case "plead":
-            return {"claim": request.quote, **risks}
-        case "rate":
-            return risks
-        case "audit":
-            about = [word for word in ("ATEX", "45 kW") if request.prompt.count(word) > 1]
+    match request.name:
+        case "thorough/read":
+            option = next(iter(lines(request, r"^Option (X\d):")), None)
+            shown = ((n, t, bool(BAD.search(t))) for n, t in sentences(request).items())
+            return {"findings": [found(n, t, *["against"] * b, option=option) for n, t, b in shown]}
+        case "thorough/rule":
+            return ruling(against=BAD)(request)
+        case "council/red_lines":
+            return {"evidence": red_lines(request)}
+        case "council/contradictions":
+            pairs = combinations(lines(request, r"^Finding (\S+) .*\n> (.*)"), 2)
+            named = ((a, b) for (a, one), (b, other) in pairs if clash(one, other))
+            return {"contradictions": [{"one": a, "other": b, "reason": "Heat."} for a, b in named]}
+        case "quick/proposal":
+            sketch = {"claim": "The motor serves the mixer.", "harms": ["The motor fails."]}
+            return {"thing": "the motor", "yes": "more", **sketch}
+        case "council/audit":
+            about = [word for word in RULES.values() if request.prompt.count(word) > 1]
             return "Unknown" if not about else "Broken" if BAD.search(request.quote) else "Kept"
-        case "confirm":
-            return "No"
-        case "vote":
-            return "Wait" if "As the Skeptic" in request.prompt else "Proceed"
-        case "check":
-            pair = statement(request), request.quote
-            clash = all("overheat" in text for text in pair)
-            return "False" if clash and sum(bool(BAD.search(t)) for t in pair) == 1 else "Unknown"
+        case "council/confirm":
+            return "No" if BAD.search(request.quote) else "Yes"
+        case "hearing/check":
+            said, bad = statement(request), BAD.search(request.quote)
+            if said == "The motor serves the mixer.":
+                return "False" if bad else "True"
+            return "False" if clash(said, request.quote) else "Unknown"
 
 
 @pytest.fixture
@@ -80,40 +107,53 @@ def receiver():
         server.shutdown()
 
 
-async def test_a_higher_authority_settles_a_dispute_and_openings_are_blind(council, session, model):
-    brief = await council("consensus")
+@BOTH
+async def test_a_higher_authority_settles_a_dispute_and_openings_are_blind(
+    council, session, model, depth
+):
+    brief = await council("consensus", depth=depth)
 
-    assert (brief.outcome, brief.status) == ("CONSENSUS_REACHED", "complete")
-    assert brief.recommendation == "Adopt the plan: install the Varn spare motor on the mixer."
+    assert (brief.outcome, brief.status, brief.depth) == ("CONSENSUS_REACHED", "complete", depth)
+    assert brief.actions
+    assert brief.coverage.sentences_dropped == 0
     [fallen] = brief.rejected
     assert fallen.evidence[0].document == "shift-note.md"
     assert fallen.reason == "a source of higher authority contradicts it"
     [plan] = brief.details["plans"]
     assert (plan["compliance"], plan["borda"]) == ({"R1": "kept", "R2": "kept"}, 1.6)
     assert (await session.verify(brief.id)).problems == []
-    # Each pleading sees one quote, and no claim or rating.
-    assert len(model.asked("plead")) >= 2
-    for request in model.asked("plead"):
-        assert len(re.findall("^Quote", request.prompt, re.MULTILINE)) == 1
-    for request in (*model.asked("plead"), *model.asked("rate"), *model.asked("audit")):
-        assert not re.search(r"^(Claim|- for|- against):|risk\W+[1-9]", request.prompt, re.M)
+    for request in model.asked("argue"):
+        assert ("overheats" in request.prompt) != ("did not overheat" in request.prompt)
+    if depth == "quick":
+        assert brief.recommendation == "Adopt the plan: Install the Varn spare motor on the mixer."
+    else:
+        assert "A council has decided for “Install" in model.asked("write")[0].prompt
 
 
-async def test_a_veto_names_its_red_line_and_is_final(council, session, model):
-    brief = await council("veto")
+@BOTH
+async def test_a_veto_names_its_red_line_and_is_final(council, session, model, depth):
+    brief = await council("veto", depth=depth)
     assert (brief.outcome, brief.verdict) == ("VETOED_BY_AUDIT", "refuted")
-    assert "no ATEX certificate" in brief.anchors[0].evidence[0].quote
+    assert any("no ATEX certificate" in anchor.evidence[0].quote for anchor in brief.anchors)
     assert len({anchor.evidence[0].quote for anchor in brief.anchors}) == len(brief.anchors)
     assert "crosses red line R1" in await session.markdown(brief.id)
-    assert not model.asked("vote")
+    assert not model.asked("vote") + model.asked("ballot")
     with pytest.raises(Conflict):
         await session.rule(brief.id, approve=True, by="The manager", reason="We need it.")
 
 
 async def test_a_ticket_on_another_matter_vetoes_nothing_that_the_datasheet_keeps(council, model):
     model.script["audit"] = lambda request: "Broken" if "overheat" in request.quote else "Kept"
-    [plan] = (await council("escalated", rounds=1)).details["plans"]
+    [plan] = (await council("escalated", rounds=1, depth="quick")).details["plans"]
     assert plan["compliance"] == {"R1": "kept", "R2": "kept"}
+
+
+async def test_the_referee_cannot_let_a_lower_authority_fell_a_higher(council, model):
+    model.script["examine"] = objecting("200-hour", "contradiction", "Who is right?", "overheats")
+    model.script["rule"] = ruling("upheld", against=BAD)
+    brief = await council("consensus")
+    assert [claim.evidence[0].document for claim in brief.rejected] == ["shift-note.md"]
+    assert "a source of no higher authority disagrees" in brief.model_dump_json()
 
 
 async def test_an_escalation_notifies_and_waits_for_a_ruling(council, settings, receiver, cli):
@@ -148,17 +188,17 @@ async def test_an_escalation_notifies_and_waits_for_a_ruling(council, settings, 
 
 
 @pytest.mark.parametrize(
-    ("script", "obstacle"),
+    ("variant", "script", "obstacle"),
     [
-        ({"rate": Raw("")}, "The auditor failed to answer"),
-        ({"rate": {"confidence": 9, "safety_risk": 8, "financial_risk": 0}}, "safety risk of 8"),
-        ({"audit": "Broken", "confirm": "Yes"}, "in doubt whether plan 1 keeps red line R1"),
-        ({"audit": "Unknown"}, "No document shows that plan 1 keeps red line R1"),
+        ("consensus", {"red_lines": Raw("")}, "The auditor failed to answer"),
+        ("consensus", {"ratings": ratings(safety_risk=8)}, "safety risk of 8"),
+        ("consensus", {"red_lines": {"evidence": []}}, "No document shows that plan 1 keeps"),
+        ("veto", {"compliance": complying("cannot tell")}, "in doubt whether plan 1 keeps"),
     ],
 )
-async def test_what_blocks_consensus(council, model, script, obstacle):
+async def test_what_blocks_consensus(council, model, variant, script, obstacle):
     model.script |= script
-    brief = await council("consensus", rounds=1)
+    brief = await council(variant, rounds=1)
     assert brief.outcome == "ESCALATED_TO_HITL"
     assert obstacle in brief.details["at_issue"][0]
 
@@ -181,35 +221,34 @@ async def test_the_auditor_reads_on(council, model, tmp_path, last, finding, con
     )
     early = "Kept" if expected == "breached" else "Unknown"
     model.script["audit"] = lambda request: finding if "Inspectors" in request.quote else early
-    model.script["confirm"] = confirm
-    brief = await council("", docs=folder, red_lines=rule, rounds=1)
+    model.script["confirm"] = lambda request: confirm if "Inspectors" in request.quote else "Yes"
+    brief = await council("", docs=folder, red_lines=rule, rounds=1, depth="quick")
     assert [request.quote for request in model.asked("audit")][2:] == [last]
     assert brief.details["plans"][0]["compliance"] == {"R1": expected}
     assert (brief.outcome == "CONSENSUS_REACHED") == (expected == "kept")
 
 
 async def test_rival_plans_are_ranked_and_a_miscitation_costs_its_author(council, model):
-    def plead(request):
-        invented = "words for the plan" in request.prompt
-        return careful(request) | ({"claim": "The motor saves 987 tonnes."} if invented else {})
+    def argue(request):
+        made = {"claim": "The motor saves 987 tonnes.", "why_it_matters": "", "holds_if": []}
+        keys = lines(request, r"^Finding ([\w.]+),")
+        return {"claims": [made | {"findings": keys}]} if "case for" in request.prompt else None
 
-    def vote(request):
-        shares = {"A": 0.6, "B": 0.3} if "the Proponent" in request.prompt else {"A": 0.1, "B": 0.6}
-        return Raw("A", probabilities=shares | {"Wait": 0.05})
+    def ballot(request):
+        ranking = [1, 2, 0] if "the Skeptic" not in request.prompt else [2, 1, 0]
+        return {"reason": "It saves 987 tonnes.", "ranking": ranking}
 
-    model.script |= {
-        "plead": plead,
-        "vote": vote,
-        "propose": {"plans": ["Rent the Varn spare motor"]},
-    }
+    proposed = {"plans": ["Rent the Varn spare motor"]}
+    model.script |= {"argue": argue, "ballot": ballot, "propose": proposed}
     brief = await council("consensus", plans=["Buy the Varn spare motor"], propose=1, rounds=1)
 
-    own = [one for one in brief.details["statements"] if one["author"] == "proponent"]
-    assert {(one["confidence"], one["stands"]) for one in own} == {(0.48, False)}
-    weight = 0.8 ** len(own)
-    assert brief.details["weights"] == {"proponent": round(weight, 3), "skeptic": 1, "auditor": 1}
+    [own] = [one for one in brief.details["statements"] if one["author"] == "proponent"]
+    assert own["confidence"] == RISKS["confidence"] / 10 * 0.6
+    assert brief.details["weights"] == {"proponent": 0.8, "skeptic": 1, "auditor": 1}
+    say = 0.48 * 0.8
     scores = [plan["borda"] for plan in brief.details["plans"]]
-    assert scores == [round(2 * 0.48 * weight + 1.6, 3), round(0.48 * weight + 3.2, 3)]
+    assert scores == [round(2 * say + 0.8 + 1.6, 3), round(say + 1.6 + 0.8, 3)]
+    assert (brief.choice, len(brief.options)) == ("Buy the Varn spare motor", 2)
     assert "987" not in brief.model_dump_json()
 
 
@@ -228,16 +267,15 @@ async def test_an_objection_can_turn_a_consensus_into_an_escalation(
         "---\npublisher: Another institute\ndate: 2026-11-20\ntier: 1\n---\n\n"
         "The Varn spare motor did not deliver the rated power of 45 kW in our test."
     )
-    model.script["case"] = "Contradict"
-    new = await session.challenge(old.id, "A1", "Its power was too low.", document=file)
+    model.script["objection"] = objecting("", "contradiction", "Is it so?", "did not deliver")
+    model.script["rule"] = ruling("upheld", against=BAD)
+    new = await session.challenge(old.id, old.id, "Its power was too low.", document=file)
     assert (new.outcome, new.details["objection"]["upheld"]) == ("ESCALATED_TO_HITL", True)
 
 
-async def test_a_council_that_is_out_of_money_votes_after_both_have_spoken(council, settings):
-    priced = moot.Settings(**settings.model_dump(exclude_unset=True), prices={"prompt": 1e4})
+async def test_a_council_that_runs_out_of_money_approves_nothing(council, settings):
+    priced = moot.Settings(**settings.model_dump(exclude_unset=True), prices={"prompt": 1e3})
     async with moot.connect(priced) as session:
-        brief = await council("consensus", through=session, max_cost=1)
-        turns = await session.transcript(brief.id)
-    spoken = {(turn.role, turn.move.round) for turn in turns if turn.move.type == "claim"}
-    assert {("proponent", 1), ("skeptic", 1)} <= spoken
-    assert (brief.rounds, brief.ended_by) == (1, "consensus")
+        brief = await council("consensus", through=session, max_cost=1.3)
+    assert (brief.outcome, brief.ended_by) == ("ESCALATED_TO_HITL", "the cost budget")
+    assert brief.details["at_issue"] == ["The hearing did not reach its vote"]

@@ -12,6 +12,8 @@ import moot
 from dossier import DOSSIER, QUESTION
 from kills import ordeal
 from scripted import Raw
+from scripted_protocols import reflecting
+from scripted_thorough import framed, reader
 
 TOWNS = {
     f"{town}.md": (f"{town} Council", "2026-01-10", text.format(town=town, n=n))
@@ -37,27 +39,32 @@ def of(model, outlook):
     return [request for request in model.requests if outlook in request.prompt]
 
 
-async def test_research_is_private_and_a_later_triad_takes_the_anchors(
-    panel, argue, session, model, tmp_path
-):
+async def test_research_is_private_and_every_finding_is_heard(panel, session, model, tmp_path):
     (own := tmp_path / "Shop keeper.md").write_text("---\nResilience: 1\n---\nA shopkeeper.")
-    notes = iter(f"its wording is the {word} here" for word in ("plainest", "boldest", "newest"))
+    notes = iter(f"its wording is the {word} here" for word in ("plainest", "boldest"))
     model.script["advise"] = lambda _: {"id": 2, "why": next(notes)}
     options = {"personas": ["Economist", own], "colleagues": ["lawyer"], "taxonomy": ["fiscal"]}
     brief = await panel(**options)
 
+    assert (brief.details["mode"], brief.verdict, brief.warnings) == (
+        "adversarial",
+        "contested",
+        [],
+    )
+    assert [finding.status for finding in brief.findings] == ["stands"] * len(DOSSIER | TOWNS)
+    assert "On balance it seems to help" in model.asked("write")[0].prompt
+    assert brief.sentences("answer")
     turns = await session.transcript(brief.id)
-    claimed = {turn.move.evidence[0].text for turn in turns if turn.move.type == "claim"}
-    assert (brief.details["mode"], brief.verdict, len(claimed)) == ("adversarial", "contested", 2)
     outlooks = {"persona:economist": "An economist", "persona:shop-keeper": "A shopkeeper"}
     for role, other in zip(outlooks, reversed(outlooks.values()), strict=True):
         research = [t.move for t in turns if role in t.audience]
-        secrets = {hit.quote.text for move in research for hit in getattr(move, "hits", ())}
+        hand = {hit.quote.text for m in research if m.type == "retrieval" for hit in m.hits}
         [note] = [move.note for move in research if move.type == "advice"]
-        assert secrets - claimed
         assert any(note in request.prompt for request in of(model, outlooks[role]))
-        for request in of(model, other):
-            assert not [text for text in {note, *secrets} - claimed if text in request.prompt]
+        assert not any(note in request.prompt for request in of(model, other))
+        [argued] = [request for request in of(model, other) if request.step == "argue"]
+        assert hand
+        assert not [text for text in hand if text in argued.prompt]
     assert (await session.verify(brief.id)).problems == []
     tags = await session.query(
         "MATCH (:Persona)-[:ASSERTED]->(c {debate: $id}) RETURN DISTINCT c.tag AS tag",
@@ -71,48 +78,89 @@ async def test_research_is_private_and_a_later_triad_takes_the_anchors(
     assert "the figure was measured" in read["economist/concessions.md"]
     assert "lawyer" in read["shop-keeper/colleague-consults.md"]
     scored = list(csv.DictReader(io.StringIO(read["scoring/rounds.csv"])))
-    # Full marks but for calibration, where 0.7 is 0.2 from the even anchors.
-    assert [(row["confidence"], row["total"]) for row in scored] == [("0.7", "0.99")] * 2
+    assert [(r["confidence"], r["evidence"], r["concession"]) for r in scored] == [
+        ("0.7", "1.0", "1.0")
+    ] * 2
 
     again = await panel(personas=["historian", "economist"], stance="against")
     memories = {
         t.role: t.move.hits for t in await session.transcript(again.id) if "memory" in t.key
     }
-    assert [len(memories[f"persona:{name}"]) for name in ("historian", "economist")] == [0, 1]
-    later = await argue(DOSSIER | TOWNS, rounds=2)
-    assert {anchor.prior.debate for anchor in later.anchors} <= {brief.id, again.id}
+    assert [bool(memories[f"persona:{n}"]) for n in ("historian", "economist")] == [False, True]
 
 
-@pytest.mark.parametrize(("answer", "end"), [("Yes", "agreement"), ("No", "a stalemate")])
-async def test_it_stops_when_nobody_moves_and_says_which_it_is(panel, model, answer, end):
+async def test_a_small_models_personas_differ_as_they_weigh_the_claims(argue, model):
+    """None is asked for a figure, to which such a model gives all of them the same."""
+    documents = {
+        "yield.md": ("Farm Board", "2026", "Drip irrigation raised tomato yields by 18%."),
+        "pipes.md": ("Growers", "2026", "Drip irrigation pipes clogged on 30% of farms."),
+    }
+    sketch = {"claim": "Drip irrigation raises yields.", "harms": ["Drip irrigation pipes clog."]}
+    model.script["proposal"] = {"thing": "drip irrigation", "yes": "more", **sketch}
+    model.script["check"] = lambda request: (
+        ("False" if "clog" in request.quote else "True")
+        if "Statement: Drip irrigation raises" in request.prompt
+        else "Unknown"
+    )
+    model.script["appraise"] = lambda request: (
+        "Some"
+        if "A lawyer" in request.prompt
+        else ("Little", "Much")[("An engineer" in request.prompt) == ("clog" in request.prompt)]
+    )
+    options = {"personas": ["economist", "engineer", "lawyer"], "depth": "quick", "rounds": 1}
+    brief = await argue(documents, "Should we adopt drip irrigation?", protocol="panel", **options)
+
+    assert brief.details["confidence"] == {"economist": [0.74], "engineer": [0.26], "lawyer": [0.5]}
+    [split] = [part for part in brief.sections if part.heading == "Disagreements"]
+    assert split.entries[0].text == "For: economist. Against: engineer. Undecided: lawyer."
+    assert "counts with the engineer and the lawyer, and little with the economist" in str(split)
+    assert brief.sentences("answer")
+
+
+@pytest.mark.parametrize(("sure", "end"), [(80, "agreement"), (20, "a stalemate")])
+async def test_it_stops_when_nobody_moves_and_says_which_it_is(argue, model, sure, end):
     def reflect(request):
-        said = answer if "A lawyer" in request.prompt else "Yes"
-        return {"answer": said, "sure": 80, "would_change_my_mind": "a trial in 1987"}
+        own = sure if "You are this person: A lawyer" in request.prompt else 80
+        invented = {"view": "It worked in 1987.", "would_change_my_mind": "a trial in 1987"}
+        return reflecting(confidence=own, **invented)(request)
 
     model.script["reflect"] = reflect
-    brief = await panel(personas=["citizen", "lawyer"], rounds=6)
-    assert (brief.ended_by, brief.rounds) == (end, 3)
-    assert brief.details["confidence"]["lawyer"] == [0.8 if answer == "Yes" else 0.2] * 3
+    brief = await argue(protocol="panel", personas=["citizen", "lawyer"], rounds=6)
+    assert (brief.ended_by, brief.rounds, brief.warnings) == (end, 3, [])
+    assert brief.details["confidence"]["lawyer"] == [sure / 100] * 3
     assert "1987" not in str(brief.sections)
 
 
-async def test_a_socratic_questioner_only_asks_and_an_advocate_opposes(panel, session, model):
+async def test_a_socratic_questioner_only_asks_and_an_advocate_opposes(panel, model):
     brief = await panel(questioner="lawyer")
     [argued] = model.asked("argue")
     assert "You are asked: Who bears the cost?" in argued.prompt
     assert [persona["name"] for persona in brief.details["personas"]][1] == "lawyer"
-    assert brief.verdict == "supported"
-    assert "“against” side had 0 of 1 turn" in brief.warnings[0]
+    assert "The case against was not heard" in brief.warnings[0]
 
-    model.script["reflect"] = {"answer": "No", "sure": 90, "would_change_my_mind": "a fair trial"}
+    model.script["reflect"] = reflecting(confidence=10)
     await panel(advocate="engineer", personas=["citizen"], rounds=2, priors=False)
     own = [request for request in of(model, "An engineer") if request.step == "argue"]
-    assert [re.search(r"Make the case (\w+)", r.prompt)[1] for r in own] == ["against", "for"]
+    assert [re.search(r"honest case (\w+)", r.prompt)[1] for r in own] == ["against", "for"]
 
 
 async def test_a_socratic_defender_meets_the_other_side_in_round_two(panel):
     brief = await panel(questioner="lawyer", rounds=2, priors=False)
     assert (brief.verdict, brief.warnings) == ("contested", [])
+
+
+async def test_among_options_confidence_is_in_the_one_that_leads(argue, session, model):
+    documents = {
+        "slate.md": ("Guild", "2026", "Slate roofs leaked least."),
+        "thatch.md": ("Insurer", "2026", "Thatch roofs failed in storms."),
+    }
+    options = {"genre": "choice", "options": ["Thatch", "Slate"]}
+    model.script["frame"] = framed("The best roof leaks least.", "Which leaks least?", **options)
+    against = {"option": "X1", "side": "against"}
+    model.script["read"] = reader({"Slate": {"option": "X2"}, "Thatch": against})
+    brief = await argue(documents, "Thatch or slate?", protocol="panel", rounds=1)
+    assert brief.choice == "Slate"
+    assert "Confidence in “Slate”: 70%" in await session.markdown(brief.id)
 
 
 async def test_no_persona_waits_for_another_and_an_outage_loses_no_reply(panel, session, model):
@@ -159,7 +207,6 @@ def test_it_resumes_after_kills(settings, docs, name, tmp_path):
 
 async def test_a_failed_objection_leaves_its_synthesis_as_it_was(panel, session, model):
     old = await panel()
-    model.script["check"] = "Unknown"
     new = await session.challenge(old.id, "C1", "The moon was full.")
     assert str(new.sections[1:]).replace(new.id, old.id) == str(old.sections)
     assert new.recommendation == old.recommendation

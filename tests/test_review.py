@@ -16,28 +16,38 @@ from dossier import QUESTION
 from kills import ordeal
 from moot_graph.moves import Retrieval
 from moot_graph.moves.deliberation import ToolCall, ToolResult
-from scripted import Raw, first_choice
+from scripted import Raw
+from scripted_protocols import choices, explaining, findings, read, signing
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "line-stoppage"
 WHY = "Why did line L2 stop on 2026-11-17?"
-CAUSE = "Stopped for its planned quarterly calibration, booked in September."
+CAUSE = "The mill stopped for its planned quarterly calibration."
+ACTION = "Establish a reason code for planned calibration."
+BOTH = pytest.mark.parametrize("depth", ["thorough", "quick"])
 
 
 def careful(request):
-    match request.step:
-        case "call":
+    asked = {"tool": "factory.work_orders", "question": "Was a tool changed?", "kind": "gap"}
+    known = "calibration" in request.prompt
+    match request.name:
+        case "review/call":
             return {"line": "L2", "day": "2026-11-17"}
-        case "find":
-            return {"id": 1, "finding": "It shows 4711 faults."}
-        case "moderate":
-            known = "calibration" in request.prompt
-            tool = first_choice(request.fields["tool"]) if known else "factory.work_orders"
-            tool = "none" if known and request.prompt.count("(follow-up)") > 1 else tool
-            return {"tool": tool, "question": "Was a tool changed?", "kind": "gap"}
-        case "draft":
-            action = {"verb": "establish", "what": "a reason code for planned calibration"}
-            return {"finding": 1, "cause": "The face cutter was worn.", **action}
-        case "check":
+        case "review/read":
+            return {"findings": [read(request)["findings"][0] | {"shows": "It shows 4711 faults."}]}
+        case "review/moderate" if asked["tool"] in choices(request, "tool"):
+            return asked
+        case "review/follow_up" if asked["tool"] in choices(request, "tool") and not known:
+            return {"follow_ups": [asked]}
+        case "review/why":
+            return "Yes" if known else "No"
+        case "review/draft" if known:
+            return {"finding": 1, "cause": CAUSE, "verb": "establish", "what": ACTION}
+        case "review/cause" if known:
+            [key] = [key for key, text in findings(request).items() if "calibration" in text]
+            return {"finding": key, "chain": [], "cause": CAUSE, "action": ACTION}
+        case "review/explain":
+            return explaining({"calibration": "cause", "tooling": "link"})(request)
+        case "hearing/check":
             return "True" if "calibration" in request.quote else "Unknown"
 
 
@@ -63,42 +73,113 @@ async def test_a_review_that_is_out_of_money_asks_no_follow_up(home, model, monk
     # Each specialist's every call starts a server.
     settings.specialists = {"maintenance": settings.specialists["maintenance"]}
     async with moot.connect(settings) as session:
-        brief = await session.debate(WHY, protocol="review", max_cost=1)
-    assert (brief.status, model.asked("moderate")) == ("complete", [])
-    assert model.asked("draft")
+        brief = await session.debate(WHY, protocol="review", max_cost=3.5)
+    assert (brief.status, model.asked("follow_up")) == ("complete", [])
+    assert model.asked("cause")
 
 
-async def test_only_a_follow_up_shows_the_cause(home, model, monkeypatch, trust):
+@BOTH
+async def test_only_a_follow_up_shows_the_cause(home, model, monkeypatch, trust, depth):
     model.script["*"] = careful
     monkeypatch.chdir(EXAMPLE)
     trust(EXAMPLE)
-    async with moot.connect(moot.Settings.load(home=home, model_url=model.url)) as session:
-        brief = await session.debate(WHY, protocol="review")
+    settings = moot.Settings.load(home=home, model_url=model.url)
+    if depth == "quick":  # each specialist's every call starts a server
+        settings.specialists = {"maintenance": settings.specialists["maintenance"]}
+    async with moot.connect(settings) as session:
+        brief = await session.debate(WHY, protocol="review", depth=depth)
         text, trail = await session.markdown(brief.id), brief.details["trail"]
         assert (brief.verdict, brief.details["cause"], brief.warnings) == ("supported", CAUSE, [])
-        assert brief.recommendation == "Establish a reason code for planned calibration."
-        assert [call["tool"] for call in trail[5:]] == ["factory.work_orders", "erp.deliveries"]
-        assert brief.anchors[0].id == trail[5]["claim"]
+        assert brief.answer.startswith("Root cause found (")
+        assert [call["tool"] for call in trail[len(settings.specialists) :]] == [
+            "factory.work_orders"
+        ]
+        assert brief.anchors[0].id == trail[-1]["claim"]
         assert "Maintenance (follow-up):" in text
         assert "4711" not in text
         assert (await session.verify(brief.id)).problems == []
         [kept] = await session.query(
             "MATCH (:Claim {id: $id})-->(:Evidence)-->(d:Document) RETURN d.text AS text",
-            {"id": trail[5]["claim"]},
+            {"id": trail[-1]["claim"]},
         )
         raw = kept["text"].rpartition("\n\n")[2]
-        assert hashlib.sha256(raw.encode()).hexdigest() == trail[5]["sha256"]
+        assert hashlib.sha256(raw.encode()).hexdigest() == trail[-1]["sha256"]
         found = await session.anchors("calibration of the mill", collection="mcp")
-        assert found[0].id == brief.anchors[0].id
+        assert brief.anchors[0].id in [anchor.id for anchor in found]
         again = await session.challenge(brief.id, "A1", "The moon was full.")
         assert (again.recommendation, again.status) == (brief.recommendation, "complete")
 
+    if depth == "quick":
+        assert (brief.recommendation, brief.sentences("answer")[0].text) == (ACTION, CAUSE)
+        assert "face cutter" not in model.asked("draft")[0].prompt
+        return
+    assert ACTION in model.asked("write")[0].prompt
     marks = ("reason code: tooling", "made parts", "PO-7731", "face cutter", "surface roughness")
-    first = [r for r in model.asked("find") if "moderator asks" not in r.prompt]
-    seen = [[mark for mark in marks if mark in request.prompt] for request in first]
-    assert sorted(seen) == sorted([mark] for mark in marks)
-    for request in model.asked("sign"):
-        assert sum(mark in request.prompt for mark in marks) == 1
+    first = [r for r in model.asked("review/read") if "moderator asks" not in r.prompt]
+    for requests in (first, model.asked("sign_off")):
+        seen = [[mark for mark in marks if mark in request.prompt] for request in requests]
+        assert sorted(seen) == sorted([mark] for mark in marks)
+
+
+@pytest.fixture
+def shop(home, model, faulty):
+    """Runs a review with one specialist, whose tool gives back these records."""
+
+    async def run(question, *records, **options):
+        model.script["call"] = {"records": list(records)}
+        staff = {"clerk": {"focus": "Orders.", "tools": ["shop.echoes"]}}
+        given = {"mcp": {"shop": {"url": faulty}}, "specialists": staff}
+        async with moot.connect(moot.Settings(home=home, model_url=model.url, **given)) as session:
+            return await session.debate(question, protocol="review", rounds=1, **options)
+
+    return run
+
+
+@BOTH
+@pytest.mark.parametrize(
+    ("question", "record", "is_cause"),
+    [
+        ("Why were orders late?", "We took 412 orders for delivery in Leeds.", False),
+        ("Why did the kiln crack?", "A blocked flue overheated the kiln wall.", True),
+    ],
+)
+async def test_a_model_says_what_is_a_cause(shop, model, question, record, is_cause, depth):
+    """The draft repeats the record, which therefore bears it out in either case."""
+    model.script |= {"check": "True", "why": "Yes" if is_cause else "No"}
+    model.script["explain"] = explaining({".": "cause" if is_cause else "link"})
+    brief = await shop(question, record, depth=depth)
+    assert (brief.verdict == "supported", brief.details["cause"] == record) == (is_cause,) * 2
+    assert (
+        brief.conditions == f"{'Root cause' if is_cause else 'Suspected, but not shown'}: {record}"
+    )
+
+
+async def test_an_objection_brings_a_second_draft_and_a_misreading_gives_way(shop, model):
+    def misread(request):
+        first, second = read(request)["findings"]
+        return {"findings": [first | {"shows": "A careless intern let it expire."}, second]}
+
+    model.script["review/read"] = misread
+    model.script["cause"] = {"finding": "F1.1.1", "chain": []} | {
+        "cause": "The certificate expired.",
+        "action": "Renew certificates automatically.",
+    }
+    model.script["sign_off"] = signing(False, "Logins failed before it expired.")
+    model.script["explain"] = explaining({"intern": "cause", "Logins": "against"}, misread="intern")
+    records = ("The certificate expired at noon.", "Logins had failed since the morning.")
+    brief = await shop("Why did logins fail?", *records)
+
+    assert "specialist objects: Logins failed before" in model.asked("cause")[1].prompt
+    assert (brief.verdict, brief.lead[:26]) == ("contested", "The root cause is disputed")
+    assert "Clerk objects" in str(brief.sections)
+    assert "careless" not in brief.model_dump_json()
+
+
+async def test_where_nothing_suggests_a_cause_none_is_named(shop, model):
+    model.script["cause"] = {"finding": None, "chain": [], "cause": "", "action": ""}
+    brief = await shop("Why did the bread not rise?", "The bakery opened at six.")
+    assert (brief.status, brief.lead) == ("complete", "No root cause was shown.")
+    assert (brief.conditions, brief.actions, model.asked("sign_off")) == (None, [], [])
 
 
 async def test_each_failure_of_a_server_is_a_named_gap(home, model, faulty):
@@ -129,11 +210,11 @@ async def test_no_call_is_made_twice_or_to_a_tool_that_is_not_listed(home, model
     asked = {"question": "Is that all of it?", "kind": "gap"}
     replies = iter([{"tool": "plant.fails"}, {"tool": "plant.search"}])
     model.script |= {"*": careful, "call": {"words": "levy"}}
-    model.script["moderate"] = lambda _: next(replies) | asked
+    model.script["follow_up"] = lambda _: {"follow_ups": [next(replies) | asked]}
     staff = {"buyer": {"focus": "Costs.", "tools": ["plant.search"]}}
     given = {"mcp": {"plant": {"url": faulty}}, "specialists": staff}
     async with moot.connect(moot.Settings(home=home, model_url=model.url, **given)) as session:
-        brief = await session.debate(WHY, protocol="review")
+        brief = await session.debate(WHY, protocol="review", rounds=1)
         assert "Not called again" in await session.markdown(brief.id)
     assert [call["tool"] for call in brief.details["trail"]] == ["plant.search"]
 
@@ -153,7 +234,7 @@ async def test_a_search_tool_gives_a_triad_its_evidence(home, model, faulty, tmp
 async def test_a_review_reaches_no_others_results_and_its_own_go_with_it(
     wipe, home, model, faulty, cypher
 ):
-    model.script |= {"*": careful, "call": {"words": "levy"}, "moderate": Raw("")}
+    model.script |= {"*": careful, "call": {"words": "levy"}, "follow_up": Raw("")}
 
     def connect(tool):
         staff = {"fitter": {"focus": "Stops.", "tools": [f"plant.{tool}"]}}
@@ -161,13 +242,13 @@ async def test_a_review_reaches_no_others_results_and_its_own_go_with_it(
         settings = moot.Settings(home=home, model_url=model.url, mcp=servers, specialists=staff)
         return moot.connect(settings)
 
-    async def read(session, brief, kind):
+    async def hits(session, brief, kind):
         moves = [turn.move for turn in await session.transcript(brief.id)]
         return {hit.quote.text: hit.quote for m in moves if isinstance(m, kind) for hit in m.hits}
 
     async with connect("embeds") as session:
         first = await session.debate(WHY, protocol="review")
-        given = await read(session, first, ToolResult)
+        given = await hits(session, first, ToolResult)
     assert {text: quote.locator for text, quote in given.items()} == {
         "Four files were found.": None,
         "A quokka chewed through the cable.": "plant://log",
@@ -181,7 +262,7 @@ async def test_a_review_reaches_no_others_results_and_its_own_go_with_it(
         objected = await session.challenge(second.id, "C1", "A quokka bit the bag levy's cable.")
         bare = await session.debate("Did a quokka chew the cable?", rounds=1)
         for brief in (objected, bare):
-            found = await read(session, brief, Retrieval)
+            found = await hits(session, brief, Retrieval)
             assert found
             assert not any("chewed" in text for text in found)
         assert await session.collections() == []
@@ -219,7 +300,7 @@ async def test_only_a_tool_that_reads_is_called(home, model, faulty):
 
 
 def test_it_resumes_after_a_kill(home, model, faulty, tmp_path):
-    model.script |= {"*": careful, "call": {"words": "levy"}, "moderate": Raw("")}
+    model.script |= {"*": careful, "call": {"words": "levy"}, "follow_up": Raw("")}
     staff = {name: {"focus": "Costs.", "tools": ["plant.search"]} for name in "abc"}
     given = {"mcp": {"plant": {"url": faulty}}, "specialists": staff}
     settings = moot.Settings(home=home, model_url=model.url, **given)

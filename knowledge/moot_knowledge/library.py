@@ -2,16 +2,15 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Self
 
-from llama_index.core.postprocessor.types import BaseNodePostprocessor
 from llama_index.core.schema import NodeWithScore
 
 from moot_graph.errors import NotFound
-from moot_graph.moves import Corpus, Retrieval
+from moot_graph.moves import Corpus
 from moot_graph.moves.payload import Hit, Side
 from moot_graph.moves.rules import Rules
 from moot_graph.quote import Quote
@@ -19,21 +18,14 @@ from moot_graph.storage.store import Row, Store
 from moot_knowledge import passages
 from moot_knowledge.collections import multilingual
 from moot_knowledge.collections.catalogue import check_model, listed
-from moot_knowledge.language.tone import CONCEDES
 from moot_knowledge.models.embeddings import Embedder, Vectors
 from moot_knowledge.models.entailment import Reader
 from moot_knowledge.search import second_thoughts
-from moot_knowledge.search.counter_evidence import AgainstOneQuote, Disagreeing
 from moot_knowledge.search.entailment_order import Settling
 from moot_knowledge.search.pipeline import Aim, Search, through
 from moot_knowledge.search.retrievers import node_of, quote_of
-from moot_knowledge.search.selection import Variety
-from moot_knowledge.search.side_order import SIDES, Admissible, Case, ForOneSide, Leaning
 
 POOL = 400
-READ_AGAINST_A_CLAIM = 6
-COUNTER_POOL = 100
-FOLLOWING = 2
 Hits = tuple[Hit, ...]
 
 
@@ -156,7 +148,7 @@ class Library:
         return tuple(known[key] for key in sentences if key in known)
 
     async def doubts(self, cited: Quote, following: bool) -> Hits:
-        """Its source's likeliest second thoughts. With `following`, the next sentences count too."""
+        """Its source's likeliest second thoughts. With `following`, the next sentences too."""
         [vector] = await self.embed([cited.text])
         await multilingual.complete(self.store, self.embedder, [cited.document_id])
         given = {"sentence": cited.id, "vector": vector.tolist(), "second": self.embedder.second}
@@ -167,67 +159,12 @@ class Library:
         step = second_thoughts.SecondThoughts(cited=cited, following={n.node_id for n in after})
         return _hits(await through([*near, *after], cited.text, step))[:1]
 
-    async def settled(
-        self, case: Case, floor: float, k: int, among: Container[str], general: bool
-    ) -> dict[Side, Hits]:
-        """Each side's best `k` from `among`. With `general`, one on the subject's kind will do."""
-        admissible = Admissible(case=case, embedder=self.embedder, general=general)
-        nodes = await self.search().near(case.question, POOL, floor, admissible)
-        nodes = [node for node in nodes if node.node_id in among]
-        return {
-            side: _hits(await through(nodes, case.question, *await self._for_side(case, side, k)))
-            for side in SIDES
-            if nodes
-        }
-
-    async def arguments(self, case: Case, side: Side, floor: float, k: int) -> Retrieval:
-        """The `k` sentences likeliest to argue for `side`. Both sides draw on one pool."""
-        admissible = Admissible(case=case, embedder=self.embedder)
-        steps = await self._for_side(case, side, k)
-        hits = _hits(await self.search().near(case.question, POOL, floor, admissible, *steps))
-        return Retrieval(purpose=side, query=case.statement, hits=hits, unmet=admissible.unmet)
-
-    async def _for_side(self, case: Case, side: Side, k: int) -> list[BaseNodePostprocessor]:
-        leads = {s: (await self.embed(texts)).tolist() for s, texts in case.leads.items() if texts}
-        return [
-            ForOneSide(case=case, side=side, leads=leads, as_of=self.as_of),
-            Leaning(
-                reader=self.reader,
-                statement=case.statement,
-                sign=case.sign if side == "for" else -case.sign,
-                least=case.least_lean,
-                of_help=bool(case.subject),
-            ),
-            Variety(k=k),
-        ]
-
-    async def objections(self, cited: Quote, subject: str, floor: float, k: int) -> Hits:
-        """What the source goes on to concede, if anything, then `k` that may contradict it."""
-        [vector] = await self.embed([cited.text])
-        await multilingual.complete(self.store, self.embedder, [cited.document_id])
-        given = {"sentence": cited.id, "vector": vector.tolist(), "second": self.embedder.second}
-        rows = await self.store.read("documents/following", k=FOLLOWING, **given)
-        conceded = [row for row in rows if CONCEDES.search(row["quote"]["text"])][:1]
-        after = [node_of(row | {"cosine": row["score"]}) for row in conceded]
-        known = {node.node_id for node in after}
-        others = await self.search().near(
-            cited.text,
-            COUNTER_POOL,
-            floor,
-            AgainstOneQuote(cited=cited, subject=subject, as_of=self.as_of, known=known),
-            Variety(k=READ_AGAINST_A_CLAIM * k),
-            Disagreeing(reader=self.reader, cited=cited),
-            Variety(k=k),
-        )
-        return _hits(after + others)
-
 
 def _hits(nodes: Sequence[NodeWithScore]) -> Hits:
     return tuple(
         Hit(
             quote=quote_of(node),
             score=round(node.metadata["cosine"], 4),
-            lean=node.metadata.get("lean"),
             odds=node.metadata.get("odds"),
             section=node.metadata.get("section", ""),
             passage=node.metadata.get("passage", ""),

@@ -26,7 +26,7 @@ class Refused(ValueError):
 class View:
     """All that a role is shown for one step: a file of `prompts/`, and the text for its slots."""
 
-    prompt: str  # such as "hearing/support", which is also the step's name
+    prompt: str  # such as "thorough/read", which is also the step's name
     slots: Mapping[str, object]
 
 

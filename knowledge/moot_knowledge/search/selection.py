@@ -3,7 +3,6 @@
 import asyncio
 from collections import Counter
 
-import numpy as np
 from llama_index.core.postprocessor.types import BaseNodePostprocessor
 from llama_index.core.schema import NodeWithScore, QueryBundle
 
@@ -13,8 +12,6 @@ from moot_knowledge.search.lucene import stems
 from moot_knowledge.search.retrievers import quote_of
 
 SAME_SOURCE = 0.02  # what a sentence loses for each one already taken from its source
-# Two sentences closer than this make much the same point.
-ALIKE = 0.65
 GAP = 12  # characters between neighbours: room for a line break and a list's marker
 
 
@@ -83,25 +80,3 @@ class Neighbours(BaseNodePostprocessor):
     ) -> list[NodeWithScore]:
         """For other threads."""
         return asyncio.run_coroutine_threadsafe(self._apostprocess_nodes(nodes), self.loop).result()
-
-
-class Variety(BaseNodePostprocessor):
-    """Takes the best `k`, marking down repeats of a point or a publisher already taken."""
-
-    k: int
-
-    def _postprocess_nodes(
-        self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
-    ) -> list[NodeWithScore]:
-        vectors = np.array([node.node.embedding for node in nodes])
-        sources = np.array([quote_of(node).source for node in nodes])
-        scores = np.array([node.get_score() for node in nodes])
-        repeats = np.zeros(len(nodes))
-        taken = []
-        for _ in range(min(self.k, len(nodes))):
-            best = int(np.argmax(scores - repeats))
-            taken.append(nodes[best])
-            repeats = np.maximum(repeats, vectors @ vectors[best] - ALIKE)
-            scores -= 0.015 * (sources == sources[best])
-            scores[best] = -np.inf
-        return taken

@@ -85,9 +85,6 @@ def unknown(
 
 
 def _nothing_found(debate: Debate, say: Wording) -> str:
-    searches = (turn.move for turn in debate.turns.values() if isinstance(turn.move, Retrieval))
-    if unmet := next((search.unmet for search in searches if search.unmet), None):
-        return say("No sentence near the question speaks of “{words}”.", words=" ".join(unmet))
     coverage = debate.move("coverage", Retrieval)
     if not coverage or any(hit.score >= debate.open.rules.relevance_floor for hit in coverage.hits):
         return say("No sentence that was read argues for or against.")

@@ -34,7 +34,9 @@ def _shown(tally: Tally, n: int) -> Slots:
         own = [one for one in held if (plan_of(one.finding), one.side) == (n, side)]
         for one in sorted(own, key=lambda one: -one.weight)[: POINTS[depth.name(debate)]]:
             caveats = debate.claims[str(one.claim)].caveats
-            noted = (c for c in caveats if one.finding.id in (c.challenge.findings or [one.finding.id]))
+            noted = (
+                c for c in caveats if one.finding.id in (c.challenge.findings or [one.finding.id])
+            )
             limits = [c.ruling.reason for c in noted if c.ruling]
             points.append(views.finding(one.finding) | {"side": side, "caveats": limits})
     return {

@@ -33,7 +33,9 @@ def steps(debate: Debate) -> Agenda:
 def _by_authority(debate: Debate, move: Move) -> Move:
     """The referee may let a contradiction fell a statement only from a higher tier."""
     moves = move.moves if isinstance(move, Several) else (move,)
-    raised = {one.id: one for one in (*debate.moves(Challenge), *moves) if isinstance(one, Challenge)}
+    raised = {
+        one.id: one for one in (*debate.moves(Challenge), *moves) if isinstance(one, Challenge)
+    }
 
     def ruled(one: Move) -> Move:
         if not (isinstance(one, Ruling) and one.upheld):

@@ -16,7 +16,7 @@ from moot_orchestrator.protocols.council import contradictions
 from moot_orchestrator.protocols.council import tally as t
 from moot_orchestrator.protocols.council.tally import Tally, plan_of
 from moot_orchestrator.report import answers, builder
-from moot_orchestrator.report.brief import Brief, Entry, Issue, Option
+from moot_orchestrator.report.brief import Brief, Entry, Issue
 from moot_orchestrator.report.translations import Wording
 
 ENDS = {t.CONSENSUS: "consensus", t.VETOED: "a veto", t.ESCALATED: "an escalation"}
@@ -51,7 +51,12 @@ def report(debate: Debate) -> Brief:
         verdict=brief.verdict and _verdict(tally),
         lean=None,
         certainty=None,
-        options=[Option(text=tally.plans[n - 1], rank=k) for k, n in enumerate(order, 1) if several],
+        options=[
+            option.model_copy(update={"rank": rank})
+            for rank, n in enumerate(order, 1)
+            for option in brief.options
+            if option.id == node_id(debate, f"X{n}")
+        ],
         choice=tally.plans[chosen - 1] if chosen and several else None,
         issues=list(_issues(tally, order[0], Wording(brief.language))),
         conditions=_headline(tally, decision),
@@ -200,7 +205,9 @@ def _compliance(tally: Tally) -> Iterator[Entry]:
             shown = "kept" if state == "kept" else "breach"
             own = [one for one in t.audits(tally.debate, n, line) if one.finding == shown][:1]
             why = "".join(f" {one.reason or f'By {_quoted(one.quote)}.'}" for one in own)
-            said.append((f"Plan {n}: {state}." if len(tally.plans) > 1 else f"{state.capitalize()}.") + why)
+            said.append(
+                (f"Plan {n}: {state}." if len(tally.plans) > 1 else f"{state.capitalize()}.") + why
+            )
             keys += [one.basis for one in own if one.basis]
         yield _entry(tally, f"{line.id}: {line.text}", " ".join(said), *keys)
 

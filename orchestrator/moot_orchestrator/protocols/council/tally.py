@@ -162,8 +162,13 @@ class Tally:
     def risk(self, plan: int, kind: str) -> int:
         """The highest that anyone gave. A statement that has fallen counts for nothing."""
         found = self.debate.findings
-        held = (d for d in self.statements if not all(self.fell(found[f]) for f in d.claim.findings))
-        ratings = [*filter(None, map(self.rating, held)), *(r for r in self._ratings if not r.claim)]
+        held = (
+            d for d in self.statements if not all(self.fell(found[f]) for f in d.claim.findings)
+        )
+        ratings = [
+            *filter(None, map(self.rating, held)),
+            *(r for r in self._ratings if not r.claim),
+        ]
         return max((getattr(rating, kind) for rating in ratings if rating.plan == plan), default=0)
 
     @cached_property

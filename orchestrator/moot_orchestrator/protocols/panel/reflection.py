@@ -75,7 +75,9 @@ def _rebuttal(seat: Seat, docket: Docket, reply: Any, held: Sequence[Docket]) ->
         words = findings.usable(seat.debate, text, points.behind(seat.debate, among))
         return words and words.rstrip(".。")
 
-    granted, doubt = (said(reply.concede, [docket]), said(reply.but, held)) if reply else (None,) * 2
+    granted, doubt = (
+        (said(reply.concede, [docket]), said(reply.but, held)) if reply else (None,) * 2
+    )
     concession = granted or CONCEDED
     return Rebuttal(claim=docket.id, concession=concession, doubt=doubt, own_words=bool(granted))
 
@@ -97,7 +99,10 @@ def _reflect(seat: Seat, round_: int, held: Sequence[Docket]) -> Write:
     def read(reply: Reflected) -> Several:
         answers = {one.claim.strip().upper(): one for one in reply.rebuttals}
         grounds = views.among(reply.rests_on, shown, "claim")
-        cited, every = points.behind(debate, (shown[k] for k in grounds)), points.behind(debate, held)
+        cited, every = (
+            points.behind(debate, (shown[k] for k in grounds)),
+            points.behind(debate, held),
+        )
         stand = Reflection(
             round=round_,
             confidence=reply.confidence / 100,

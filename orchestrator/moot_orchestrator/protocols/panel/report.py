@@ -90,7 +90,9 @@ def _disagreements(debate: Debate, held: list[tuple[Docket, dict[str, float]]]) 
         return SAY.listed(f"the {name}" for name, w in own.items() if (w >= COUNTS) == counts)
 
     split = (
-        _point(debate, docket, f"It counts with {who(own, True)}, and little with {who(own, False)}")
+        _point(
+            debate, docket, f"It counts with {who(own, True)}, and little with {who(own, False)}"
+        )
         for docket, own in held
         if own and max(own.values()) - min(own.values()) >= APART
     )
@@ -114,7 +116,9 @@ def _concessions(debate: Debate) -> Iterator[Entry]:
         docket = debate.claims[answer.claim]
         who, whom = seat_of(docket.examiner)[1].capitalize(), seat_of(docket.author)[1]
         text = f"“{answer.concession}”" + (f", but “{answer.doubt}”." if answer.doubt else ".")
-        yield _entry(debate, f"Round {docket.claim.round}, {who}, to the {whom}:", text, [docket.id])
+        yield _entry(
+            debate, f"Round {docket.claim.round}, {who}, to the {whom}:", text, [docket.id]
+        )
 
 
 def _questions(debate: Debate, last: int) -> Iterator[Entry]:

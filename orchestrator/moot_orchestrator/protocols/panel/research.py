@@ -132,6 +132,9 @@ async def _preferences(
         return list(quotes)
     vectors = await library.embed([_aim(seat, round_), *LENSES.values(), *(q.text for q in quotes)])
     weights = [1, *(getattr(seat.persona, name) / 2 for name in LENSES)]
-    appeal, own = vectors[len(weights) :] @ (weights @ vectors[: len(weights)]), _sought(seat, round_)
+    appeal, own = (
+        vectors[len(weights) :] @ (weights @ vectors[: len(weights)]),
+        _sought(seat, round_),
+    )
     order = sorted(range(len(quotes)), key=lambda n: (quotes[n].id not in own, -appeal[n]))
     return [quotes[n] for n in order]

@@ -28,7 +28,9 @@ def frame(debate: Debate, cause: str = "") -> Frame:
         CHAIN: say("How did it lead to the event?"),
         OTHERS: say("What else was considered?"),
     }
-    issues = (Issue(id=k, text=text, decisive=k == CAUSE, causal=False) for k, text in texts.items())
+    issues = (
+        Issue(id=k, text=text, decisive=k == CAUSE, causal=False) for k, text in texts.items()
+    )
     return Frame(
         genre="open",
         motion=cause or question,

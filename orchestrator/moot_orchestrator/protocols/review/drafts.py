@@ -55,7 +55,12 @@ def steps(debate: Debate) -> Agenda:
 
 def number(debate: Debate) -> int:
     """Of the last draft that the moderator gave, though it may name no cause. 0 before any."""
-    given = (n for n in range(DRAFTS, 0, -1) for kind in (Draft, Several) if debate.move(f"draft/{n}", kind))
+    given = (
+        n
+        for n in range(DRAFTS, 0, -1)
+        for kind in (Draft, Several)
+        if debate.move(f"draft/{n}", kind)
+    )
     return next(given, 0)
 
 
@@ -84,9 +89,13 @@ def _from_one(debate: Debate, n: int) -> Write:
         one, verb = found[reply.finding - 1], say.logged(reply.verb).capitalize()
         what = re.sub(rf"(?i)^{re.escape(reply.verb)}\w* ", "", flat(reply.what))
         if not (what and (action := findings.usable(debate, f"{verb} {what}", [one]))):
-            raise Refused("the action needs plain words, and no figure or name that its finding lacks")
+            raise Refused(
+                "the action needs plain words, and no figure or name that its finding lacks"
+            )
         cause = findings.usable(debate, reply.cause, [one]) or one.text
-        return Draft(cause=say.ended(cause[0].upper() + cause[1:]), claim=one.id, action=say.ended(action))
+        return Draft(
+            cause=say.ended(cause[0].upper() + cause[1:]), claim=one.id, action=say.ended(action)
+        )
 
     objectors = {name for name, _ in objections(debate, n - 1)}
     against = " ".join(one.text for one in every if case.specialist_of(debate, one) in objectors)
@@ -129,7 +138,9 @@ def _signoffs(debate: Debate, n: int, draft: Draft) -> Iterator[Choose | Write]:
 
     def both(reply: Signed) -> Several:
         given = zip(ASPECTS, (reply.represents, reply.follows), strict=True)
-        each = (Signoff(aspect=a, agrees=word.agrees, reason=flat(word.reason)) for a, word in given)
+        each = (
+            Signoff(aspect=a, agrees=word.agrees, reason=flat(word.reason)) for a, word in given
+        )
         return Several(moves=tuple(each))
 
     for name, specialist in debate.open.setup.specialists.items():

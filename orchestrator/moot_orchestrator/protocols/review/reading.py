@@ -67,7 +67,10 @@ def _pick(debate: Debate, call: str, who: dict[str, str], result: ToolResult) ->
 
 
 async def _select(debate: Debate, asked: str, document: str, library: "Library") -> Selection:
-    chosen, [budget, _] = await selection.of_documents(library, [document]), room.for_searches(debate)
+    chosen, [budget, _] = (
+        await selection.of_documents(library, [document]),
+        room.for_searches(debate),
+    )
     if not (whole := sum(map(selection.size, chosen)) <= budget):
         queries = list(filter(None, (debate.open.question, asked)))
         near = await selection.searched(replace(library, documents=[document]), queries, budget)
