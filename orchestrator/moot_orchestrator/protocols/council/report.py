@@ -136,7 +136,12 @@ def _issues(tally: Tally, plan: int, say: Wording) -> Iterator[Issue]:
         if issue.id == node_id(debate, t.RED_LINES):
             # The Auditor answers this one, and no weighing does.
             answer = issue.answer.removeprefix(issue.lead).lstrip(". ")
-            blank = {"lead": "", "direction": None, "certainty": None, "reasons": []}
+            blank: dict[str, Any] = {
+                "lead": "",
+                "direction": None,
+                "certainty": None,
+                "reasons": [],
+            }
             yield issue.model_copy(update=blank | {"answer": answer})
         else:
             yield issue

@@ -156,11 +156,12 @@ def _add_up(seat: Seat, round_: int, held: Sequence[Docket], anew: bool) -> Writ
     option, weights = points.leading(debate), weigh(debate).weight_of_claims
     counted = {one.id: own.get(one.id, 0) * weights.get(one.id, 0) for one in held}
     doubt = DOUBT * fmean(weights.get(one.id, 0) for one in held)
-    confidence = round(points.share(debate, counted, option and option.id, doubt), 2)
+    about = option.id if option else None
+    confidence = round(points.share(debate, counted, about, doubt), 2)
     best = sorted(held, key=lambda one: -counted[one.id])[:SHOWN]
 
     def stand(change: str | None) -> Reflection:
-        given = {"round": round_, "confidence": confidence, "option": option and option.id}
+        given = {"round": round_, "confidence": confidence, "option": about}
         return Reflection(**given, would_change=change, claims=(best[0].id,))
 
     def read(reply: Any) -> Reflection:
