@@ -40,7 +40,7 @@ async def test_a_remote_caller_can_lower_the_limit_and_not_raise_it(priced, docs
 
 async def test_a_panel_that_is_out_of_money_ends_with_its_round(priced, docs):
     async with moot.connect(priced) as session:
-        brief = await session.debate(QUESTION, docs=docs, protocol="panel", max_cost=1)
+        brief = await session.debate(QUESTION, docs=docs, protocol="panel", max_cost=25)
     assert (brief.status, brief.rounds, brief.ended_by) == ("complete", 1, "the cost budget")
 
 
