@@ -24,9 +24,11 @@ async def test_an_adapter_learns_a_reply_and_serves_only_its_own_role(tmp_path):
         line = json.dumps({"messages": messages, "options": ["Yes", "Unknown"]})
         (tmp_path / "referee" / f"chat-{part}.jsonl").write_text(line)
     cache, adapter = moot.Settings().cache, tmp_path / "adapter"
-    trainer.train(
-        dataset.read(tmp_path, "referee", "train"), TINY.repository, adapter, cache, 6, 2e-3
-    )
+    [chat] = dataset.read(tmp_path, "referee", "train")
+    long = chat.messages[1].model_copy(update={"content": "Is ice wet? " * 900})
+    chats = [chat, chat.model_copy(update={"messages": (chat.messages[0], long, chat.messages[2])})]
+    made = trainer.train(chats, TINY.repository, adapter, cache, 6, 2e-3)
+    assert (made.examples, made.too_long) == (1, 1)
 
     own = {"model_file": weights.obtain(TINY, cache), "adapters": {"referee": adapter}}
     settings = moot.Settings(home=tmp_path / "home", **own)

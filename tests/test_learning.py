@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 import pytest
 
 import moot
+import scripted_thorough as says
 from dossier import DOSSIER, QUESTION
 from moot.feedback import sheet, training_data
 from moot_graph.storage import feedback
@@ -34,7 +35,8 @@ def rows(file):
 
 @pytest.fixture
 async def argued(wipe, argue, model):
-    model.script["case"] = lambda request: "Contradict" if "Contradict" in request.prompt else None
+    model.script["examine"] = says.objecting("rose", "contradiction", "Why did it not fall?", "40%")
+    model.script["rule"] = says.ruling("caveat")
     return await argue(DOSSIER | OLD, rounds=4)
 
 
@@ -71,8 +73,12 @@ async def test_labels_go_out_blind_come_back_whole_and_correct_the_training_data
 
     await training_data.export(session, data := tmp_path / "data", held_back=0)
     pairs = [row for file in data.glob("*/preference-train.jsonl") for row in rows(file)]
-    corrected = [row for row in pairs if row["rejected"][0]["content"] == "Contradict"]
-    assert corrected
+    corrected = [row for row in pairs if "Why did it not fall?" in row["rejected"][0]["content"]]
+    assert [json.loads(row["chosen"][0]["content"]) for row in corrected] == [{"objections": []}]
+    # Every claim was faulted, the brief split its reviewers, and the referee heeded that objection.
+    chats = [row for file in data.glob("*/chat-train.jsonl") for row in rows(file)]
+    steps = [row["step"].removeprefix("thorough/") for row in chats]
+    assert [steps.count(step) for step in ("argue", "write", "rule")] == [0, 1, 1]
     assert {(r["origin"]["source"], r["origin"]["model_labelled"]) for r in corrected} == {
         ("review", False)
     }
@@ -82,6 +88,7 @@ async def test_the_export_repeats_the_real_prompts_and_nothing_leaks(
     argued, argue, session, model, tmp_path
 ):
     await argue(DOSSIER | OLD, question="Should the town adopt a bag levy?", rounds=2, priors=False)
+    await argue(DOSSIER | OLD, depth="quick", priors=False)
     await session.challenge(argued.id, "C1", "Litter rose.")
     for share in (0.3, 0.5, 0.7, 0.9):
         await training_data.export(session, data := tmp_path / str(share), share)
@@ -92,14 +99,63 @@ async def test_the_export_repeats_the_real_prompts_and_nothing_leaks(
         debates = [{row["origin"]["debate"] for row in side} for side in sides]
         assert not debates[0] & debates[1]
     sent = [request.body["messages"] for request in model.requests]
-    assert len(every := sides[0] + sides[1]) > 30
+    every = sides[0] + sides[1]
+    assert {row["step"] for row in every} == {request.name for request in model.requests}
     assert all(row["messages"][:2] in sent and row["origin"]["model_labelled"] for row in every)
     assert any(row["origin"]["source"] == "objection" for row in every)
 
     await training_data.export(session, data := tmp_path / "all", 1)
-    model.script["support"] = lambda request: "No" if request.body["model"] == "worse" else None
+    model.script["check"] = lambda request: "False" if request.body["model"] == "worse" else None
     compared = await training_data.evaluate(session.settings, data, "referee", "worse")
     assert (compared.base, compared.gained, compared.lost > 0) == (1, 0, True)
+
+
+async def test_a_reply_is_learnt_as_it_stood_in_the_end(wipe, argue, session, model, tmp_path):
+    text = "Mulch raised the yield in Tarn by 9%."
+    drafted = [says.written("answer", said, "F1.1") for said in ("It rose 9%.", "It rose 77%.")]
+    model.script |= {
+        "read": {"findings": [says.found(1, "Mulch raised it by 19%."), says.found(1, "No use.")]},
+        "examine": says.objecting("Tarn", "indirect", "Why would it hold elsewhere?"),
+        "respond": says.responding("narrow", "Mulch once raised a yield."),
+        "rule": says.ruling(unsound="No use"),
+        "write": lambda r: None if "Your draft" in r.prompt else {"sentences": drafted},
+    }
+    brief = await argue({"farm.md": ("Farm", "2026", text)}, "Should we mulch?")
+    await training_data.export(session, data := tmp_path / "data", held_back=0)
+
+    def preferred(role, field, key):
+        pairs = rows(data / role / "preference-train.jsonl")
+        chosen = [json.loads(row["chosen"][0]["content"]) for row in pairs]
+        return [one[key] for reply in chosen for one in reply.get(field, ())]
+
+    assert preferred("referee", "findings", "shows") == [text]
+    assert preferred("proponent", "claims", "claim") == ["Mulch once raised a yield."]
+    assert preferred("synthesizer", "sentences", "text") == ["It rose 9%."]
+
+    await session.remove((await session.transcript(brief.id))[0].move.corpus.collection)
+    await training_data.export(session, data := tmp_path / "later", held_back=0)
+    steps = {row["step"] for row in rows(data / "referee" / "chat-train.jsonl")}
+    assert ("thorough/rule" in steps, "thorough/read" in steps) == (True, False)
+
+
+async def test_a_quick_objection_that_did_not_tell_is_learnt_as_none(
+    wipe, argue, session, model, tmp_path
+):
+    text = "The tracking app halved bicycle theft.\n\nCorrection: a name was misspelt."
+    model.script["check"] = lambda r: "True" if "halved" in r.quote else "Unknown"
+    model.script |= {"object": "Error", "rule": "No"}
+    asked = "Did the tracking app reduce bicycle theft?"
+    brief = await argue({"a.md": ("Police", "2026", text)}, asked, depth="quick")
+
+    async def learnt(role, folder):
+        await training_data.export(session, tmp_path / folder, held_back=0)
+        [row] = rows(tmp_path / folder / role / "preference-train.jsonl")
+        return row["chosen"][0]["content"], row["rejected"][0]["content"]
+
+    assert await learnt("skeptic", "before") == ("Neither", "Error")
+    await session.label(f"{brief.id}-C1-Q1", ["precise"], "first")
+    assert await learnt("skeptic", "after") == ("Error", "Neither")
+    assert await learnt("referee", "again") == ("Yes", "No")
 
 
 async def test_a_head_is_used_only_if_it_beats_the_default(wipe, argue, session, model):
@@ -125,8 +181,8 @@ async def test_a_head_is_used_only_if_it_beats_the_default(wipe, argue, session,
     }
     brief = await argue({name: DOSSIER[name] for name in ("audit.md", "shops.md")}, rounds=2)
     assert brief.warnings == ["Claim C2 (shops.md) is like those that reviews found weak."]
-    keys = [turn.key for turn in await session.transcript(brief.id)]
-    assert keys.index("C2/detail") < keys.index("C2/objections")
+    warned = [r.prompt for r in model.asked("examine") if "this check: preconditions" in r.prompt]
+    assert ["Claim C2" in prompt for prompt in warned] == [True]
     await wipe()
 
 
@@ -134,13 +190,13 @@ async def test_a_topic_whose_claims_keep_falling_gets_a_task_that_runs(
     wipe, argue, model, cli, tmp_path
 ):
     await argue(question="Should the library open at nine?", rounds=1)
-    model.script["support"] = "No"
+    model.script["rule"] = says.ruling(unsound=".")
     for question in (QUESTION, QUESTION, "Should the town adopt a bag levy?"):
         await argue(question=question, rounds=1)
     [topic] = json.loads(cli("diagnose", "--json").stdout)
     assert (topic["topic"], topic["fails_most"], len(topic["debates"])) == (QUESTION, "source", 3)
 
-    del model.script["support"]
+    del model.script["rule"]
     task = json.loads((file := tmp_path / topic["task"]).read_text())
     file.write_text(json.dumps(task | {"rounds": 1, "questions": task["questions"][:1]}))
     done = cli("tune", "synthesize", file, "data", "--held-back", 0, "--json")

@@ -56,6 +56,7 @@ def train(
     base: Annotated[str, Option(help="A model's name or folder.")] = "HuggingFaceTB/SmolLM3-3B",
     epochs: Annotated[float, Option(min=0.01, max=100)] = 2,
     rate: Annotated[float, Option(min=0, max=1, help="The learning rate.")] = 2e-4,
+    max_tokens: Annotated[int, Option(min=1, help="Longer examples are left out.")] = 2048,
     as_json: Json = False,
 ) -> None:
     """Train a LoRA adapter. Needs the extra `tune`."""
@@ -63,7 +64,8 @@ def train(
     from moot_orchestrator.feedback.tuning import dataset, trainer
 
     chats = dataset.read(folder, role, "train")
-    _one(asdict(trainer.train(chats, base, output, Settings.load().cache, epochs, rate)), as_json)
+    adapter = trainer.train(chats, base, output, Settings.load().cache, epochs, rate, max_tokens)
+    _one(asdict(adapter), as_json)
 
 
 @app.command("eval")

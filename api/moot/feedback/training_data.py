@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
@@ -16,7 +17,7 @@ from moot.feedback.diagnosis import Task
 from moot.protocol_list import PROTOCOLS
 from moot.session import Session
 from moot.settings import Role, Settings
-from moot_graph.errors import BadInput, MootError, one_line
+from moot_graph.errors import BadInput, MootError, NotFound, one_line
 from moot_graph.moves.payload import Side
 from moot_knowledge.readers.file_text import Unreadable, read_text
 from moot_orchestrator.feedback.tuning import dataset, evaluation, examples
@@ -46,9 +47,13 @@ async def export(
     ordered = sorted(debates, key=lambda name: name not in reviewed)
     for name in tqdm(ordered, unit="debate", disable=None, leave=False):
         debate = await session.engine.log.read(name)
-        if protocol := PROTOCOLS.get(debate.open.protocol):
-            found = examples.of(debate, protocol.next_steps, prompts, labels)
-            writer.add(found, dataset.split(debate.open.question, held_back))
+        # No prompt of a debate under the first rules is asked any more.
+        if not debate.is_legacy and (protocol := PROTOCOLS.get(debate.open.protocol)):
+            library = None
+            with suppress(NotFound, BadInput):  # its collection is gone, or awaits re-indexing
+                library = await session.engine.library(debate.open)
+            found = examples.of(debate, protocol.next_steps, prompts, labels, library)
+            writer.add([one async for one in found], dataset.split(debate.open.question, held_back))
     return dict(sorted(writer.counts.items()))
 
 

@@ -38,7 +38,7 @@ async def _matches(chats: Sequence[Chat], endpoint: Endpoint) -> set[int]:
     try:
         for n, chat in enumerate(tqdm(chats, unit="case", disable=None, leave=False)):
             system, user, wanted = (message.content for message in chat.messages)
-            limit = 1 if chat.options else REPLY_TOKENS
+            limit = 1 if chat.options else max(REPLY_TOKENS, len(wanted.encode()) // 2)
             reply = await client.complete(system, user, limit, chat.json_schema, chat.step)
             with suppress(Refused, ValueError):
                 if chat.options:

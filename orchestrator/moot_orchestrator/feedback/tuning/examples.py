@@ -1,19 +1,22 @@
 """Training examples from one debate. A log holds no prompts, so it is replayed to get them."""
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Literal
+from collections.abc import AsyncIterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel
 
 from moot_graph import state
 from moot_graph.analysts.projection import node_id
-from moot_graph.moves import Challenge, Claim, Cleared, Conclusion, Ruling, Turn
-from moot_graph.state import Debate, Dispute, seat
+from moot_graph.moves import Turn
+from moot_graph.state import Debate, seat
 from moot_graph.storage.feedback import Label
+from moot_orchestrator.feedback.tuning import hindsight
 from moot_orchestrator.llm import recall
 from moot_orchestrator.llm.templates import Prompts
-from moot_orchestrator.steps import Answer, Choose, NextSteps, Write
+from moot_orchestrator.steps import Choose, NextSteps, Study, Write
+
+if TYPE_CHECKING:
+    from moot_knowledge.library import Library
 
 GOOD = {"sound", "precise", "usable"}
 
@@ -40,16 +43,28 @@ class Example(BaseModel, frozen=True):
     origin: Origin
 
 
-def of(
-    debate: Debate, protocol: NextSteps, prompts: Prompts, labels: Mapping[str, Sequence[Label]]
-) -> Iterator[Example]:
-    for step, turn in _asked(debate, protocol, prompts):
+async def of(
+    debate: Debate,
+    protocol: NextSteps,
+    prompts: Prompts,
+    labels: Mapping[str, Sequence[Label]],
+    library: "Library | None",
+) -> AsyncIterator[Example]:
+    """Without `library`, the steps that were shown passages are left out."""
+
+    def marked(key: str) -> Sequence[Label]:
+        every = labels.get(debate.id if key == hindsight.BRIEF else node_id(debate, key), ())
+        return [label for label in every if not label.model_labelled] or every
+
+    def good(key: str) -> bool | None:
+        votes = sum(1 if GOOD & set(label.marks) else -1 for label in marked(key))
+        return votes > 0 if votes else None
+
+    async for step, turn in _asked(debate, protocol, prompts, library):
         assert turn.call
-        marked = labels.get(_item(debate, turn), ())
-        marked = [label for label in marked if not label.model_labelled] or marked
-        votes = sum(1 if GOOD & set(label.marks) else -1 for label in marked)
-        if replies := _replies(debate, step, turn, votes > 0 if votes else None):
+        if replies := hindsight.lesson(debate, step, turn, good):
             system, user = prompts.render(step.view)
+            deciding = [marked(key)[0] for key in hindsight.items(turn) if good(key) is not None]
             objected = debate.objections and "objection" in turn.key
             yield Example(
                 role=seat(turn.role)[0],
@@ -63,64 +78,24 @@ def of(
                 origin=Origin(
                     debate=debate.id,
                     turn=turn.seq,
-                    source="review" if votes else "objection" if objected else "log",
+                    source="review" if deciding else "objection" if objected else "log",
                     model=turn.call.model,
-                    model_labelled=not votes or marked[0].model_labelled,
+                    model_labelled=all(label.model_labelled for label in deciding),
                 ),
             )
 
 
-def _asked(
-    debate: Debate, protocol: NextSteps, prompts: Prompts
-) -> Iterator[tuple[Choose | Write, Turn]]:
-    """Less the turns that a later version of the protocol would ask otherwise."""
+async def _asked(
+    debate: Debate, protocol: NextSteps, prompts: Prompts, library: "Library | None"
+) -> AsyncIterator[tuple[Choose | Write, Turn]]:
+    """Less the turns that would now be asked otherwise, as when a document has been removed."""
     first, *rest = debate.turns.values()
     now = state.fold([first])
     for turn in rest:
         if (call := turn.call) and call.reply is not None and not call.recalled:
             step = next((step for step in protocol(now) if step.key == turn.key), None)
+            if isinstance(step, Study) and library:
+                step = await step.prepare(library)
             if isinstance(step, Choose | Write) and recall.was_asked(call, step, prompts):
                 yield step, turn
         now = state.step(now, turn)
-
-
-def _item(debate: Debate, turn: Turn) -> str:
-    match turn.move:
-        case Claim(id=key) | Challenge(id=key) | Ruling(challenge=key):
-            return node_id(debate, key)
-        case Conclusion():
-            return debate.id
-    return ""
-
-
-def _dispute(debate: Debate, key: str) -> Dispute:
-    return next(d for docket in debate.dockets for d in docket.disputes if d.challenge.id == key)
-
-
-def _told(ruling: Ruling | None) -> bool:
-    return bool(ruling and (ruling.upheld or ruling.caveat))
-
-
-def _replies(
-    debate: Debate, step: Choose | Write, turn: Turn, good: bool | None
-) -> tuple[str, str | None] | None:
-    """The reply to learn and one to avoid. `good` is what its reviewers made of the move."""
-    said, move = turn.call.reply or "" if turn.call else "", turn.move
-    others = (
-        {w: step.read(Answer(w, None)) for w in step.options} if isinstance(step, Choose) else {}
-    )
-    match move:
-        case Challenge():
-            passing = next((w for w, other in others.items() if isinstance(other, Cleared)), None)
-            right = _told(_dispute(debate, move.id).ruling) if good is None else good
-            return (said, passing) if right else (passing, said) if passing else None
-        case Ruling() if good is not None:
-            fitting = {_told(o) == good: w for w, o in others.items() if isinstance(o, Ruling)}
-            return (fitting[True], fitting.get(False)) if True in fitting else None
-        case Claim() if good is False or debate.claims[move.id].upheld:
-            return None
-        case Claim(draft_fault=str()):
-            fields = json.loads(said)
-            mended = fields | {"claim" if "claim" in fields else "finding": move.statement}
-            return json.dumps(mended, ensure_ascii=False, separators=(",", ":")), said
-    return None if good is False else (said, None)

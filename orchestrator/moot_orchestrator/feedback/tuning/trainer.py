@@ -23,13 +23,20 @@ PROJECTIONS = ["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "
 class Adapter:
     folder: str
     examples: int
+    too_long: int  # examples that were left out
     steps: int
     loss: float
     gguf: bool  # whether moot's own llama.cpp can serve it
 
 
 def train(
-    chats: Sequence[Chat], base: str, output: Path, cache: Path, epochs: float, rate: float
+    chats: Sequence[Chat],
+    base: str,
+    output: Path,
+    cache: Path,
+    epochs: float,
+    rate: float,
+    max_tokens: int = MAX_TOKENS,
 ) -> Adapter:
     """Only the replies are learnt. `base` is a model on huggingface.co, or its folder."""
     if output.exists() and (not output.is_dir() or any(output.iterdir())):
@@ -55,7 +62,12 @@ def train(
     for chat in chats:
         system, user, reply = (message.model_dump() for message in chat.messages)
         system["content"] += flags(base)
-        rows.append({"prompt": [system, user], "completion": [reply]})
+        whole = tokenizer.apply_chat_template([system, user, reply], tokenize=False)
+        # Cut to fit, an example would lose its reply.
+        if len(tokenizer(whole, add_special_tokens=False)["input_ids"]) <= max_tokens:
+            rows.append({"prompt": [system, user], "completion": [reply]})
+    if not rows:
+        raise BadInput(f"Every example is over {max_tokens:,} tokens. Raise --max-tokens.")
     with tempfile.TemporaryDirectory() as scratch, redirect_stdout(stderr):
         config = SFTConfig(
             scratch,
@@ -64,7 +76,7 @@ def train(
             per_device_train_batch_size=BATCH if gpu else 1,
             gradient_accumulation_steps=1 if gpu else BATCH,
             activation_checkpointing=gpu,
-            max_length=MAX_TOKENS,
+            max_length=max_tokens,
             bf16=half,
             use_cpu=not gpu,
             save_strategy="no",
@@ -85,6 +97,5 @@ def train(
     trainer.model.save_pretrained(output, save_embedding_layers=False)
     if local := model.config.model_type in convert.FAMILIES:
         convert.adapter(output, model.config.to_dict())
-    return Adapter(
-        str(output), len(rows), result.global_step, round(result.training_loss, 4), local
-    )
+    loss = round(result.training_loss, 4)
+    return Adapter(str(output), len(rows), len(chats) - len(rows), result.global_step, loss, local)
