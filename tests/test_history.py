@@ -5,16 +5,21 @@ from datetime import date
 
 import pytest
 
+import scripted_thorough as says
 from dossier import DOSSIER, QUESTION, write_documents
 from logs import anchored, opened, then
 from moot_graph import fragility
 from moot_graph import moves as m
 from moot_graph.errors import BadInput
-from moot_knowledge.search.topic import in_general
+from test_objections import TUTORING, together
 
 RELATED = "Should the county adopt a bag levy?"
 AUDIT = {"audit.md": DOSSIER["audit.md"]}
 OLD = {"old.md": ("Board", "2012", "The bag levy failed: plastic litter rose by 15%.")}
+CONTRADICTED = {
+    "examine": says.objecting("rose", "contradiction", "Why did a later count differ?", "40%"),
+    "rule": says.ruling("upheld", "A later count shows the contrary."),
+}
 
 
 def sources(claims):
@@ -35,18 +40,16 @@ async def test_a_related_question_takes_in_anchors_and_examines_them_under_its_o
     argue, model, session
 ):
     first = await argue()
-    model.requests.clear()
+    model.script["rule"] = says.ruling(against="litter|revenue")
     second = await argue(question="Should the city repeal its bag levy?")
-    assert model.asked("assert") == []
-    assert len(model.asked("bearing")) == len(model.asked("support")) == 3
-    assert second.usage.calls == len(model.requests) < first.usage.calls
     earlier = {anchor.id: anchor for anchor in first.anchors}
+    assert len(second.anchors) == 3
     for anchor in second.anchors:
         origin = earlier[anchor.prior.claim]
-        assert (anchor.evidence, anchor.preconditions) == (origin.evidence, origin.preconditions)
-        assert anchor.side != origin.side
+        assert (anchor.evidence, anchor.side != origin.side) == (origin.evidence, True)
     assert f"First argued in debate {first.id}" in await session.markdown(second.id)
 
+    del model.script["rule"]
     third = await argue(question=RELATED)
     assert {anchor.prior.debate for anchor in third.anchors} == {first.id}
     assert "from 3 independent sources" in third.evidence_base
@@ -58,37 +61,19 @@ async def test_priors_keep_to_the_subject_the_scope_and_the_switch(argue, model,
     await argue(DOSSIER | cameras)
     assert not any(anchor.prior for anchor in (await argue(priors=False)).anchors)
     assert sources((await argue(sources=["harbour"])).anchors) == {"bank.md"}
-    model.script["leads"] = {"term": "speed cameras", "yes": ["order"] * 3, "no": ["cost"] * 3}
     unrelated = await argue(question="Should the city install speed cameras?")
     [found] = [t.move for t in await session.transcript(unrelated.id) if t.key == "priors"]
     assert (sources(unrelated.anchors), found.priors) == ({"cars.md"}, ())
 
 
-@pytest.mark.parametrize(
-    ("text", "general"),
-    [
-        ("Subsidies lower the cost of new plant.", True),
-        ("Economists find that a subsidy raises output.", True),
-        ("Solar subsidies lowered costs.", False),
-        ("The subsidy lowered costs.", False),
-        ("Subsidies for wind lowered costs.", False),
-    ],
-)
-def test_only_a_sentence_on_the_whole_kind_carries_to_a_narrower_subject(text, general):
-    assert in_general("hydrogen subsidies", text) == general
-
-
 async def test_what_was_settled_in_general_joins_a_narrower_debate(argue, model):
-    def about(term):
-        model.script["leads"] = {"term": term, "yes": ["lower costs"] * 3, "no": ["waste"] * 3}
-
     documents = {
         "all.md": ("Institute", "2026", "Subsidies cut the cost of clean energy by 20%."),
         "gas.md": ("Port", "2026", "Hydrogen subsidies created 300 jobs at the port."),
     }
-    about("subsidies")
-    first = await argue(documents, "Should the state pay subsidies for clean energy?", rounds=1)
-    about("hydrogen subsidies")
+    model.script["read"] = says.reader({"clean energy": {}})
+    first = await argue(documents, "Should the state pay subsidies for clean energy?")
+    del model.script["read"]
     second = await argue(question="Should the state pay hydrogen subsidies?", documents=documents)
     origins = {a.evidence[0].document: a.prior and a.prior.debate for a in second.anchors}
     assert origins == {"all.md": first.id, "gas.md": None}
@@ -111,18 +96,42 @@ async def test_another_collections_anchors_come_in_only_when_asked_for(session, 
 
 async def test_a_prior_ages_falls_to_new_evidence_and_makes_its_brief_stale(argue, model, session):
     first = await argue(OLD, as_of=date(2013, 1, 1))
-    assert (first.verdict, first.anchors[0].objections) == ("refuted", [])
-    [aged] = (await argue(OLD)).anchors
-    assert (aged.prior.debate, [o.ground for o in aged.objections]) == (first.id, ["stale"])
+    old = "one step down for old evidence"
+    assert (first.verdict, old in first.issues[1].reasons) == ("refuted", False)
+    later = await argue(OLD, as_of=date(2030, 1, 1))
+    assert (later.anchors[0].prior.debate, old in later.issues[1].reasons) == (first.id, True)
 
-    model.script["case"] = "Contradict"
+    model.script |= CONTRADICTED
     [fallen] = (await argue(OLD | AUDIT)).rejected
-    assert (fallen.prior.debate, fallen.status) == (first.id, "rejected")
+    assert (fallen.prior.debate, fallen.reason) == (first.id, "A later count shows the contrary.")
     [stale] = [one for one in await session.stale() if one.id == first.id]
     assert [(cause.cause, cause.by) for cause in stale.causes] == [("overturned", fallen.id)]
     near = await session.anchors("plastic litter", collection=fallen.prior.collection)
     assert sources(near) == {"audit.md"}
-    assert (await session.refresh(aged.id.split("-")[0])).verdict == "supported"
+    assert (await session.refresh(later.id)).verdict == "supported"
+
+
+async def test_each_finding_of_a_claim_is_carried_on_or_overturned_by_itself(argue, model, session):
+    sites = ("Leeds", "Oslo", "Perth")
+    trials = {f"{site}.md": (site, "2025", f"Tutoring raised reading in {site}.") for site in sites}
+    model.script |= {"read": says.reader({"raised": {}}), "argue": together}
+    first = await argue(trials, TUTORING)
+    assert [one.id for one in await session.anchors("tutoring and reading")] == [
+        first.anchors[0].id
+    ]
+
+    def felling_oslo(request):
+        reply = says.ruling("upheld")(request)
+        return reply | {"objections": [reply["objections"][0] | {"findings_that_fall": ["F1.2"]}]}
+
+    script = {"examine": says.objecting("Tutoring", "confounder", "Why?"), "rule": felling_oslo}
+    model.script |= script
+    await argue(trials, TUTORING, priors=False)
+    [stale] = await session.stale()
+    assert (stale.id, [cause.document for cause in stale.causes]) == (first.id, ["Oslo.md"])
+    later = await argue(trials, "Should the county pay for tutoring?")
+    [found] = [turn.move for turn in await session.transcript(later.id) if turn.key == "priors"]
+    assert {prior.hit.quote.document for prior in found.priors} == {"Leeds.md", "Perth.md"}
 
 
 @pytest.mark.parametrize("fate", ["changed", "removed", "retracted"])
@@ -140,8 +149,9 @@ async def test_a_refresh_argues_only_what_has_changed(argue, model, session, tmp
 
     model.requests.clear()
     new = await session.refresh(old.id)
-    assert not any("40%" in r.prompt for r in model.requests if r.step != "synthesis")
-    assert len(model.asked("assert")) == (fate == "changed")
+    assert model.asked("frame") == []
+    for step in ("argue", "rule"):
+        assert ["3%" in r.prompt for r in model.asked(step)] == [True] * (fate == "changed")
     assert (new.parent, new.as_of) == (old.id, old.as_of)
     assert new.verdict == ("contested" if fate == "changed" else "supported")
     assert await causes(session, old) == await causes(session, new) == {}
@@ -158,7 +168,8 @@ async def test_a_refresh_argues_only_what_has_changed(argue, model, session, tmp
 async def test_an_edit_that_leaves_the_quote_alone_does_not_reopen_it(session, model, docs):
     for brief in (
         await session.debate(QUESTION, docs=docs),
-        await session.check("The bag levy cut plastic litter.", docs=docs),
+        await session.debate(QUESTION, docs=docs, depth="quick", priors=False),
+        await session.check("The bag levy cut plastic litter.", docs=docs, depth="quick"),
     ):
         with (docs / "audit.md").open("a") as file:
             file.write("\nPrinted on recycled paper.\n")
@@ -181,17 +192,18 @@ async def test_the_brief_names_what_its_verdict_rests_on_and_whatif_agrees(argue
     for name in (*(one.id for one in brief.linchpins), "SHOPS.md", "retail", against.id):
         result = await session.whatif(brief.id, name)
         assert (result.verdict, sources(result.fallen)) == ("supported", {"shops.md"})
-    assert (await session.whatif(brief.id, f"{against.id}-P2")).verdict == "contested"
+    assert (await session.whatif(brief.id, "bank.md")).verdict == "contested"
     assert (await session.whatif(brief.id, ["audit.md", "bank.md"])).verdict == "refuted"
     with pytest.raises(BadInput, match=r"names nothing.*Audit Office"):
         await session.whatif(brief.id, "nobody")
     assert (model.requests, await session.brief(brief.id)) == ([], brief)
 
 
-async def test_without_the_source_that_felled_it_a_claim_is_open_again(argue, model, session):
-    model.script["case"] = "Contradict"
+async def test_without_the_source_that_felled_it_a_claim_stands_again(argue, model, session):
+    model.script |= CONTRADICTED
     result = await session.whatif((await argue(OLD | AUDIT)).id, "audit.md")
-    assert (result.verdict, sources(result.reopened)) == ("undecided", {"old.md"})
+    assert (result.verdict_before, result.verdict) == ("supported", "refuted")
+    assert sources(result.anchors) == {"old.md"}
 
 
 def test_a_claim_falls_with_the_claim_that_it_assumes():

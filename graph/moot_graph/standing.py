@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from moot_graph import entropy
-from moot_graph.moves import CHECKS, Challenge, Check
+from moot_graph.moves import CHECKS, Check
 from moot_graph.state import Debate, Docket
 
 ClaimStatus = Literal["proposed", "watch", "anchor", "rejected", "superseded"]
 
 MIN_PASS_RATE = 0.9
-ON_THE_MERITS = ("contradiction", "confounder", "stale", "corrected")
 
 
 @dataclass(frozen=True)
@@ -46,13 +45,6 @@ def standing(debate: Debate, claim: str) -> Standing:
 def in_full(debate: Debate) -> bool:
     """Whether its anchors go through every check, so that they hold beyond its own question."""
     return set(CHECKS) <= set(debate.open.checks)
-
-
-def overturning(debate: Debate, docket: Docket) -> Challenge | None:
-    """The upheld challenge that tells against the quote itself, however it is worded or used."""
-    grounds = ("retracted", *ON_THE_MERITS * in_full(debate))
-    upheld = (dispute.challenge for dispute in docket.disputes if dispute.upheld)
-    return next((challenge for challenge in upheld if challenge.ground in grounds), None)
 
 
 def _inherited(debate: Debate, docket: Docket) -> dict[str, bool]:

@@ -61,10 +61,17 @@ async def anchors(
         floor = home.settings.focus or default_focus(library.embedder.model)
         near += await library.anchored(text, floor, in_full=False)
     best = {(h.quote.document, h.quote.fingerprint): (h.score, row) for h, row in near}
-    found = []
-    for score, row in sorted(best.values(), key=lambda pair: -pair[0])[:top]:
-        debate = await home.engine.log.read(row["debate"])
-        claim = claim_entries.entry(debate, standing(debate, node_parts(row["claim"])[1]))
+    # A claim is as near as the nearest of its quotes.
+    claims = {row["claim"]: score for score, row in sorted(best.values(), key=lambda p: p[0])}
+    found: list[Anchor] = []
+    for key, score in sorted(claims.items(), key=lambda pair: -pair[1]):
+        if len(found) == top:
+            break
+        name, own = node_parts(key)
+        debate = await home.engine.log.read(name)
+        claim = claim_entries.entry(debate, standing(debate, own))
+        if claim.status != "anchor":  # it fell, and only a finding of it is still weighed
+            continue
         where = {"question": debate.open.question, "collection": debate.open.corpus.collection}
         notice = (await marked_brief(home, debate)).outdated
         found.append(Anchor(**dict(claim), **where, debate=debate.id, score=score, outdated=notice))

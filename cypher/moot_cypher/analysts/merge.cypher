@@ -66,9 +66,9 @@ CALL (d) {
 // An amendment may have moved a finding to another issue or option.
 CALL () {
   UNWIND $rows.findings AS row
-  MATCH (:MootFinding {id: row.node.id})-[r:BEARS_ON|ABOUT]->(n:MootIssue|MootOption)
+  MATCH (:MootFinding {id: row.node.id})-[link:BEARS_ON|ABOUT]->(n:MootIssue|MootOption)
   WHERE NOT n.id IN [row.issue, coalesce(row.option, '')]
-  DELETE r
+  DELETE link
 }
 CALL () {
   UNWIND $rows.findings AS row

@@ -1,7 +1,8 @@
 """The rows of a debate's issues, options, findings and memo, for `projection`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
+from moot_graph.standing import in_full
 from moot_graph.state import Debate
 from moot_graph.storage.store import Row
 from moot_graph.weighing import weigh
@@ -12,7 +13,7 @@ AS_READ = {"text", "bearing", "kind", "no_effect", "study", "design", "place", "
 AS_READ |= {"imprecise", "interested", "second_hand"}
 
 
-def rows(debate: Debate, named: Named) -> Row:
+def rows(debate: Debate, named: Named, overturned: Container[str], closed: int | None) -> Row:
     """An issue has its answer, and an option its rank, as the closing brief states them."""
     frame, brief = debate.frame, debate.close.brief if debate.close else {}
     stated = {one.get("id"): one for part in ("issues", "options") for one in brief.get(part, ())}
@@ -51,12 +52,17 @@ def rows(debate: Debate, named: Named) -> Row:
     return {
         "issues": issues,
         "options": options,
-        "findings": [_finding(debate, weighed[one.id], named) for one in debate.found],
+        "findings": [
+            _finding(debate, weighed[one.id], named, one.id in overturned, closed)
+            for one in debate.found
+        ],
         "sentences": sentences,
     }
 
 
-def _finding(debate: Debate, weighed: Weighed, named: Named) -> Row:
+def _finding(
+    debate: Debate, weighed: Weighed, named: Named, overturned: bool, closed: int | None
+) -> Row:
     finding = weighed.finding
     return {
         "node": {
@@ -65,6 +71,12 @@ def _finding(debate: Debate, weighed: Weighed, named: Named) -> Row:
             "side": weighed.side,
             "status": weighed.status,
             "reason": weighed.reason,
+            "claim": weighed.claim and named(weighed.claim),
+            "quote": finding.evidence[0].id,
+            "in_full": in_full(debate),
+            "reusable": debate.open.reusable or None,
+            "overturned": overturned,
+            "ruled": closed if overturned or weighed.status == "stands" else None,
             **finding.model_dump(include=AS_READ),
         },
         "issue": named(finding.issue),

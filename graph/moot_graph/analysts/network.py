@@ -75,6 +75,6 @@ def courses(debate: Debate) -> list[Course]:
         for key, claim in standings(end).items():
             points[key].append(Point(round=n, entropy=round(claim.entropy, 3), status=claim.status))
     return [
-        Course(claim=node_id(debate, key), text=docket.claim.statement, points=points[key])
-        for key, docket in debate.claims.items()
+        Course(claim=node_id(debate, one.id), text=one.claim.statement, points=points[one.id])
+        for one in debate.dockets
     ]

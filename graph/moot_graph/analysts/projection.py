@@ -1,11 +1,12 @@
 """The analysts' graph of one debate, as rows. It is derived, so it can be rebuilt at any time."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import partial
 
 from moot_graph.analysts import hearing
+from moot_graph.overturning import overturned
 from moot_graph.quote import Quote
-from moot_graph.standing import Standing, in_full, overturning, standings
+from moot_graph.standing import Standing, in_full, standings
 from moot_graph.state import Debate, Dispute, seat
 from moot_graph.storage.store import Row
 from moot_graph.verdict import verdict
@@ -80,6 +81,7 @@ def violations(debate: Debate) -> list[str]:
 def rows(debate: Debate) -> Row:
     """The `$rows` of `analysts/merge`."""
     claims = standings(debate).values()
+    fallen = overturned(debate)
     roles = {turn.role for turn in debate.turns.values()}
     return {
         "debate": {
@@ -104,8 +106,8 @@ def rows(debate: Debate) -> Row:
             {"id": node_id(debate, r), "name": r, "label": seat(r)[0].title()}
             for r in sorted(roles)
         ],
-        **hearing.rows(debate, partial(node_id, debate)),
-        "claims": [_claim(debate, claim) for claim in claims],
+        **hearing.rows(debate, partial(node_id, debate), fallen, _closed(debate)),
+        "claims": [_claim(debate, claim, fallen) for claim in claims],
         "depends": [[node_id(debate, key) for key in pair] for pair in debate.depends],
         "preconditions": [row for claim in claims for row in _preconditions(debate, claim)],
         "challenges": [_challenge(debate, d) for c in claims for d in c.docket.disputes],
@@ -144,10 +146,12 @@ def _evidence(quote: Quote) -> Row:
     return {"node": node, "document": quote.document_id}
 
 
-def _claim(debate: Debate, standing: Standing) -> Row:
+def _claim(debate: Debate, standing: Standing, fallen: Container[str]) -> Row:
     docket, detail = standing.docket, standing.docket.detail
     rating = docket.claim.rating
-    overturned = overturning(debate, docket) is not None
+    is_overturned = all(key in fallen for key in docket.claim.findings or [docket.id])
+    # Where it has findings, later debates go by each of them.
+    settles = not docket.claim.findings and (is_overturned or standing.status == "anchor")
     return {
         "node": {
             "id": node_id(debate, docket.id),
@@ -171,8 +175,8 @@ def _claim(debate: Debate, standing: Standing) -> Row:
             "reusable": debate.open.reusable or None,
             "tag": docket.claim.tag,
             **(rating.model_dump(include={"plan", "safety", "financial"}) if rating else {}),
-            "overturned": overturned,
-            "ruled": _closed(debate) if overturned or standing.status == "anchor" else None,
+            "overturned": is_overturned,
+            "ruled": _closed(debate) if settles else None,
         },
         "author": node_id(debate, docket.author),
         "revises": docket.claim.revises and node_id(debate, docket.claim.revises),
