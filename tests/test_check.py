@@ -7,6 +7,7 @@ from datetime import date
 import pytest
 
 import moot
+import scripted_thorough as says
 from dossier import AS_OF, DOSSIER, write_documents
 from scripted import Raw
 
@@ -15,6 +16,12 @@ CONTRARY = {
     "survey.md": ("Beach Trust", "2026-02-01", "The bag levy made no difference to plastic litter.")
 }
 WITHOUT_AUDIT = {name: DOSSIER[name] for name in ("bank.md", "shops.md")}
+
+
+@pytest.fixture
+def model(model):
+    model.context = 8192  # so the depth is quick unless a test asks for thorough
+    return model
 
 
 @pytest.fixture
@@ -47,7 +54,7 @@ async def test_each_verdict_rests_on_verbatim_quotes(
     assert (brief.status, brief.protocol, brief.verdict) == ("complete", "check", verdict)
     assert {(s.document, s.quote) for s in sources} == {(d, documents[d][2]) for d in cited}
     assert (brief.recommendation and brief.recommendation.split()[0]) == verb
-    assert len(brief.anchors) + len(brief.rejected) == len(documents) == brief.usage.calls
+    assert len(model.asked("check")) == len(documents)
     assert {request.body["max_tokens"] for request in model.requests} == {1}
     graph = "MATCH (d:Debate {id: $id}) RETURN d.verdict AS verdict, d.violations AS violations"
     assert await session.query(graph, {"id": brief.id}) == [{"verdict": verdict, "violations": []}]
@@ -64,32 +71,39 @@ async def test_a_doubtful_sentence_falls_to_a_clear_one(check, model):
 
 
 @pytest.mark.parametrize(
-    ("statement", "said", "reason"),
+    ("statement", "said"),
     [
-        ("The bag levy cut litter by 60%.", "The bag levy cut litter by 60 bags.", "figure"),
-        ("The bag levy reduced litter.", "The bag levy will reduce litter by 9%.", "expects"),
-        ("The bag levy cut litter.", "I believe that the bag levy cut litter.", "opinion"),
-        ("The bag levy caused less litter.", "Litter fell 9% after the bag levy.", "not why"),
+        ("The bag levy cut litter by 60%.", "The bag levy cut litter by 60 bags."),
+        ("The bridge cost $5m to build.", "The bridge cost €5m to build."),
+        ("The daily dose was 5 mg.", "The daily dose was 5 g."),
     ],
 )
-async def test_code_overrules_a_referee_that_agrees_too_easily(
-    check, model, statement, said, reason
+async def test_code_overrules_a_referee_that_agrees_to_another_figure(
+    check, model, statement, said
 ):
     model.script["check"] = Raw("True", probabilities={"True": 1})
     brief = await check({"a.md": ("Audit Office", "2026", said)}, statement)
     assert brief.verdict == "undecided"
-    assert reason in brief.rejected[0].reason
+    assert "figure" in brief.rejected[0].reason
 
 
-async def test_a_sentence_on_another_outcome_gives_way_to_one_on_the_subject(check, model):
-    model.script["check"] = Raw("True", probabilities={"True": 1})
-    documents = {
-        "a.md": ("Audit Office", "2026", "Litter fell by 40% after the bag levy began."),
-        "b.md": ("Harbour Bank", "2026", "Pollution fell by 70% after the bag levy began."),
-    }
-    brief = await check(documents, "Litter fell after the bag levy began.")
-    assert [anchor.evidence[0].document for anchor in brief.anchors] == ["a.md"]
-    assert "subject" in brief.rejected[0].reason
+async def test_an_opinion_bears_nothing_out(check, model):
+    model.script["kind"] = "Opinion"
+    brief = await check({"a.md": ("A", "2026", "I believe that the bag levy cut litter.")})
+    assert (brief.verdict, brief.findings[0].status) == ("undecided", "context")
+
+
+async def test_a_thorough_check_reads_passages_and_writes_a_memo(check, model):
+    model.context = 128_000
+    model.script["read"] = says.reader({"40%": {}, "no difference": {"side": "against"}})
+    brief = await check(DOSSIER | CONTRARY, depth="thorough")
+    assert (brief.verdict, brief.lead.split()[0], brief.depth) == (
+        "contested",
+        "Contested",
+        "thorough",
+    )
+    assert brief.recommendation == "Revise the statement to say that its sources disagree."
+    assert (len(brief.sentences("issue", brief.issues[0].id)), model.asked("frame")) == (2, [])
 
 
 async def test_a_statement_that_the_documents_do_not_cover_needs_no_model(check, model):
@@ -126,8 +140,8 @@ async def test_a_brief_states_its_cost(settings, model, docs):
     priced = moot.Settings(**settings.model_dump(exclude_unset=True), prices=prices)
     async with moot.connect(priced) as session:
         brief = await session.check(STATEMENT, docs=docs)
-        assert (await session.markdown(brief.id)).endswith("Cost: 0.00288 EUR.\n")
-    assert brief.cost.amount == pytest.approx(3 * (40 * 10 + 60 * 1 + 5 * 100) / 1e6)
+        assert (await session.markdown(brief.id)).endswith("Cost: 0.00384 EUR.\n")
+    assert brief.cost.amount == pytest.approx(4 * (40 * 10 + 60 * 1 + 5 * 100) / 1e6)
 
 
 async def test_a_second_run_reuses_a_brief_unless_something_has_changed(session, model, docs):
@@ -136,7 +150,7 @@ async def test_a_second_run_reuses_a_brief_unless_something_has_changed(session,
 
     first = await ids()
     assert first[0] == first[1]
-    assert (await ids(), len(model.requests)) == (first, 3)
+    assert (await ids(), len(model.requests)) == (first, 4)
     again = await ids(again=True)
     assert await ids() == again != first
     assert await ids(as_of=date(2026, 1, 1)) != again
@@ -150,7 +164,7 @@ async def test_a_run_goes_on_after_an_outage_without_repeating_a_call(session, m
     model.script.clear()
     [brief] = await check_all(session, [STATEMENT], docs)
     assert (halted.status, brief.status, brief.id) == ("incomplete", "complete", halted.id)
-    assert len(model.requests) == 3 + 1
+    assert len(model.asked("check")) == 3 + 1
 
 
 def test_the_command_prints_one_brief_a_line_in_the_files_order(cli, docs, tmp_path):

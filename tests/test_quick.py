@@ -1,14 +1,155 @@
-"""Debates at the quick depth, with the real encoders and a scripted small model."""
+"""The triad at the quick depth, with the real encoders and a scripted small model."""
+
+from functools import partial
 
 import pytest
 
-import moot
-from dossier import AS_OF, write_documents
+from scripted import Raw
+from test_debate import LONG, filed, memo
+
+FERRY = filed("The night ferry carried few people.", "The night ferry did not cut road traffic.")
 
 
-async def test_smoke(argue, session, model):
-    brief = await argue(depth="quick")
-    print(await session.markdown(brief.id))
-    print([r.name for r in model.requests])
-    check = await session.check("The bag levy cut plastic litter.", collection=(await session.transcript(brief.id))[0].move.corpus.collection, depth="quick")
-    print(await session.markdown(check.id))
+@pytest.fixture
+def argue(argue):
+    return partial(argue, depth="quick", priors=False)
+
+
+def proposing(thing, claim, yes="more"):
+    return {"thing": thing, "yes": yes, "claim": claim, "harms": [f"The {thing} is costly."]}
+
+
+def bearing(word, on):
+    """Says `word` of any quote that is held against a statement with `on` in it."""
+    return lambda r: word if on in r.body["messages"][-1]["content"].split("\n")[0] else "Unknown"
+
+
+async def test_the_memo_is_the_weighing_and_then_the_sources_own_words(argue, model):
+    model.script["check"] = lambda r: "True" if "litter" in r.quote else "Unknown"
+    brief = await argue()
+    assert (brief.status, brief.depth, brief.verdict) == ("complete", "quick", "supported")
+    assert brief.answer.startswith("Yes (")
+    assert brief.recommendation == "Adopt the bag levy."
+    assert any("“The bag levy cut plastic litter in Orsund by 40%.”" in s for s in memo(brief))
+    assert all(sentence.cites for part in brief.memo for sentence in part.sentences)
+    assert brief.coverage.sentences_dropped == 0
+    assert {r.body["max_tokens"] for r in model.requests if r.step != "proposal"} == {1}
+
+
+@pytest.mark.parametrize(
+    ("question", "thing", "claim", "texts"),
+    [
+        (
+            "Should we adopt end-to-end encryption?",
+            "end-to-end encryption",
+            "End-to-end encryption prevents leaks.",
+            ["End-to-end encryption halved leaks.", "Leaks ended under end-to-end encryption."],
+        ),
+        (
+            "Should we build a new bus stop?",
+            "bus stop",
+            "A bus stop raises ridership.",
+            ["The bus stop raised ridership by 9%.", "A bus stop cut walks, and ridership rose."],
+        ),
+        (
+            "Should we prescribe the statin?",
+            "statin",
+            "The statin prevents heart failure.",
+            ["The statin reduced heart failure by 25%.", f"{LONG[:-1]} with the statin."],
+        ),
+        (
+            "Should we reduce class sizes?",
+            "reducing class sizes",
+            "Reducing class sizes raises test scores.",
+            ["Reducing class sizes raised test scores by 31%, more than expected."],
+        ),
+    ],
+)
+async def test_no_word_overrules_a_model_that_reads_rightly(
+    argue, model, question, thing, claim, texts
+):
+    model.script |= {"proposal": proposing(thing, claim), "check": bearing("True", claim)}
+    brief = await argue(filed(*texts), question)
+    assert brief.verdict == "supported"
+    assert {(f.text, f.kind, f.status) for f in brief.findings} == {
+        (text, "result", "stands") for text in texts
+    }
+
+
+@pytest.mark.parametrize("verb", ["keep", "cancel", "discontinue", "eliminate", "shut down"])
+async def test_to_end_a_thing_is_the_opposite_question_in_any_words(argue, model, verb):
+    claim, keeps = "The night ferry cuts road traffic.", verb == "keep"
+    model.script["proposal"] = proposing("night ferry", claim, "more" if keeps else "less")
+    model.script["check"] = bearing("False", claim)
+    brief = await argue(FERRY, f"Should we {verb} the night ferry?")
+    assert brief.verdict == ("refuted" if keeps else "supported")
+    assert brief.recommendation == "Forgo night ferry."
+
+
+async def test_the_stance_changes_nothing(argue):
+    one, other = await argue(), await argue(stance="against")
+    assert (one.verdict, memo(one)) == (other.verdict, memo(other))
+    assert {a.author for a in one.anchors} == {"proponent"} != {a.author for a in other.anchors}
+
+
+@pytest.mark.parametrize(
+    ("kind", "verdict", "frame"),
+    [
+        ("Rule", "supported", "says"),
+        ("Forecast", "supported", "expects"),
+        ("Opinion", "undecided", ""),
+    ],
+)
+async def test_the_model_says_what_kind_of_evidence_it_is(argue, model, kind, verdict, frame):
+    model.script |= {"check": "True", "kind": kind}
+    said = "The bearing must be replaced every 500 hours."
+    brief = await argue(filed(said), "Is the bearing replaced regularly?")
+    assert (brief.verdict, brief.certainty == "high") == (verdict, kind == "Rule")
+    assert any(f"{frame}: “{said}”" in text for text in memo(brief)) == bool(frame)
+
+
+@pytest.mark.parametrize("lead", ["Correction: ", "**Erratum.** ", "## Corrections\n\n"])
+async def test_a_publishers_correction_fells_the_claim(argue, model, lead):
+    filler = "It rained that spring. The choir sang twice. Tea was served at four."
+    text = f"The tracking app halved bicycle theft.\n\n{filler}\n\n{lead}The chart was upside down."
+    model.script["check"] = lambda r: "True" if "halved" in r.quote else "Unknown"
+    model.script["object"] = lambda r: "Error" if "upside down" in r.prompt else "Neither"
+    brief = await argue(filed(text), "Did the tracking app reduce bicycle theft?")
+    assert (brief.verdict, brief.rejected[0].reason) == ("undecided", "another passage corrects it")
+    assert brief.rejected[0].questions[0].evidence.quote.endswith("upside down.")
+
+
+async def test_each_option_of_a_choice_gets_a_hearing(argue):
+    documents = filed(
+        "Surveys sent by post got the most replies.", "Telephone surveys failed to get replies."
+    )
+    brief = await argue(
+        documents, "Which gets surveys the most replies: online, post or telephone?"
+    )
+    assert (brief.genre, brief.verdict, brief.choice) == ("choice", "supported", "post")
+    assert {option.text for option in brief.options} == {"online", "post", "telephone"}
+
+
+async def test_an_open_question_is_answered_in_quotes(argue):
+    said = "Fixed rotas keep nurses in their jobs."
+    brief = await argue(filed(said), "What keeps nurses in their jobs?")
+    assert (brief.genre, brief.verdict, brief.recommendation) == ("open", "supported", None)
+    assert any(f"“{said}”" in text for text in memo(brief))
+
+
+async def test_a_question_that_the_documents_do_not_cover_needs_no_model(argue, model):
+    brief = await argue(question="Is Pluto a planet?")
+    assert (brief.status, brief.verdict, model.requests) == ("complete", "undecided", [])
+
+
+async def test_evidence_on_a_like_subject_decides_nothing(argue, model):
+    model.script |= {"check": "True", "subject": "No"}
+    brief = await argue(question="Should the city introduce a bottle levy?", relevance_floor=0.2)
+    assert (brief.verdict, brief.anchors, bool(model.asked("subject"))) == ("undecided", [], True)
+
+
+@pytest.mark.parametrize("step", ["genre", "proposal", "check", "kind"])
+async def test_a_model_that_fails_approves_nothing(argue, model, step):
+    model.script[step] = Raw("")
+    brief = await argue()
+    assert (brief.status, brief.verdict, brief.anchors) == ("incomplete", "undecided", [])

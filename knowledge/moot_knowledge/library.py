@@ -156,8 +156,19 @@ class Library:
         rows = await self.store.read("documents/following", k=k, **given)
         after = [node_of(row | {"cosine": row["score"]}) for row in rows]
         near = await self.search().near(cited.text, second_thoughts.POOL, second_thoughts.ALIKE)
-        step = second_thoughts.SecondThoughts(cited=cited, following={n.node_id for n in after})
-        return _hits(await through([*near, *after], cited.text, step))[:1]
+        document = await passages.of_document(self.store, cited.document_id)
+        notices = list(second_thoughts.notices(document, cited))[: second_thoughts.POOL]
+        vectors = await self.embed([quote.text for quote in notices]) if notices else ()
+        noticed = [
+            node_of({"quote": quote.model_dump(), "embedding": None, "cosine": float(own @ vector)})
+            for quote, own in zip(notices, vectors, strict=True)
+        ]
+        step = second_thoughts.SecondThoughts(
+            cited=cited,
+            following={node.node_id for node in after},
+            noticed={quote.id for quote in notices},
+        )
+        return _hits(await through([*near, *after, *noticed], cited.text, step))[:1]
 
 
 def _hits(nodes: Sequence[NodeWithScore]) -> Hits:

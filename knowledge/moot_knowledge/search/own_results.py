@@ -15,7 +15,7 @@ LONG = 60  # words. A longer sentence takes the time of two
 
 
 class OwnResults(BaseNodePostprocessor):
-    """Keeps the first `DEPTH` nodes, and adds each one's `passage` and `section` to its metadata."""
+    """Keeps the first `DEPTH` nodes, with their `passage` and `section` in their metadata."""
 
     store: Store
     loop: asyncio.AbstractEventLoop  # the store's

@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 FIRM, CLEARER = 0.6, 0.1
 OVERRULED = "a clearer passage says the contrary"
 LACKING = "its quote does not give the statement's figure"
-FIGURE = re.compile(r"(?<![\w.,-])(?!\d{4}\b)\d[\d.,]*")  # neither a year nor part of a name
+# Neither a year nor part of a name. A "%" left behind would pass for any bare figure's unit.
+FIGURE = re.compile(r"(?<![\w.,-])[$€£]?(?!\d{4}\b)\d[\d.,]*(?: ?%)?")
 NOTES = {
     "case": "no passage was found to tell against it",
     "preconditions": "no passage was found to limit it",
