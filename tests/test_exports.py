@@ -10,13 +10,16 @@ import subprocess
 import docx
 import lxml.html
 import networkx
+import pypdfium2
 import pytest
 import typst
-from pdfminer.high_level import extract_text
 
+import hearings
 import moot
+import scripted_thorough as says
 from dossier import AS_OF, HOSTILE, MARKUP, QUESTION, write_documents
 from moot import blocking, exports
+from moot_orchestrator.report.brief import Brief
 from scripted import ScriptedServer
 
 ASKED = f"Should the city introduce a bag levy {MARKUP}?"
@@ -40,33 +43,55 @@ def case(home, tmp_path_factory):
         return asking(exports.Case(state, brief, await session.markdown(brief.id)), ASKED, "en")
 
     with ScriptedServer() as model:
-        model.script["support"] = lambda request: "No" if "revenue" in request.quote else None
+        model.script["rule"] = says.ruling(unsound="revenue")
         return blocking.run(argue, moot.Settings(home=home, model_url=model.url))
 
 
 def asking(case, question, language):
-    brief = case.brief.model_copy(update={"question": question, "language": language})
+    brief = case.brief.model_copy(
+        update={"question": question, "proposition": question, "language": language}
+    )
     return exports.Case(case.debate, brief, case.markdown)
 
 
 def text_of(case, form):
     data = io.BytesIO(exports.write(case, form))
     if form == "docx":
-        return "\n".join(paragraph.text for paragraph in docx.Document(data).paragraphs)
-    return extract_text(data) if form == "pdf" else lxml.html.parse(data).getroot().text_content()
+        return "\n".join(one.text for one in docx.Document(data).element.body.xpath(".//w:p"))
+    if form == "pdf":  # in the order of writing, so that a table's cells stay whole
+        return "".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(data))
+    return lxml.html.parse(data).getroot().text_content()
+
+
+def built(debate):
+    closed = hearings.closed(debate)
+    return exports.Case(closed, Brief(**closed.close.brief), closed.close.markdown)
 
 
 @pytest.mark.parametrize("form", ["html", "docx", "pdf"])
 def test_a_document_shows_markup_as_text_and_numbers_every_source(case, form):
     text = re.sub(r"\s", "", text_of(case, form))
-    body, references = text.split("References")
-    quoted = [claim.evidence[0] for claim in (*case.brief.anchors, *case.brief.rejected)]
-    assert len(quoted) == 3
-    assert re.sub(r"\s", "", ASKED) in body
-    for n, source in enumerate(quoted, 1):
-        assert re.sub(r"\s", "", source.quote) in body
-        assert f"[{n}]" in body
-    assert re.findall(r"[0-9a-f]{16}@[0-9a-f]{16}", references) == [s.fingerprint for s in quoted]
+    memo, table = text.split("who,where")
+    assert re.sub(r"\s", "", ASKED) in memo
+    assert len(case.brief.anchors) == 2
+    for n, source in enumerate((claim.evidence[0] for claim in case.brief.anchors), 1):
+        assert f"[{n}]" in memo
+        assert re.sub(r"\s", "", f"“{source.quote}”") in table
+        assert source.fingerprint in table
+    assert "=cmd|<script>" in table
+
+
+@pytest.mark.parametrize("form", ["html", "docx", "pdf"])
+def test_a_document_sets_the_options_against_the_issues(form):
+    text = re.sub(r"\s", "", text_of(built(hearings.roofs()), form))
+    assert "issueSteelSlateThatch" in text
+    assert "Countsinfavour(moderatecertainty)Notstudied" in text
+
+
+def test_a_citation_in_word_leads_to_its_row():
+    body = docx.Document(io.BytesIO(exports.write(built(hearings.reminders()), "docx"))).element
+    rows = body.xpath("//w:tr//w:bookmarkStart/@w:name")
+    assert (set(body.xpath("//w:hyperlink/@w:anchor")), len(rows)) == (set(rows), 5)
 
 
 def test_the_html_file_loads_and_runs_nothing(case):
@@ -82,7 +107,7 @@ def test_the_html_file_loads_and_runs_nothing(case):
 def test_a_chinese_brief_is_set_in_chinese(case, form):
     text = text_of(asking(case, "城市应该征收塑料袋费吗？", "zh"), form)
     assert "城市应该征收塑料袋费吗？" in text
-    assert "参考来源" in text
+    assert "证据" in text
 
 
 def test_a_pdf_is_refused_rather_than_set_with_empty_boxes(case):
@@ -95,6 +120,25 @@ def test_no_cell_of_the_csv_is_a_formula(case):
     assert [row["rank"] for row in rows] == ["1", "2", ""]
     assert "'=cmd|<script>window.hacked=1</script>" in [row["publisher"] for row in rows]
     assert not [cell for row in rows for cell in row.values() if cell.startswith(tuple("=+-@"))]
+
+
+def test_the_csv_has_every_finding_whether_or_not_a_claim_rests_on_it():
+    aside = hearings.finding(2, "menu", "Soup is on.", side=None, bearing="background")
+    debate = hearings.read(hearings.framed(), hearings.finding(1, "leeds", "It rose."), aside)
+    text = exports.write(built(hearings.argued(debate, "C1", "It grew.", 1)), "csv").decode()
+    assert [
+        (row["claim"], row["quote"], row["finding_status"], row["issue"])
+        for row in csv.DictReader(io.StringIO(text))
+    ] == [
+        ("It grew.", "It rose.", "stands", hearings.ISSUES[0]),
+        ("", "Soup is on.", "context", hearings.ISSUES[0]),
+    ]
+
+
+def test_every_node_of_the_aif_takes_part_in_the_argument(case):
+    written = json.loads(exports.write(case, "aif"))
+    ends = {edge[end] for edge in written["edges"] for end in ("fromID", "toID")}
+    assert ends == {node["nodeID"] for node in written["nodes"]}
 
 
 def test_graphml_holds_the_claims_with_their_quotes(case):

@@ -7,6 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+import scripted_thorough as says
 from dossier import HOSTILE, MARKUP, QUESTION, document
 from serving import OWNER, held, served
 from test_council import EXAMPLE, careful
@@ -66,9 +67,9 @@ def tab_to(page, target):
 
 
 def test_from_dropped_files_to_the_quote_behind_a_sentence(page, api, model):
-    reply = "<b>People</b> notice the price"
-    needs = {"assumes_that": reply, "and_that": "tills enforce it daily"}
-    model.script["detail"] = {"why": "it shows it", "vital": True, "also_vital": False, **needs}
+    reply = "<b>people</b> notice the price"
+    needs = {"holds_if": [{"condition": reply, "essential": True}]}
+    model.script["argue"] = lambda r: {"claims": [c | needs for c in says.argue(r)["claims"]]}
     page.goto(api.url)
     files = [[name, document(*parts).decode()] for name, parts in HOSTILE.items()]
     page.locator(".drop").dispatch_event(
@@ -77,22 +78,24 @@ def test_from_dropped_files_to_the_quote_behind_a_sentence(page, api, model):
     expect(page.get_by_text("=cmd|<script>window.hacked=1</script>")).to_be_visible()
     accessible(page)
 
-    with held(model, "synthesis"):
+    with held(model, "write"):
         tab_to(page, page.get_by_label("Question or statement"))
         page.keyboard.type(QUESTION)
         tab_to(page, page.get_by_role("button", name="Start"))
         page.keyboard.press("Enter")
         expect(page.get_by_role("img", name="Entropy of C3")).to_be_visible()
         expect(page.get_by_role("button", name="Stop")).to_be_visible()
-    expect(page.get_by_text("Verdict: contested.")).to_be_visible()
-    expect(page.get_by_text(f"Condition (assumed): {reply}", exact=False).first).to_be_visible()
+    expect(page.locator(".verdict")).to_contain_text("It depends, leaning yes")
+    expect(page.get_by_text(f"It holds only if: {reply}", exact=False).first).to_be_visible()
     accessible(page)
 
-    quote = page.get_by_role("link", name="“The bag levy cut plastic litter")
+    expect(page.get_by_role("row").nth(1)).to_contain_text("“The bag levy cut plastic litter")
+    quote = page.locator(".verdict").get_by_role("link", name="The bag levy cut plastic litter")
     tab_to(page, quote)
     page.keyboard.press("Enter")
     panel = page.get_by_role("dialog")
     expect(panel.locator("mark")).to_have_text("The bag levy cut plastic litter in Orsund by 40%.")
+    expect(panel.get_by_role("heading")).to_contain_text(["this sentence", "Finding", "Claim C1"])
     expect(panel).to_contain_text("Wardens counted bags 👜 for a year.")
     accessible(page)
     page.keyboard.press("Escape")
@@ -100,6 +103,21 @@ def test_from_dropped_files_to_the_quote_behind_a_sentence(page, api, model):
     with page.expect_download() as saved:
         page.get_by_role("button", name="Export").click()
     assert saved.value.path().read_bytes().startswith(b"%PDF")
+
+
+def test_the_users_own_issues_and_options_make_a_choice(page, api, name):
+    api.upload(name)
+    page.goto(api.url)
+    page.get_by_label("Collection").select_option(name)
+    page.get_by_label("Question or statement").fill("Which levy?")
+    page.get_by_label("Depth").select_option("thorough")
+    page.get_by_text("Your own issues and options").click()
+    page.get_by_label("Issues that").fill("Who pays?")
+    page.get_by_label("Options to").fill("On bags\nOn cups")
+    page.get_by_role("button", name="Start").click()
+    expect(page.get_by_role("row").first).to_have_text("issueOn bagsOn cups")
+    expect(page.locator("article")).to_contain_text("Who pays? Not studied")
+    accessible(page)
 
 
 def test_no_slip_on_the_first_page_costs_a_document(page, api, name):
@@ -124,13 +142,14 @@ def test_no_slip_on_the_first_page_costs_a_document(page, api, name):
 
 
 def test_the_map_replays_and_a_source_can_be_switched_off(page, api, model, name):
-    model.script["support"] = lambda request: "No" if "revenue" in request.quote else None
+    model.script["rule"] = says.ruling(unsound="revenue")
     api.upload(name, HOSTILE)
     page.goto(f"{api.url}/#/debates/{api.argued(name)}/argument")
     expect(page.get_by_text("closes the debate")).to_be_visible()
     boxes = page.evaluate(BOXES)
     heads = " ".join(box["label"].split("\n")[0] for box in boxes)
     assert (heads.count("ANCHOR"), heads.count("REJECTED"), heads.count("upheld")) == (2, 1, 1)
+    assert (heads.count("ISSUE"), heads.count("FINDING")) == (2, 3)
     for n, a in enumerate(boxes):
         for b in boxes[:n]:
             assert a["x2"] < b["x1"] or b["x2"] < a["x1"] or a["y2"] < b["y1"] or b["y2"] < a["y1"]
@@ -162,6 +181,7 @@ def test_history_marks_a_stale_brief_and_the_console_runs_queries(page, api, nam
     expect(newest).to_contain_text("stale")
     accessible(page)
     newest.get_by_role("link").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(QUESTION)
     expect(page.get_by_text("shops.md was removed.")).to_be_visible()
     api.ended(api.post(f"/debates/{debate}/refresh").json()["id"])
     page.reload()
@@ -259,7 +279,7 @@ def test_objecting_reviewing_and_the_classroom(page, api, name):
     expect(page.locator("main")).not_to_contain_text("contested")
     page.get_by_label("Your recommendation").fill("Adopt it, for a cut of 77%.")
     page.get_by_role("button", name="Show what I left out").click()
-    expect(page.get_by_text("is in none of the quotes")).to_contain_text("77")
+    expect(page.get_by_text("is not in what it cites")).to_contain_text("77")
     accessible(page)
 
     page.get_by_role("link", name="Review").click()

@@ -13,10 +13,38 @@
 #show heading: set text(12.5pt, accent)
 #show heading: set block(above: 1.4em, below: 0.8em)
 
+#let row-label(number) = label("r" + str(number))
+#let shown(spans) = for span in spans {
+  if span.style == "strong" { strong(span.text) }
+  else if span.style == "emphasis" { emph(span.text) }
+  else if span.style == "fine" { text(0.8em, grey, span.text) }
+  else if span.style == "cite" { link(row-label(span.number), text(accent, span.text)) }
+  else { span.text }
+}
+// A path or an address has no spaces, and would run out of its cell.
+#let breakable(body) = {
+  show regex("[^\\s-]{24,}"): word => word.text.clusters().chunks(6).map(part => box(part.join())).join()
+  body
+}
+#let tabled(one) = breakable({
+  set text(9pt)
+  let numbered = one.rows.first().number != none
+  table(
+    columns: if numbered { (auto, 4.2fr, 1.4fr, 1.5fr, 3.2fr) } else { one.columns.map(_ => 1fr) },
+    stroke: (_, _) => (bottom: 0.5pt + rgb("#d5dae1")),
+    fill: (_, y) => if y == 0 { rgb("#eef2f7") },
+    table.header(..one.columns.map(strong)),
+    ..one.rows.map(row => row.cells.enumerate().map(((n, cell)) => {
+      if numbered and n == 0 [#shown(cell)#metadata(none)#row-label(row.number)] else { shown(cell) }
+    })).flatten(),
+  )
+})
+
 #for one in brief.blocks {
-  let words = [#strong(one.bold)#one.text]
+  let words = shown(one.spans)
   if one.style == "title" { title(one.text) }
-  else if one.style == "heading" { heading(one.text) }
+  else if one.style in ("heading", "annex") { heading(one.text) }
+  else if one.style == "table" { tabled(one) }
   else if one.style == "notice" {
     block(fill: rgb("#fff8e6"), stroke: 1.5pt + rgb("#7a5000"), inset: 10pt, width: 100%, words)
   }

@@ -11,6 +11,7 @@ from moot.exports.csv_cells import as_text
 from moot_graph.analysts.network import Edge, Node, network
 from moot_orchestrator.report.plain_text import plain
 
+ARGUED = ("Debate", "Conclusion", "Claim", "Evidence", "Precondition", "Challenge")
 SCHEMES = {"RA": "Default Inference", "CA": "Default Conflict"}
 
 
@@ -39,10 +40,15 @@ def graphml(case: Case) -> bytes:
 def aif(case: Case) -> str:
     """A dismissed challenge is attacked by its ruling, so what stands can be computed again."""
     found, time = network(case.debate), f"{case.debate.last.time:%Y-%m-%d %H:%M:%S}"
-    known = {node.id: node for node in found.nodes if node.label != "Role"}
+    known = {node.id: node for node in found.nodes if node.label in ARGUED}
     texts = {f"{case.debate.id}-notice": ("I", case.notice)} if case.notice else {}
     texts |= {key: ("I", _said(node)) for key, node in known.items()}
-    links = [link for edge in found.edges if (link := _link(edge, known))]
+    edges_of = (edge for edge in found.edges if {edge.source, edge.target} <= known.keys())
+    links = [link for edge in edges_of if (link := _link(edge, known))]
+    # A quote that only a finding without a claim cites bears on nothing.
+    found_quotes = {quote.id for one in case.debate.found for quote in one.evidence}
+    for key in found_quotes - {end for link in links for end in link}:
+        del texts[key]
     for node in known.values():
         if node.label == "Challenge" and node.properties["status"] == "dismissed":
             texts[ruling := f"{node.id}-ruling"] = ("I", f"Dismissed: {node.properties['reason']}")

@@ -19,7 +19,7 @@ def html(case: Case) -> str:
         brief=case.brief,
         runs=groupby(blocks, lambda block: block.style),
         marks=marks,
-        # A quote's own "[2]" is not one of ours.
+        # A brief of format 1 has its marks in its text. A quote's own "[2]" is not one of ours.
         split=re.compile(r"(“.*?”|\[\d+\])").split,
         style=files("moot").joinpath("pages/brief.css").read_text("utf-8"),
     )

@@ -30,12 +30,14 @@ export async function argumentView({ id, brief, active, tracer, signal, box, pag
 
   const suppose = oneAtATime(async () => {
     const result = off.size ? await get(`whatif?${new URLSearchParams([...off].map((name) => ["without", name]))}`) : null;
-    fallen = new Set(result?.fallen.map((claim) => claim.id));
+    fallen = new Set([...(result?.fallen ?? []), ...(result?.findings_lost ?? [])].map((one) => one.id));
     const names = (claims) => claims.map((claim) => shortId(claim.id)).join(", ");
     fill(outcome, result && h("div", { class: "notice" },
       !brief.outcome && result.verdict && h("p", {}, result.verdict === result.verdict_before
         ? [h("strong", {}, "The verdict holds: "), badge(result.verdict)]
         : [h("strong", {}, "The verdict changes "), "from ", badge(result.verdict_before), " to ", badge(result.verdict)]),
+      result.choice !== result.choice_before && h("p", {}, result.choice ? `The choice becomes “${result.choice}”.` : "No option is chosen."),
+      result.certainty && result.certainty !== result.certainty_before && h("p", {}, `The certainty becomes ${result.certainty}.`),
       h("p", {}, result.fallen.length ? `Anchors that fall: ${names(result.fallen)}.` : "No anchor falls.",
         result.reopened.length > 0 && ` To be examined again: ${names(result.reopened)}.`)));
     await draw();
@@ -44,7 +46,7 @@ export async function argumentView({ id, brief, active, tracer, signal, box, pag
   function describe(courses) {
     const nodes = whole.nodes.filter((node) => !["Role", "Debate"].includes(node.label));
     fill(outline, nodes.map((node) => h("li", {},
-      tracer.link(node.id, `${node.label}${node.properties.status ? ` (${node.properties.status})` : ""}: ${node.text}`))));
+      tracer.link(node.id, `${node.label.replace("MemoS", "S")}${node.properties.status ? ` (${node.properties.status})` : ""}: ${node.text}`))));
     fill(plot, entropyPlot(courses, tracer));
     const quotes = nodes.filter((node) => node.label === "Evidence").map((node) => node.properties);
     const sources = new Set(quotes.map((quote) => quote.origin ?? quote.publisher ?? quote.source));
@@ -97,7 +99,7 @@ export async function argumentView({ id, brief, active, tracer, signal, box, pag
     element: [
       h("div", { class: "replay" }, play, slider, place, caption),
       map.element,
-      h("p", { class: "soft" }, "Each claim stands beside its quote, conditions and challenges. A dashed line joins a revision or a shared quote. Select a box to trace it.",
+      h("p", { class: "soft" }, "Each claim stands under its issue, beside its findings, conditions and challenges. A dashed line joins a revision or a shared finding. Select a box to trace it.",
         active && " The brief appears when the debate ends."),
       h("details", {}, h("summary", {}, "The map as a list"), outline),
       h("div", { class: "halves" },

@@ -2,6 +2,7 @@
 
 import { api, download, follow, session } from "./api.js";
 import { argumentView } from "./argument.js";
+import { briefView } from "./brief.js";
 import { alertBox, badge, fill, guarded, h, option } from "./dom.js";
 import { provenance } from "./provenance.js";
 import { rulingForm } from "./ruling-form.js";
@@ -11,8 +12,6 @@ const FORMATS = {
   graphml: "GraphML", aif: "AIF", argdown: "Argdown", folder: "Folder (ZIP)",
 };
 const VIEWS = { brief: briefView, argument: argumentView, transcript: transcriptView };
-const LISTS = { step: "ol", item: "ul" };
-const TAGS = { heading: "h2", quote: "blockquote" };
 
 export async function debatePage(page, { parts, search, signal, reload }) {
   const debate = await api(`debates/${encodeURIComponent(parts[0])}`, { signal });
@@ -64,23 +63,6 @@ export async function debatePage(page, { parts, search, signal, reload }) {
     if (active && tracer.dialog.open) tracer.dialog.addEventListener("close", reload, { signal });
     else if (active) await reload();
   }));
-}
-
-async function briefView({ id, brief, tracer, signal }) {
-  // Only a verdict that can be relied on gets its colour.
-  const tone = brief.status === "complete" && !brief.outdated ? brief.verdict : "";
-  const element = h("article", { class: `brief ${tone}`, lang: brief.language });
-  for (const block of await api(`debates/${id}/layout`, { signal })) {
-    const words = [block.bold && h("strong", {}, block.bold), block.text];
-    const content = block.node ? tracer.link(block.node, words, "traced") : words;
-    if (block.style in LISTS) {
-      if (element.lastChild?.className !== block.style) element.append(h(LISTS[block.style], { class: block.style }));
-      element.lastChild.append(h("li", {}, content));
-    } else if (!["title", "notice"].includes(block.style)) {
-      element.append(h(TAGS[block.style] ?? "p", { class: block.style }, content));
-    }
-  }
-  return { element: [h("p", { class: "soft" }, "Select any sentence to see its claim, challenges and source, or to challenge it."), element] };
 }
 
 function transcriptView() {

@@ -14,7 +14,8 @@ const STYLE = Object.entries({
     label: "data(label)", color: "#1c2127", "font-family": FONT.family, "font-size": FONT.size,
     "line-height": FONT.line, "text-wrap": "wrap", "text-max-width": 9999, "text-valign": "center",
   },
-  ".Evidence": { ...boxed("#f3f5f8", SOFT, "solid", 1), shape: "rectangle" },
+  ".Issue": { ...boxed("#e2ebf6", ACCENT, "solid", 0), shape: "rectangle", "font-weight": "bold" },
+  ".Evidence, .Finding": { ...boxed("#f3f5f8", SOFT, "solid", 1), shape: "rectangle" },
   ".Precondition": boxed("#fff", SOFT, "dotted", 1),
   ".Challenge": { shape: "cut-rectangle" },
   ".Conclusion": { ...boxed(ACCENT, ACCENT, "solid", 1), color: "#fff" },
@@ -80,13 +81,16 @@ export class ArgumentMap {
 
 function elements(now, boxes, gutter, fallen) {
   const nodes = now.nodes.filter((node) => boxes.has(node.id)).map((node) => {
-    const { x, y, width, height } = boxes.get(node.id);
+    const { x, y, width, height, node: placed } = boxes.get(node.id);
     const status = fallen.has(node.id) ? "falls" : node.properties.status;
-    const data = { id: node.id, width, height, label: label(node, width, status).join("\n") };
+    const data = { id: node.id, width, height, label: label({ ...placed, ...node }, width, status).join("\n") };
     return { data, position: { x, y }, classes: [node.label, status ?? "plain"] };
   });
   const upheld = new Set(now.nodes.filter((node) => node.properties.status === "upheld").map((node) => node.id));
-  const edges = now.edges.filter((edge) => boxes.has(edge.source) && boxes.has(edge.target)).map((edge) => {
+  // A box stands under its issue, and a finding stands in for its claim's quotes.
+  const resting = new Set(now.edges.filter((edge) => edge.type === "RESTS_ON").flatMap((edge) => [edge.source, edge.target]));
+  const implied = ({ type, source }) => type === "BEARS_ON" || (type === "SUPPORTED_BY" && resting.has(source));
+  const edges = now.edges.filter((edge) => boxes.has(edge.source) && boxes.has(edge.target) && !implied(edge)).map((edge) => {
     // Neo4j points from a claim to its grounds. A reader follows the grounds to the claim.
     const [source, target] = edge.type === "TARGETS" ? [edge.source, edge.target] : [edge.target, edge.source];
     const { home } = boxes.get(source);

@@ -15,7 +15,7 @@ export function objectionForm(debate, node, label) {
     location.hash = `#/debates/${next.id}`;
   });
   return h("details", { class: "objection" }, h("summary", {}, label), h("form", { submit },
-    h("p", { class: "soft" }, "The Skeptic tests your objection against the documents, in a new version of the brief."),
+    h("p", { class: "soft" }, "The other side tests your objection against the documents, in a new version of the brief."),
     field("What is wrong?", h("textarea", { name: "text", rows: 3, required: true, maxlength: 1000 })),
     h("div", { class: "row" },
       field("A document that shows it (optional)", h("input", { type: "file", name: "document" }), "grow"),

@@ -18,8 +18,10 @@ export async function questionPart(documents, signal) {
   const kind = h("select", {}, Object.entries(KINDS).map(([name, [label]]) => option(name, label)));
   const text = h("textarea", { rows: 2, maxlength: 1000, required: true, placeholder: KINDS.triad[1] });
   const rounds = h("input", { type: "number", min: 1, max: 200 });
+  const depth = h("select", {}, option("", "As the model allows"), option("quick", "Quick"), option("thorough", "Thorough"));
   const [box, more, start] = [alertBox(), h("div"), h("button", { class: "main" }, "Start")];
   const own = {
+    triad: triadFields(),
     council: councilFields(),
     panel: await panelFields(signal).catch((error) => ({ element: h("p", { class: "alert" }, error.message) })),
     review: { element: h("p", { class: "soft" }, "A review reads the MCP servers in this server's settings, and no documents."), withoutDocuments: true },
@@ -28,11 +30,13 @@ export async function questionPart(documents, signal) {
     text.placeholder = KINDS[kind.value][1];
     fill(more, own[kind.value]?.element);
   });
+  fill(more, own.triad.element);
   async function ask() {
     const json = {
       question: text.value,
       protocol: kind.value,
       collection: own[kind.value]?.withoutDocuments ? null : await documents.collection(),
+      depth: depth.value || null,
       rounds: rounds.valueAsNumber || null,
       ...own[kind.value]?.given?.(),
     };
@@ -43,8 +47,18 @@ export async function questionPart(documents, signal) {
     return ask().finally(() => (start.disabled = false));
   });
   return h("form", { submit }, field("Question or statement", text),
-    h("div", { class: "row end" }, field("What to do", kind), field("Rounds at most", rounds)), more,
+    h("div", { class: "row end" }, field("What to do", kind), field("Depth", depth), field("Rounds at most", rounds)), more,
     h("div", { class: "row" }, start), box);
+}
+
+function triadFields() {
+  const [issues, options] = [h("textarea", { rows: 3 }), h("textarea", { rows: 3 })];
+  const given = (box) => (lines(box).length ? lines(box) : null);
+  return {
+    element: h("details", {}, h("summary", {}, "Your own issues and options"), h("div", { class: "row" },
+      field("Issues that it must answer, one on each line", issues, "grow"), field("Options to choose from, one on each line", options, "grow"))),
+    given: () => ({ issues: given(issues), options: given(options) }),
+  };
 }
 
 function councilFields() {

@@ -1,5 +1,6 @@
 """Each turn as one line of plain words."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Self, assert_never
 
@@ -55,6 +56,21 @@ def _expects(shelf: m.Shelf) -> str:
     )
 
 
+def _several(several: m.Several) -> Iterator[str]:
+    """What one reply says of a claim's checks and aspects is told together."""
+    judged: dict[str, list[str]] = {}
+    cleared: dict[str, list[str]] = {}
+    for move in several.moves:
+        if isinstance(move, m.Judgment):
+            judged.setdefault(move.claim, []).append(f"{move.aspect}: {move.answer}")
+        elif isinstance(move, m.Cleared):
+            cleared.setdefault(move.claim, []).append(move.check)
+        elif not isinstance(move, m.Detail) or move.preconditions:
+            yield _did(move).removesuffix(".")
+    yield from (f"judges {claim} ({', '.join(own)})" for claim, own in judged.items())
+    yield from (f"has no objection to {key} ({', '.join(own)})" for key, own in cleared.items())
+
+
 def _did(move: m.Move) -> str:
     if isinstance(move, d.Move):
         reason = not isinstance(move, d.Decision) and getattr(move, "reason", None)
@@ -63,7 +79,7 @@ def _did(move: m.Move) -> str:
         case m.Open():
             return f"asks: {move.question}"
         case m.Several():
-            return "; ".join(map(_did, move.moves)) or "has nothing to add"
+            return "; ".join(_several(move)) or "has nothing to add"
         case m.Sitting():
             return f"sits at the {move.depth} depth"
         case m.Shelf():
@@ -75,19 +91,19 @@ def _did(move: m.Move) -> str:
         case Frame():
             return f"frames a {move.genre}: " + " ".join(f"{i.id} {i.text}" for i in move.issues)
         case Selection():
-            return f"selects {sum(map(len, move.batches))} passages"
+            return f"selects {counted(sum(map(len, move.batches)), 'passage')}"
         case Reading():
             found = " ".join(f"{one.id}: {one.text}" for one in move.findings) or "nothing"
-            return f"reads {len(move.passages)} passages, and finds {found}"
+            return f"reads {counted(len(move.passages), 'passage')}, and finds {found}"
         case Amendment():
             return f"amends {move.finding.id}: {move.reason}"
         case Manuscript():
             return "writes: " + " ".join(f"{one.id}: {one.text}" for one in move.sentences)
         case Proofreading():
             faults = "".join(f"; {key}: {fault}" for key, fault in move.faults.items() if fault)
-            return f"checks {len(move.faults)} sentences{faults}"
+            return f"checks {counted(len(move.faults), 'sentence')}{faults}"
         case Memo():
-            return f"keeps {len(move.sentences)} sentences, and drops {move.dropped}"
+            return f"keeps {counted(len(move.sentences), 'sentence')}, and drops {move.dropped}"
         case Acceptance():
             return f"{'accepts' if move.answers else 'doubts'} the memo: {move.reason}"
         case m.Retrieval():
@@ -123,13 +139,15 @@ def _did(move: m.Move) -> str:
             return f"checks the {move.check} of {move.claim}: no objection"
         case m.Challenge():
             cites = f" “{move.quote.text}” ({move.quote.cited_as})" if move.quote else ""
-            return f"challenges {move.target} ({move.check}): {move.text}.{cites}"
+            stop = "." * move.text[-1:].isalnum()
+            return f"challenges {move.target} ({move.check}): {move.text}{stop}{cites}"
         case m.MetaQuestion():
             return f"opens a meta-debate: does {move.challenge} touch a core premise?"
         case m.Ruling():
-            return f"{'upholds' if move.upheld else 'dismisses'} {move.challenge}: {move.reason}"
+            verb = "upholds" if move.upheld else "makes a caveat of" if move.caveat else "dismisses"
+            return f"{verb} {move.challenge}: {move.reason}"
         case m.Response():
-            return f"chooses to {move.position} {move.claim}"
+            return f"chooses to {move.position} {move.claim}" + (move.text and f": {move.text}")
         case corrections.Objection():
             return f"{move.by or ''} objects to {move.node}: {move.text}"
         case corrections.Triage():

@@ -34,7 +34,7 @@ def evidence(cite: Citations, references: bool) -> Iterator[Block]:
     if rows and rest:
         line = say(
             "Findings not cited above: {n} ({stand} weighed, {fell} rejected). "
-            "The xlsx and JSON exports hold them all.",
+            "The CSV and JSON exports hold them all.",
             n=len(rest),
             stand=sum(one.status == "stands" for one in rest),
             fell=sum(one.status == "rejected" for one in rest),
@@ -47,10 +47,10 @@ def _row(
     number: int, finding: Finding, say: Wording, references: bool, shared: dict[str, int]
 ) -> Row:
     quotes, node = finding.evidence, finding.id
-    where = sources.named(quotes, say)
+    where = sources.named(quotes, say, titled=references)
     if finding.study and finding.study not in where:
         where = plain(finding.study) + say("; ") + where
-    note = say.prose([sources.named(quotes, say, titled=True)]) + f" {quotes[0].url or ''}"
+    address = plain(quotes[0].url or "") if references else ""
     proofs = say.prose(sources.fingerprint(quote, say) for quote in quotes) if references else ""
     who = (finding.size, finding.place, finding.period)
     cells = [
@@ -58,9 +58,9 @@ def _row(
         joined([_quotes(quotes, node, shared, say), words(proofs, node, "fine")], " "),
         words(say(", ").join(_design(finding, say)), node),
         words(plain(say("; ").join(filter(None, who))), node),
-        words(where, node),
+        joined([words(where, node), words(address, node, "fine")], " "),
     ]
-    return Row(cells=cells, number=number, node=node, note=plain(note))
+    return Row(cells=cells, number=number, node=node)
 
 
 def _quotes(quotes: list[Evidence], node: str, shared: dict[str, int], say: Wording) -> list[Span]:

@@ -24,7 +24,6 @@ class Row(BaseModel, frozen=True):
     cells: list[list[Span]]
     number: int | None = None  # by which its finding is cited
     node: str | None = None
-    note: str = ""  # its source in full, for a footnote
 
 
 class Block(BaseModel, frozen=True):
