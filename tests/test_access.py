@@ -70,7 +70,9 @@ async def test_each_route_needs_its_role_and_a_revoked_token_ends(session, setti
         **{f"post /review/{what}": "analyst" for what in ("heads", "labels", "sheet")},
         **dict.fromkeys(("get /health", "get /ready"), "anyone"),
         "post /queries/name": "reader",
-        **dict.fromkeys(("post /debates", "post /checks", "post /query"), "analyst"),
+        **dict.fromkeys(
+            ("post /debates", "post /checks", "post /frames", "post /query"), "analyst"
+        ),
         **{
             f"post /debates/id/{verb}": "analyst"
             for verb in ("stop", "resume", "ruling", "refresh")

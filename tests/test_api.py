@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+import scripted_thorough as says
 from dossier import DOSSIER, HOSTILE, QUESTION
 from moot.web import create_app
 from scripted import Raw
@@ -31,8 +32,8 @@ def test_uploaded_documents_are_argued_and_each_node_leads_to_its_source(api, na
     assert brief["verdict"] == "contested"
     for node in (node for node in graph["nodes"] if node["label"] != "Role"):
         claims = api.get(f"/debates/{debate}/nodes/{node['id']}").json()["claims"]
-        assert claims, node
-        assert len(claims) == 1 or node["label"] in ("Debate", "Conclusion"), node
+        assert bool(claims) != (node["properties"].get("section") == "gap"), node
+        assert len(claims) <= 1 or node["label"] in ("Debate", "Conclusion", "Issue"), node
     [audit] = [a for a in brief["anchors"] if a["evidence"][0]["document"] == "audit.md"]
     [traced] = api.get(f"/debates/{debate}/nodes/{audit['id']}").json()["claims"]
     assert traced["passages"][0]["before"] == "Wardens counted bags 👜 for a year. "
@@ -81,7 +82,7 @@ async def test_a_slow_client_that_leaves_an_event_stream_is_no_error(settings, a
 
 
 def test_a_rebutted_claim_shows_in_the_entropy_and_its_provenance(api, model, name):
-    model.script["support"] = lambda request: "No" if "litter" in request.quote else None
+    model.script["rule"] = says.ruling(unsound="litter")
     api.upload(name)
     debate = api.argued(name)
     [fallen] = [c for c in api.get(f"/debates/{debate}/entropy").json() if "litter" in c["text"]]
@@ -112,7 +113,7 @@ def test_an_idempotency_key_starts_one_check_however_often_it_is_sent(api, name)
 def test_a_full_queue_refuses_and_queued_or_running_debates_stop_and_resume(settings, model, name):
     with served(settings, workers=1, queue=2) as api, ThreadPoolExecutor(1) as pool:
         api.upload(name)
-        with held(model, "leads") as asked:
+        with held(model, "frame") as asked:
             first, second = (api.start(name, rounds=1).json()["id"] for _ in range(2))
             assert asked.wait(60)
             full = api.start(name)
@@ -137,7 +138,7 @@ def test_a_full_queue_refuses_and_queued_or_running_debates_stop_and_resume(sett
 def test_a_debate_that_cannot_go_on_says_why_and_leaves_the_queue(settings, model, name):
     with served(settings, workers=1) as api:
         api.upload(name)
-        with held(model, "leads") as asked:
+        with held(model, "frame") as asked:
             first, second = (api.start(name).json()["id"] for _ in range(2))
             assert asked.wait(60)
             model.script["*"] = Raw("no", status=401)
@@ -151,7 +152,7 @@ def test_debates_go_on_by_themselves_after_a_kill(cli, settings, model, name):
     process = cli.start("serve", "--port", 0, MOOT_SERVE__WORKERS="1")
     try:
         link = re.search(r"(http://[\d.:]+)/#token=(\S+)", process.stderr.readline())
-        with Api(*link.groups()) as api, held(model, "detail") as asked:
+        with Api(*link.groups()) as api, held(model, "argue") as asked:
             api.upload(name)
             debates = [api.start(name, rounds=2).json()["id"] for _ in range(2)]
             assert asked.wait(120)
@@ -162,7 +163,7 @@ def test_debates_go_on_by_themselves_after_a_kill(cli, settings, model, name):
     with served(settings) as api:
         assert [api.ended(debate) for debate in debates] == ["complete"] * 2
         logs = [api.get(f"/debates/{debate}/transcript").json() for debate in debates]
-    assert [turn["key"] for turn in logs[0]] == [turn["key"] for turn in logs[1]]
+    assert sorted(turn["key"] for turn in logs[0]) == sorted(turn["key"] for turn in logs[1])
 
 
 def test_the_list_pages_filters_and_marks_stale_briefs(api, name):

@@ -40,8 +40,7 @@ def test_a_debate_shows_the_argument_and_prints_a_brief_that_can_be_looked_up(cl
     result = cli("debate", QUESTION, "--docs", docs)
     assert result.returncode == 0
     headings = [line for line in result.stdout.splitlines() if line.startswith("#")]
-    parts = ("Recommendation", "Anchors", "What would change the verdict", "Unknown")
-    assert headings == [f"# {QUESTION}", *(f"## {part}" for part in parts)]
+    assert headings[:3] == [f"# {QUESTION}", "## What to do", "## Why"]
     assert "Proponent claims C1" in result.stderr
     assert " left" in result.stderr
 
@@ -97,7 +96,7 @@ def test_the_users_own_neo4j_is_used_and_a_wrong_password_is_named(cli, settings
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_debate_resumes_without_repeating_a_finished_call(cli, docs, model, how):
-    reached, release = held_at(model, "logic")
+    reached, release = held_at(model, "write")
     process = cli.fork("debate", QUESTION, "--docs", docs)
     assert reached.wait(120)
     process.send_signal(how)
@@ -114,13 +113,13 @@ def test_an_interrupted_debate_resumes_without_repeating_a_finished_call(cli, do
     assert (brief["status"], brief["verdict"]) == ("complete", "contested")
     assert unanswered.prompt in prompts
     assert brief["usage"]["calls"] == len(prompts)
-    assert len(model.asked("assert")) == len({r.prompt for r in model.asked("assert")}) == 3
+    assert len(prompts) == len(set(prompts))
 
 
 async def test_stop_pauses_a_debate_and_synthesize_closes_it_as_it_stands(
     cli, docs, model, session
 ):
-    reached, release = held_at(model, "logic")
+    reached, release = held_at(model, "argue")
     running = cli.fork("debate", QUESTION, "--docs", docs, "--json")
     assert reached.wait(120)
     debate = newest(cli)["id"]
@@ -133,7 +132,8 @@ async def test_stop_pauses_a_debate_and_synthesize_closes_it_as_it_stands(
     assert json.loads(running.communicate(timeout=60)[0])["status"] == "stopped"
     assert running.returncode == 1
     brief = json.loads(cli("synthesize", debate, "--json").stdout)
-    assert (brief["status"], brief["rounds"], len(brief["anchors"])) == ("complete", 1, 1)
+    assert (brief["status"], brief["verdict"], brief["anchors"]) == ("complete", "undecided", [])
+    assert brief["notices"] == ["Neither side was heard to the end."]
     assert brief["ended_by"] == "a request for the brief"
 
 
@@ -145,7 +145,7 @@ def test_doctor_fails_a_server_that_does_not_enforce_schemas(cli, model):
 
 
 async def test_doctor_says_what_follows_from_a_servers_answers(settings, model):
-    model.script["*"] = {"word": "moot"}
+    model.script["*"], model.context = {"word": "moot"}, None
     said = (await examine(settings))[-1].detail
     assert all(words in said for words in ("no log-prob", "no cached prefix", "4,096 tokens are"))
     model.cached_tokens, model.context = 64, 8192

@@ -67,6 +67,8 @@ async def test_the_synthesizer_never_sees_the_question_nor_the_referee_an_author
         ("Should we adopt end-to-end encryption?", ["Leaks halved.", "Nobody read stolen mail."]),
         ("Should we build a new bus stop?", ["Ridership rose by 9%.", "Walks got shorter."]),
         ("Should we shut down the night ferry?", ["It runs empty.", "It loses £2m a year."]),
+        ("Should we cancel the choir?", ["Nobody comes.", "The hall costs £90 a night."]),
+        ("Should we eliminate the fee?", ["It deters the poor.", "Web traffic rose without it."]),
         ("Should we discontinue the night ferry?", ["It runs empty.", "It loses £2m a year."]),
         ("Should we prescribe it?", ["The statin reduced heart failure by 25%.", LONG]),
         ("Should we join?", ["Joining raised pay.", "Reducing class sizes raised test scores."]),
@@ -187,7 +189,7 @@ async def test_a_misread_finding_falls_and_cannot_be_cited(argue, model):
     assert (memo(brief), brief.coverage.sentences_dropped) == (["It works."], 1)
 
 
-@pytest.mark.parametrize("wrong", ["The dose was 5 g.", "It cost €5m.", "Leeds gave 5 mg."])
+@pytest.mark.parametrize("wrong", ["The dose was 5 g.", "It cost €5m.", "It cured Leeds."])
 async def test_what_a_reader_or_an_author_invents_is_never_printed(argue, model, session, wrong):
     said = "A dose of 5 mg cured it, for $5m."
     model.script["read"] = {"findings": [says.found(1, wrong, size="900 patients")]}
@@ -203,7 +205,7 @@ async def test_what_a_reader_or_an_author_invents_is_never_printed(argue, model,
 
 
 async def test_a_sentence_that_fails_is_rewritten_once_and_then_dropped(argue, model, session):
-    drafted = ["Litter fell by 40%.", "Litter fell by 77%.", "Litter rose.", "Wales saw the same."]
+    drafted = ["Litter fell by 40%.", "Litter fell by 77%.", "Litter rose.", "So it did in Wales."]
     mended = {"S2": "Orsund had 40% less litter.", "S3": "Litter rose a little."}
 
     def write(request):
@@ -237,7 +239,7 @@ async def test_a_memo_that_the_referee_did_not_read_is_not_printed(argue, model)
 
 
 async def test_an_action_starts_with_one_of_the_users_verbs(argue):
-    assert (await argue(AUDIT, verbs=["champion"])).actions[0].text == "Champion the measure."
+    assert (await argue(AUDIT, verbs=["champion"])).actions[0].text == "Champion the measure"
 
 
 async def test_a_folder_too_large_to_read_is_searched_and_the_brief_says_so(argue, model):
@@ -259,6 +261,14 @@ async def test_a_debate_that_is_cut_short_gives_no_one_sided_verdict(argue, budg
     brief = await argue(**budget)
     assert (brief.verdict, brief.ended_by) == ("undecided", f"the {name} budget")
     assert brief.notices
+
+
+async def test_a_brief_that_is_asked_for_early_says_which_side_was_not_heard(argue, model, session):
+    model.script["examine"] = lambda r: Raw(status=401) if "made against" in r.prompt else None
+    paused = await argue()
+    brief = await session.synthesize(paused.id)
+    assert (brief.verdict, brief.ended_by) == ("undecided", "a request for the brief")
+    assert "heard to the end" in (await session.markdown(brief.id)).split("\n\n")[1]
 
 
 @pytest.mark.parametrize(

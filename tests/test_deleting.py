@@ -6,11 +6,12 @@ import io
 import marker
 from dossier import AS_OF, DOSSIER, QUESTION, document, write_documents
 from test_cli import held_at
-from test_objections import CORRECTION, recount
+from test_objections import CORRECTION, RECOUNT
 
-QUOTING = {"Turn", "Evidence", "Claim"}
-# So far from the question that no debate reads it.
-ASIDE = "\n\n" + "Ordinary filler on the weather stands here. " * 2 + "Quokkas sleep by day."
+QUOTING = {"Turn", "Evidence", "Finding", "Claim", "MemoSentence", "Issue"}
+# So far from the question that no search finds it, though the model reads it.
+ASIDE = "".join(f"\n\nPlastic bags were counted in street {n}." for n in range(12))
+ASIDE += "\n\nQuokkas sleep by day."
 
 
 def files(documents):
@@ -63,7 +64,7 @@ async def test_a_file_deleted_from_its_folder_goes_but_a_moved_or_unreadable_one
 
 async def test_a_debate_may_go_on_to_cite_what_was_removed_under_it(wipe, session, model, name):
     await session.upload(files(DOSSIER), name)
-    reached, release = held_at(model, "screen")
+    reached, release = held_at(model, "read")
     running = asyncio.create_task(session.debate(QUESTION, collection=name, rounds=1))
     await asyncio.to_thread(reached.wait, 120)
     for path in DOSSIER:
@@ -76,10 +77,10 @@ async def test_a_debate_may_go_on_to_cite_what_was_removed_under_it(wipe, sessio
 async def test_an_objections_document_goes_with_its_last_version_or_its_collection(
     wipe, session, cypher, model, name, tmp_path
 ):
-    model.script["*"] = recount
+    model.script |= RECOUNT
     await session.upload(files({"audit.md": DOSSIER["audit.md"]}), name)
     first = await session.debate(QUESTION, collection=name, rounds=2)
-    (file := tmp_path / "memo.md").write_bytes(document("Audit Office", "2026-05", CORRECTION))
+    (file := tmp_path / "addendum.md").write_bytes(document("Audit Office", "2026-05", CORRECTION))
     second = await session.challenge(first.id, "a1", "A platypus miscounted.", document=file)
     third = await session.challenge(second.id, "c1", "The moon was full.")
     assert [one.name for one in await session.collections()] == [name]
@@ -87,7 +88,7 @@ async def test_an_objections_document_goes_with_its_last_version_or_its_collecti
     await session.delete(second.id)
     assert (await session.verify()).unverifiable == 0
     await session.delete(third.id)
-    for word in ("recount", "platypus", "memo", "objections-"):
+    for word in ("recount", "platypus", "addendum", "objections-"):
         assert await marker.found(cypher, word) == set(), word
     assert await clean(session)
 

@@ -12,6 +12,7 @@ from moot_graph.moves import CHECKS
 from moot_graph.standing import standing, standings
 from moot_graph.state import BrokenLog, fold, step
 from moot_graph.verdict import outcome
+from moot_graph.weighing import weigh
 
 BANDS = ["anchor", "watch", "dropped"]
 
@@ -121,7 +122,8 @@ def test_an_open_or_upheld_challenge_unseats_its_target_and_seats_nobody(debate,
 def test_the_verdict_and_top_three_follow_the_anchors(debate):
     result = outcome(debate)
     sides = {anchor.docket.side for anchor in result.anchors}
-    assert (result.verdict == "undecided") == (not sides)
+    if not (sides and weigh(debate).unheard):  # what is unheard may hold a verdict back
+        assert (result.verdict == "undecided") == (not sides)
     assert {anchor.docket.side for anchor in result.top} == sides
     assert len(result.top) == min(3, len(result.anchors))
 

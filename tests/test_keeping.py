@@ -103,7 +103,7 @@ async def test_a_backup_moves_everything_to_the_users_own_server(
 async def test_a_debate_that_was_running_goes_on_from_a_backup(
     wipe, argue, session, model, tmp_path
 ):
-    reached, release = held_at(model, "logic")
+    reached, release = held_at(model, "write")
     running = asyncio.create_task(argue())
     await asyncio.to_thread(reached.wait, 120)
     [summary] = await session.status()
@@ -142,7 +142,8 @@ async def test_a_restore_undoes_no_edit_and_refuses_a_bad_file_untouched(
             await session.restore(make())
     assert await everything(cypher) == before
     await session.restore(path)
-    assert await session.brief(brief.id) == brief
+    restored = await session.brief(brief.id)
+    assert (restored.memo, restored.outdated.reasons) == (brief.memo, ["audit.md was removed."])
     assert [one.documents for one in await session.collections()] == [2]
 
 

@@ -43,7 +43,7 @@ async def test_a_debate_outlasts_the_wait_and_its_brief_is_fetched(
         told.append(message)
 
     async with Client(create_server(settings)) as client:
-        with held(model, "leads"):
+        with held(model, "frame"):
             asked = {"question": QUESTION, "collection": name, "wait_seconds": 0.1}
             early = (await client.call_tool("debate", asked)).structured_content
         assert early["status"] in ("queued", "running")

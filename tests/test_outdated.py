@@ -51,11 +51,10 @@ async def test_through_two_refreshes_and_in_every_format(session, docs, name):
         assert "Verdict:" not in text.partition("This brief is superseded.")[0]
 
 
-async def test_an_anchor_that_fell_in_a_newer_version_is_not_offered(session, model, docs, name):
+async def test_an_anchor_that_fell_in_a_newer_version_is_not_offered(session, docs, name):
     await session.ingest(docs, name)
     said = "The bag levy cut plastic litter."
-    model.script["check"] = lambda request: "True" if "Orsund" in request.quote else "Unknown"
-    old = await session.check(said, collection=name)
+    old = await session.check(said, collection=name, depth="quick")
     assert [one.id for one in await session.anchors(said, collection=name)] == [old.anchors[0].id]
     # By then the audit is not yet written, so the new version does not hear it.
     await session.refresh(old.id, as_of=old.as_of.replace(year=2025, day=1))

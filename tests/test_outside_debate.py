@@ -4,6 +4,7 @@ import pytest
 
 import marker
 import moot
+import scripted_thorough as says
 from dossier import AS_OF, QUESTION
 from moot_graph import moves as m
 from moot_graph.state import fold
@@ -21,6 +22,15 @@ AUDIT = {
         "The bag levy cut plastic litter in Orsund by 40%.",
     )
 }
+
+
+def disputing(request):
+    if any("recount" in text for text in says.sentences(request).values()):
+        return says.objecting("40%", "contradiction", "What of the recount?", "recount")(request)
+    return None
+
+
+DISPUTED = {"examine": disputing, "rule": says.ruling("caveat", "The counts differ.")}
 
 
 @pytest.fixture
@@ -50,10 +60,10 @@ async def test_a_retracted_source_is_rejected_by_code_and_replays_offline(argue,
     assert world.sent() == sent
 
 
-async def test_a_citing_work_disputes_a_claim_for_two_more_calls(
+async def test_a_citing_work_disputes_a_claim_for_one_more_call(
     wipe, argue, world, session, model, cypher
 ):
-    model.script["case"] = "Contradict"
+    model.script |= DISPUTED
     world.papers.append(Paper(DOI))
     before = await argue(AUDIT)
     world.papers += [
@@ -64,10 +74,10 @@ async def test_a_citing_work_disputes_a_claim_for_two_more_calls(
     brief = await argue(AUDIT, priors=False)
 
     assert (before.warnings, before.anchors[0].objections) == ([], [])
-    assert brief.usage.calls == before.usage.calls + 2
+    assert brief.usage.calls == before.usage.calls + 1
     [objection] = brief.anchors[0].objections
     assert objection.evidence.quote.startswith(DENIAL[:-1])
-    assert f"Disputed: “{DENIAL[:-1]}" in await session.markdown(brief.id)
+    assert "with a caveat: The counts differ." in await session.markdown(brief.id)
     assert await session.query(
         "MATCH (:Claim {debate: $id})<-[:TARGETS]-()-[:SUPPORTED_BY]->(e)-[:FROM]->(:Snapshot) "
         "RETURN e.fingerprint AS fingerprint",
@@ -108,7 +118,7 @@ async def test_an_unknown_doi_is_a_warning_and_not_a_defeat(argue):
 
 
 async def test_nothing_is_sent_unless_it_is_on(argue, world, settings, model, tmp_path):
-    model.script["support"] = Raw("no", status=401)  # pauses the debate before its tracing
+    model.script["argue"] = Raw("no", status=401)  # pauses the debate before its tracing
     paused = await argue(AUDIT)
     model.script.clear()
     off = moot.Settings(**settings.model_dump() | {"outside": world.urls})
@@ -123,7 +133,7 @@ async def test_nothing_is_sent_unless_it_is_on(argue, world, settings, model, tm
 async def test_snapshots_survive_a_backup_and_a_later_retraction_makes_a_brief_stale(
     wipe, argue, world, session, model, tmp_path
 ):
-    model.script["case"] = "Contradict"
+    model.script |= DISPUTED
     world.papers += [Paper(DOI), Paper("10.48550/arxiv.2501.00001", abstract=DENIAL, cites=DOI)]
     first = await argue(AUDIT)
     await session.backup(tmp_path / "b.zip")

@@ -16,7 +16,7 @@ def other():
 
 @pytest.fixture
 def settings(home, model, other):
-    return moot.Settings(home=home, model_pool=[model.url, other.url], model_slots=1)
+    return moot.Settings(home=home, model_pool=[model.url, other.url], model_slots=4)
 
 
 @pytest.mark.parametrize("form", ["{},{}", " {}, {} ", "{} {}", '["{}", "{}"]'])

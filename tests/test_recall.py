@@ -3,6 +3,7 @@
 import pytest
 
 import moot
+import scripted_thorough as says
 from dossier import write_documents
 from moot_orchestrator import referee
 from moot_orchestrator.llm.templates import BUILT_IN, Prompts
@@ -22,24 +23,28 @@ FERRIES = {
 
 async def test_priors_and_batches_ask_again_after_any_change(settings, model, tmp_path):
     docs, prompts = write_documents(tmp_path / "docs", FERRIES), tmp_path / "prompts"
-    (prompts / "hearing").mkdir(parents=True)
+    replaced = [prompts / "thorough" / "rule.md", prompts / "hearing" / "check.md"]
+    for file in replaced:
+        file.parent.mkdir(parents=True)
 
     async def asked(server=model, **changes):
-        """How often a debate's support and a batch's check reached the model."""
+        """How often a debate's ruling and a batch's check reached the model."""
         server.requests.clear()
-        server.script["leads"] = {"term": "ferries", "yes": ["cleaner air"] * 3, "no": ["cost"] * 3}
+        server.script["read"] = says.reader({"ferries": {}})
         given = {"model": None, "model_url": server.url, "prompts": prompts, **changes}
         async with moot.connect(settings.model_copy(update=given)) as session:
             await session.debate(QUESTION, docs=docs, rounds=1)
-            assert [brief async for brief in session.check_all([STATEMENT], docs=docs)]
-        return len(server.asked("support")), len(server.asked("check"))
+            assert [
+                brief async for brief in session.check_all([STATEMENT], docs=docs, depth="quick")
+            ]
+        return len(server.asked("rule")), len(server.asked("check"))
 
     assert await asked() == (1, 1)
     assert await asked() == (0, 0)
     model.models = ["swapped behind the same address"]
     assert await asked() == (1, 1)
-    for name in ("hearing/support.md", "hearing/check.md"):
-        (prompts / name).write_text(f"Be strict.\n{(BUILT_IN / name).read_text()}")
+    for file in replaced:
+        file.write_text(f"Be strict.\n{(BUILT_IN / file.relative_to(prompts)).read_text()}")
     assert await asked() == (1, 1)
     with ScriptedServer() as other:
         other.models = model.models

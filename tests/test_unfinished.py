@@ -17,7 +17,6 @@ from moot_orchestrator.report import markdown
 
 @pytest.mark.parametrize("protocol", ["triad", "check", "council", "panel"])
 async def test_at_every_turn_before_the_close(session, docs, model, protocol):
-    model.script["check"] = lambda request: "True" if "Orsund" in request.quote else "Unknown"
     asked = "The bag levy cut plastic litter." if protocol == "check" else QUESTION
     if protocol == "council":
         model.script["*"], docs = test_council.careful, test_council.EXAMPLE / "veto"
@@ -32,6 +31,7 @@ async def test_at_every_turn_before_the_close(session, docs, model, protocol):
         assert (brief.verdict, brief.linchpins, brief.unknown) == (None, [], [])
         assert brief.outcome in (None, "ESCALATED_TO_HITL")
         assert "Verdict:" not in text
+        assert brief.outcome or "No verdict yet." in text
         unheard = [key for key, one in standings(debate).items() if one.status == "proposed"]
         assert [claim.id for claim in brief.open] == [f"{final.id}-{key}" for key in unheard]
         assert "proposed" not in {claim.status for claim in brief.rejected}

@@ -64,15 +64,25 @@ def test_without_the_extra_it_names_the_extra(cli):
     assert (done.returncode, '".[vllm]"' in done.stdout) == (1, True)
 
 
+def in_order(reply, schema, known):
+    """A grammar takes an object's fields in the schema's order."""
+    schema = known[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
+    if isinstance(reply, list):
+        return [in_order(one, schema["items"], known) for one in reply]
+    if isinstance(reply, dict):
+        return {key: in_order(reply[key], own, known) for key, own in schema["properties"].items()}
+    return reply
+
+
 @pytest.mark.skipif(not grammars.INSTALLED, reason="needs xgrammar")
-async def test_its_grammars_take_sound_replies_and_no_invented_citation(home, model, docs):
+async def test_its_grammars_take_sound_replies_and_no_invented_field(home, model, docs):
     from xgrammar.testing import _is_grammar_accept_string as accepts
 
     async with moot.connect(moot.Settings(home=home, model_url=model.url)) as session:
-        await session.debate(QUESTION, docs=docs, shortlist=3, priors=False)
-    for step in ("leads", "assert", "detail", "synthesis"):
+        await session.debate(QUESTION, docs=docs, priors=False)
+    for step in ("frame", "read", "argue", "rule", "write"):
         request = model.asked(step)[0]
         grammar, reply = grammars.grammar(json.dumps(request.schema)), sensible(request)
-        ordered = {name: reply[name] for name in request.fields if name in reply}
+        ordered = in_order(reply, request.schema, request.schema.get("$defs", {}))
         assert accepts(grammar, json.dumps(ordered)), step
         assert not accepts(grammar, json.dumps(ordered | {"id": 99})), step
