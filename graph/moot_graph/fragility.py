@@ -118,8 +118,10 @@ def _sources(debate: Debate, graph: "networkx.DiGraph[Part]") -> list[Part]:
         alone = quote.origin or graph.out_degree(source) == 1
         return source if alone else Part("document", quote.document)
 
-    parts = [Part("study", f.source) if f.study else of(f.evidence[0]) for f in debate.found]
-    read = {finding.evidence[0].document for finding in debate.found}
+    # Background would name a study's document a second time.
+    sided = [finding for finding in debate.found if finding.side]
+    parts = [Part("study", one.source) if one.study else of(one.evidence[0]) for one in sided]
+    read = {finding.evidence[0].document for finding in sided}
     for docket in debate.dockets:
         quotes = (*docket.claim.evidence, *(dispute.challenge.quote for dispute in docket.disputes))
         parts += [of(quote) for quote in quotes if quote and quote.document not in read]

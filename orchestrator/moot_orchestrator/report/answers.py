@@ -68,6 +68,9 @@ def _bottom_line(brief: Brief, verdict: str, of_statement: bool, say: Wording) -
         return capital(say.logged(verdict))
     if brief.genre == "open":
         return ""
+    directions = {issue.direction for issue in brief.issues if issue.decisive}
+    if (brief.genre, verdict) == ("fact", "contested") and "for" in directions:
+        return say("In part")
     if brief.genre != "choice":
         return say(YES_OR_NO.get(verdict) or DEPENDS.get(brief.lean or "", "It depends"))
     if brief.choice is None:
@@ -103,9 +106,9 @@ def options(debate: Debate, weighing: Weighing) -> Iterator[Option]:
 
 
 def in_brief(rating: Rating, say: Wording) -> str:
-    words = say(DIRECTIONS[rating.direction])
     if rating.certainty is None:
-        return words
+        return "–"
+    words = say(DIRECTIONS[rating.direction])
     return say("{words} ({aside})", words=words, aside=say(CERTAINTIES[rating.certainty]))
 
 
@@ -146,7 +149,7 @@ def _direction(debate: Debate, weighing: Weighing, answer: Answer, say: Wording)
         return say("No direct evidence") if own else say(DIRECTIONS["not studied"])
     if genre == "choice" and weighing.options:
         return say(OF_OPTION[answer.direction], option=plain(weighing.options[0].text))
-    if genre == "open" and answer.direction in ("for", "against"):
+    if genre == "open" and answer.certainty:
         return ""  # there is no motion for it to bear on
     return say(DIRECTIONS[answer.direction])
 

@@ -71,13 +71,12 @@ def _options(cite: Citations) -> Iterator[Block]:
     for option in brief.options:
         text = plain(option.text).rstrip(".。")
         chosen = option.text == brief.choice
-        studied = any(one.certainty for one in option.answers)
-        aside = say("recommended") if chosen else "" if studied else say("no finding stands")
         spans = words(text, option.id, "strong" if chosen else "plain")
-        spans += words(brief.verdict and aside and f" ({aside})")
+        spans += words(f" ({say('recommended')})" if chosen else "")
         number = option.rank if ranked else None
         yield Block(style="step" if ranked else "item", spans=spans, number=number, node=option.id)
-    if any(one.certainty for option in brief.options for one in option.answers):
+    # A comparison is filed under its winner, so an option without findings may have been studied.
+    if sum(any(one.certainty for one in option.answers) for option in brief.options) > 1:
         rows = [
             Row(
                 cells=[
@@ -103,8 +102,9 @@ def _why(cite: Citations) -> Iterator[Block]:
     brief, say = cite.brief, cite.say
     for issue in brief.issues:
         written = cite.prose(brief.sentences("issue", issue.id))
-        if not (written or issue.findings) and brief.verdict == "undecided" and brief.unknown:
-            continue  # the gaps say it
+        wanted = issue.decisive and brief.verdict != "undecided"
+        if not (written or issue.findings or wanted) and brief.memo and brief.unknown:
+            continue  # the gaps say what is missing
         # Where the memo says nothing, the issue's answer is still traced to what weighed most.
         marks = [] if written else cite.marks(issue.findings[:HEAVIEST])
         yield _text(joined([_answered(issue, marks, say), written], say.space), issue.id)
@@ -129,7 +129,7 @@ def _linchpins(cite: Citations) -> Iterator[list[Span]]:
     for one in brief.linchpins:
         alike[one.kind == "precondition", answers.instead(brief, one, say)].append(one)
     for (condition, result), own in alike.items():
-        names = say(" or ").join(f"“{one.text}”" for one in own)
+        names = say(" or ").join(dict.fromkeys(f"“{one.text}”" for one in own))
         if condition:
             line = say("If the condition {names} fails, {result}.", names=names, result=result)
         else:
