@@ -11,7 +11,7 @@ from moot.blocking import run
 from moot_graph.managed.neo4j_server import daemon
 from processes import FORKS
 
-MOST_TURNS_BETWEEN = 12
+MOST_TURNS_BETWEEN = 6
 
 
 def ordeal(settings, question, collection, victims, seed, folder, **options):

@@ -40,8 +40,10 @@ def test_uploaded_documents_are_argued_and_each_node_leads_to_its_source(api, na
     assert traced["passages"][0]["quote"] == "The bag levy cut plastic litter in Orsund by 40%."
 
     blocks = api.get(f"/debates/{debate}/layout").json()
-    told = [block for block in blocks if block["style"] not in ("title", "heading", "footer")]
-    assert {block["node"] for block in told} <= {node["id"] for node in graph["nodes"]}
+    told = {one["node"] for block in blocks for one in (*block["spans"], *block["rows"])} - {None}
+    assert told <= {node["id"] for node in graph["nodes"]}
+    cited = [one["id"] for part in brief["memo"] for one in part["sentences"] if one["cites"]]
+    assert {*cited, *(finding["id"] for finding in brief["findings"])} <= told
     early = api.get(f"/debates/{debate}/graph", params={"turn": 1}).json()
     assert {node["label"] for node in early["nodes"]} == {"Debate", "Role"}
     supposed = api.get(f"/debates/{debate}/whatif", params={"without": "Retail Federation"})

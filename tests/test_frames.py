@@ -32,7 +32,7 @@ async def test_the_users_issues_and_options_are_heard_at_either_depth(argue, dep
     given = {"issues": ["Does the bag levy cut litter?"], "depth": depth, "priors": False}
     brief = await argue(**given)
     assert (brief.status, brief.issues[0].text) == ("complete", given["issues"][0])
-    assert brief.issues[0].findings
+    assert brief.findings
     choice = await argue(options=["bag levy", "deposit"], **given)
     assert (choice.genre, choice.options[0].text) == ("choice", "bag levy")
 

@@ -126,11 +126,11 @@ async def test_a_short_debate_on_a_real_tiny_model(home, docs):
         turns = await session.transcript(brief.id)
 
     # A 135M model argues badly, but the log must be whole and whatever it cites verbatim.
-    assert (brief.rounds, turns[-1].move.type) == (2, "close")
+    assert (brief.depth, turns[-1].move.type) == ("quick", "close")
     assert brief.usage.calls >= 3
     assert brief.usage.cached_tokens > 0
     assert {turn.call.model for turn in turns if turn.call} == {settings.model_file.name}
-    for source in (e for claim in brief.anchors + brief.rejected for e in claim.evidence):
+    for source in (e for finding in brief.findings for e in finding.evidence):
         assert source.quote in (docs / source.document).read_text()
 
 

@@ -209,6 +209,8 @@ CASES = [
             "The OECD asked for the measurements.": "OECD",
             "The agency asked Schmidt to measure it.": "Schmidt",
             "It was measured in Bristol.": "Bristol",
+            "So it was in Wales.": "Wales",
+            "Litter also fell in Wales.": "Wales",
             "They were to measure IL-8.": "IL-8",
         },
     ),

@@ -81,15 +81,20 @@ def reach(monkeypatch):
     return point
 
 
-async def one_round(settings, mock, tmp_path, has_probabilities):
+async def at_both_depths(settings, mock, tmp_path, has_probabilities):
     docs = write_documents(tmp_path, {"audit.md": DOSSIER["audit.md"]})
-    async with moot.connect(settings) as session:
-        brief = await session.debate(QUESTION, docs=docs, rounds=1, as_of=AS_OF)
-        calls = {turn.key: turn.call for turn in await session.transcript(brief.id) if turn.call}
-    assert (brief.status, brief.verdict) == ("complete", "supported"), brief.warnings
-    assert brief.recommendation
+    calls, given = {}, {"docs": docs, "as_of": AS_OF, "priors": False}
+    roomy = settings.model_copy(update={"context_tokens": mocks.CONTEXT})
+    async with moot.connect(roomy) as session:
+        for depth in ("quick", "thorough"):
+            brief = await session.debate(QUESTION, depth=depth, **given)
+            assert (brief.status, brief.verdict) == ("complete", "supported"), brief.warnings
+            assert brief.recommendation
+            calls |= {
+                f"{depth}/{t.key}": t.call for t in await session.transcript(brief.id) if t.call
+            }
     assert [call.refused for call in calls.values() if call.refused] == []
-    assert bool(calls["C1/support"].shares) == has_probabilities
+    assert bool(calls["quick/frame/genre"].shares) == has_probabilities
     assert "foreign" not in str([asked.headers for asked in mock.seen])
     return brief, calls
 
@@ -101,7 +106,7 @@ async def test_a_named_provider_carries_a_debate(name, reach, home, tmp_path):
         reach(name, mock)
         mock.limited = 1
         settings = moot.Settings(home=home, model=name)
-        brief, calls = await one_round(settings, mock, tmp_path, has_probabilities)
+        brief, calls = await at_both_depths(settings, mock, tmp_path, has_probabilities)
     assert {call.model for call in calls.values()} == {name}
     assert brief.usage.cached_tokens == mocks.CACHED * brief.usage.calls
     assert (brief.cost is None) == name.startswith("ollama")
@@ -113,7 +118,7 @@ async def test_a_providers_own_openai_address_carries_a_debate(name, reach, home
     provider, path, model, has_probabilities = BY_URL[name]
     with Mock(provider) as mock:
         settings = moot.Settings(home=home, model_url=mock.root + path, model=model, model_key=KEY)
-        await one_round(settings, mock, tmp_path, has_probabilities)
+        await at_both_depths(settings, mock, tmp_path, has_probabilities)
     assert len(mock.refused) <= 7  # each is met once, not at each call
 
 
@@ -320,19 +325,20 @@ def test_a_providers_address_has_its_prices_and_another_server_has_none():
     assert price_list.dollars(Endpoint("https://box.example/v1", "gpt-4.1"), usage) is None
 
 
+@pytest.mark.parametrize("depth", ["quick", "thorough"])
 @pytest.mark.parametrize("protocol", ["triad", "check"])
-async def test_a_filter_costs_its_passage_and_not_the_debate(protocol, reach, home, docs):
+async def test_a_filter_costs_its_passage_and_not_the_debate(protocol, depth, reach, home, docs):
     with Mock(mocks.azure_without_reasoning) as mock:
         mock.banned = "revenue for parks"
         settings = moot.Settings(home=home, model_url=mock.root + DEPLOYMENT, model_key=KEY)
+        settings.context_tokens = mocks.CONTEXT
         async with moot.connect(settings) as session:
-            if protocol == "check":
-                brief = await session.check("The bag levy cut litter.", docs=docs)
-            else:
-                brief = await session.debate(QUESTION, docs=docs, as_of=AS_OF)
+            asked = "The bag levy cut litter." if protocol == "check" else QUESTION
+            brief = await session.debate(asked, docs=docs, protocol=protocol, depth=depth)
     cited = {anchor.evidence[0].document for anchor in brief.anchors}
     assert brief.status == "complete"
-    assert cited == ({"audit.md"} if protocol == "check" else {"audit.md", "shops.md"})
+    assert cited == ({"audit.md"} if depth == "quick" else {"audit.md", "shops.md"})
+    assert len(brief.warnings) == 1, brief.warnings
     [warning] = brief.warnings
     assert all(words in warning for words in ("content filter", "bank.md", "revenue for parks"))
 
@@ -343,11 +349,13 @@ async def test_each_role_is_priced_by_its_own_model(reach, home, docs):
         reach("openai:gpt-4.1", gpt)
         settings = moot.Settings(home=home, model=CLAUDE, skeptic_model="openai:gpt-4.1")
         async with moot.connect(settings) as session:
-            brief = await session.debate(QUESTION, docs=docs, max_cost=0.0001)
+            cut = await session.debate(QUESTION, docs=docs, max_cost=0.0001)
+            claude.requests.clear()
+            brief = await session.debate(QUESTION, docs=docs)
     # Dollars for a million tokens read, read from the cache, and written.
     each = [400 * 1 + 600 * 0.1 + 10 * 5, 400 * 2 + 600 * 0.5 + 10 * 8]
     spent = (len(claude.requests) * each[0] + len(gpt.requests) * each[1]) / 1e6
     assert (brief.cost.amount, brief.cost.currency) == (pytest.approx(spent), "USD")
-    assert (brief.status, brief.verdict, brief.rounds) == ("complete", "contested", 2)
-    assert brief.ended_by == "the cost budget"
-    assert "more than the limit of 0.0001 USD" in brief.warnings[0]
+    assert (brief.verdict, bool(gpt.requests)) == ("contested", True)
+    assert (cut.verdict, cut.ended_by) == ("undecided", "the cost budget")
+    assert "more than the limit of 0.0001 USD" in cut.warnings[-1]

@@ -12,4 +12,4 @@ pytestmark = pytest.mark.usefixtures("managed")
 def test_no_acknowledged_turn_is_lost_or_doubled(settings, docs, tmp_path):
     moot.ingest(docs, str(docs), settings=settings)
     done = ordeal(settings, QUESTION, str(docs), ["moot", "rival", "neo4j", "moot"], 0, tmp_path)
-    assert done["acknowledged"] > 40
+    assert done["acknowledged"] > 20

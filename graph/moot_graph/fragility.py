@@ -105,7 +105,7 @@ def _decided(debate: Debate) -> tuple[Verdict, str | None]:
     if debate.is_legacy:
         return verdict(debate), None
     weighing = weigh(debate)
-    return weighing.verdict, weighing.choice and weighing.choice.text
+    return weighing.verdict, weighing.choice.text if weighing.choice else None
 
 
 def _sources(debate: Debate, graph: "networkx.DiGraph[Part]") -> list[Part]:

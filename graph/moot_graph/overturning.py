@@ -23,7 +23,7 @@ def overturned(debate: Debate) -> dict[str, Overturned]:
         fallen = one.claim if one.status == "rejected" else None
         challenge = _felling(debate, debate.claims[fallen], key) if fallen else None
         if challenge or one.finding.retracted:
-            found[key] = Overturned(one.finding.evidence[0], challenge and challenge.quote)
+            found[key] = Overturned(one.finding.evidence[0], challenge.quote if challenge else None)
     return found
 
 

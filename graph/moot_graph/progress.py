@@ -46,7 +46,7 @@ class Bar(_Base):
         **_: Any,
     ) -> None:
         self._shown_from = time.monotonic() + UNSHOWN_SECONDS
-        with self.get_lock():
+        with self.get_lock():  # type: ignore[no-untyped-call]
             for covered in _open[-1:]:
                 covered.clear(nolock=True)
             _open.append(self)
@@ -72,7 +72,7 @@ class Bar(_Base):
             super().display(msg, pos)
 
     def close(self) -> None:
-        with self.get_lock():
+        with self.get_lock():  # type: ignore[no-untyped-call]
             if any(bar is self for bar in _open[-1:]):
                 self.clear(nolock=True)
             _open[:] = [bar for bar in _open if bar is not self]  # tqdm compares by position

@@ -59,7 +59,7 @@ class Estimate(Value, frozen=True):
     calls: int
     prompt_tokens: int
     completion_tokens: int
-    cost: float | None = Field(description="Null where a model's price is not known.")
+    cost: float | None = Field(None, description="Null where a model's price is not known.")
     currency: str
 
     @classmethod
@@ -105,7 +105,7 @@ class FrameDraft(Value, frozen=True):
         return self
 
     @classmethod
-    def of(cls, question: str, frame: Frame) -> Self:
+    def of(cls, question: str, frame: Frame) -> "FrameDraft":
         """Unchecked: what a model has framed is shown as it is, for a person to mend."""
         issues = [
             IssueDraft.model_construct(

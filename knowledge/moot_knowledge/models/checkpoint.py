@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from safetensors import safe_open
@@ -12,7 +12,7 @@ class Checkpoint:
     def __init__(self, config: Path, weights: Path) -> None:
         self.config = json.loads(config.read_text("utf-8"))
         self.is_deberta: bool = self.config["model_type"] == "deberta-v2"
-        self._file: Any = safe_open(weights, "np")
+        self._file = cast(Any, safe_open(weights, "np"))
         prefix = "deberta." if self.is_deberta else "bert."
         self._names = {name.removeprefix(prefix): name for name in self._file.keys()}  # noqa: SIM118
 

@@ -52,8 +52,12 @@ def faults(
     for figure in _figures(said, given, operands):
         if not (figure.year and any(figure.text in date for date in wrong_dates)):
             found.append(_explained(figure, given))
-    language = said.language or language_of(text)
-    translated = any(other not in (None, language) for other in languages)
+    # A rough guess is often wrong for one sentence, and a translation's names go unchecked.
+    language = said.language if said.language and said.language in languages else language_of(text)
+    translated = any(
+        other not in (None, language) and language_of(f"{q.context} {q.text}", language) != language
+        for q, other in zip(quotes, languages, strict=True)
+    )
     unknown = names.unknown(said.words, language, [s.vocabulary for s in sources], translated)
     found += [f'the name "{name}" is not in what it cites' for name in unknown]
     return list(dict.fromkeys(found))

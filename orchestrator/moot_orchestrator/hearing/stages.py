@@ -24,7 +24,7 @@ def sit(debate: Debate, further_roles: tuple[str, ...] = ()) -> Agenda:
 def frame(debate: Debate) -> Agenda:
     if given := debate.open.setup.frame:
         return [Decide("frame", "user", given)]
-    return (quick_framing if _is_quick(debate) else framing).steps(debate)
+    return quick_framing.steps(debate) if _is_quick(debate) else framing.steps(debate)
 
 
 def read(debate: Debate, whole: bool = True) -> Agenda:
@@ -34,14 +34,16 @@ def read(debate: Debate, whole: bool = True) -> Agenda:
 
 def read_more(debate: Debate, key: str, prefix: str, sentences: Sequence[str]) -> Agenda:
     """Those of these sentences that are unread. The findings' ids start with `prefix`."""
-    return (quick_reading if _is_quick(debate) else reading).more(debate, key, prefix, sentences)
+    more = quick_reading.more if _is_quick(debate) else reading.more
+    return more(debate, key, prefix, sentences)
 
 
 def argue(
     debate: Debate, found: Sequence[Finding] | None = None, key: str = "argue/", start: int = 0
 ) -> Agenda:
     """On `found`, or all that `read` found. Each side's claims are numbered from its `start`th."""
-    return (quick_argument if _is_quick(debate) else argument).steps(debate, found, key, start)
+    steps = quick_argument.steps if _is_quick(debate) else argument.steps
+    return steps(debate, found, key, start)
 
 
 def examine(debate: Debate, claims: Iterable[Claim], key: str = "hear/") -> Agenda:

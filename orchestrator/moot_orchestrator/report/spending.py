@@ -20,5 +20,5 @@ def warnings(debate: Debate) -> Iterator[str]:
     if limit and amount > limit:
         yield (
             f"It cost more than the limit of {limit:g} {cost.currency(debate)}, "
-            "since a round is not ended before every side has been heard."
+            "since what a call costs is known only once it has been made."
         )

@@ -92,8 +92,8 @@ def _framed(debate: Debate, say: Wording, found: Iterable[Finding]) -> Iterator[
     for one in found:
         first, frame = one.evidence[0], one.kind if one.side else one.bearing
         runs.setdefault((frame, one.side, first.document, first.speaker), []).append(one)
-    for (frame, *_), own in runs.items():
-        yield _quoted(say, str(frame), own)
+    for run, own in runs.items():
+        yield _quoted(say, str(run[0]), own)
         yield from _cautions(debate, say, own, "caution")
 
 
