@@ -94,7 +94,7 @@ def test_a_worker_drives_what_one_server_takes_and_another_streams(
 
 def test_cancelling_the_workflow_pauses_the_debate(api, settings, model, name, temporal):
     with worker(settings):
-        with held(model, "assert") as asked:
+        with held(model, "argue") as asked:
             debate = api.start(name, rounds=2).json()["id"]
             assert asked.wait(60)
             temporal.workflow(debate, lambda handle: handle.cancel())

@@ -13,7 +13,6 @@ from dossier import DOSSIER, QUESTION, write_documents
 from files import column, pdf
 from moot.cli import app
 from moot.protocol_list import PROTOCOLS
-from scripted import sensible
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -40,10 +39,8 @@ def test_every_command_parses():
         assert command.make_context("moot", words).args == []
 
 
-def test_the_commands_run(cli, settings, model, tmp_path, name):
+def test_the_commands_run(cli, settings, tmp_path, name):
     """Not the servers, nor the pages whose examples have a test file of their own."""
-    charge = {"policy": "congestion charge"}
-    model.script["synthesis"] = lambda r: sensible(r) | charge if "charge" in r.prompt else None
     assert cli("examples").returncode == 0
     assert cli("examples").returncode == 2, "it must not overwrite"
     reports = write_documents(tmp_path / "reports", DOSSIER)

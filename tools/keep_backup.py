@@ -19,6 +19,7 @@ from moot.session.objections import open_challenge
 from moot.settings_file import SettingsFile
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
+import scripted_thorough as says
 import test_council as council
 import test_objections as objections
 import test_outside_debate as outside
@@ -28,6 +29,7 @@ from outside_servers import Clock, OpenAlex, Paper
 from scripted import Raw, ScriptedServer
 
 KEPT = {"question", "status", "verdict", "recommendation", "evidence_base", "unknown"}
+KEPT |= {"answer", "certainty", "choice", "issues", "coverage"}
 OLD = {"old.md": ("Board", "2012", "The bag levy failed: plastic litter rose by 15%.")}
 EDITED = {"shops.md": ("Retail Federation", "2026", "The bag levy is a burden of 3% on shops.")}
 PAPERS = [Paper(outside.DOI), Paper("10.5555/recount", abstract=outside.DENIAL, cites=outside.DOI)]
@@ -35,16 +37,23 @@ PAPERS = [Paper(outside.DOI), Paper("10.5555/recount", abstract=outside.DENIAL, 
 
 async def triads(session: moot.Session, model: ScriptedServer, docs: Path) -> list[moot.Brief]:
     await session.ingest(write_documents(docs, DOSSIER | OLD), "dossier")
-    model.script["case"] = lambda request: "Contradict" if "Contradict" in request.prompt else None
+    model.script = {
+        "examine": says.objecting("rose", "contradiction", "Why did a later count differ?", "40%"),
+        "respond": says.responding("narrow", "Plastic litter once rose by 15%."),
+        "rule": says.ruling("caveat"),
+    }
     briefs = [await session.debate(QUESTION, collection="dossier")]
+    model.script = {}
     briefs.append(await session.check("The bag levy cut plastic litter.", collection="dossier"))
+    for given in ({"depth": "quick"}, {"options": ["A bag levy", "A deposit"]}):
+        briefs.append(await session.debate(QUESTION, collection="dossier", **given))
     await session.ingest(write_documents(docs, EDITED), "dossier")
     await session.retract("old.md", reason="Withdrawn by its authors.")
     return [*briefs, await session.refresh(briefs[0].id)]
 
 
 async def corrected(session: moot.Session, model: ScriptedServer, docs: Path) -> list[moot.Brief]:
-    model.script = {"*": objections.recount}
+    model.script = dict(objections.RECOUNT)
     await session.ingest(write_documents(docs, {"audit.md": DOSSIER["audit.md"]}), "audit")
     old = await session.debate(QUESTION, collection="audit", rounds=2)
     await session.label(old.id, ["usable"], "first")
@@ -55,7 +64,7 @@ async def corrected(session: moot.Session, model: ScriptedServer, docs: Path) ->
 
 
 async def traced(session: moot.Session, model: ScriptedServer, docs: Path) -> list[moot.Brief]:
-    model.script = {"case": "Contradict"}
+    model.script = dict(outside.DISPUTED)
     await session.ingest(write_documents(docs, outside.AUDIT), "traced")
     return [await session.debate(QUESTION, collection="traced", rounds=2)]
 
@@ -77,7 +86,7 @@ async def fill(session: moot.Session, model: ScriptedServer, backup: Path, docs:
     briefs = []
     for part in (triads, corrected, traced, protocols):
         briefs += await part(session, model, docs / part.__name__)
-    model.script = {"bearing": Raw(status=401)}
+    model.script = {"rule": Raw(status=401)}
     halted = await session.debate("Should the city repeal its bag levy?", collection="dossier")
     await session.backup(backup)
     kept = {brief.id: brief.model_dump(mode="json", include=KEPT) for brief in briefs}
