@@ -338,8 +338,8 @@ async def test_a_filter_costs_its_passage_and_not_the_debate(protocol, depth, re
     cited = {anchor.evidence[0].document for anchor in brief.anchors}
     assert brief.status == "complete"
     assert cited == ({"audit.md"} if depth == "quick" else {"audit.md", "shops.md"})
-    assert len(brief.warnings) == 1, brief.warnings
-    [warning] = brief.warnings
+    notice, warning = brief.warnings
+    assert "1 passage that was chosen went unread" in notice
     assert all(words in warning for words in ("content filter", "bank.md", "revenue for parks"))
 
 
