@@ -56,6 +56,31 @@ CASES = [
         },
     ),
     (
+        "Wells emitted 188 MMTCO 2 e, and those above 25,000 MTCO2e must report.",
+        ["Wells emitted 188 million metric tons.", "Those above 25,000 metric tons must report."],
+        {"Wells emitted 188 metric tons.": "188 metric tons", "It is 25,000 kg.": "25,000 kg"},
+    ),
+    (
+        "Kilns gave off 4 MtCO2 and each dryer 90 kgCO2e.",
+        ["Kilns gave off 4 million tonnes, and a dryer 90 kilograms."],
+        {"Kilns gave off 4 tonnes.": "4 tonnes", "A dryer gave off 90 g.": "90 g"},
+    ),
+    (
+        "Sector: Farms; MMTCO2e: 61",
+        ["Farms emit 61 million metric tons."],
+        {"Farms emit 61 billion metric tons.": "61 billion metric tons"},
+    ),
+    (
+        "A change of the rules needs a two–thirds vote.",
+        ["It needs two-thirds of the votes.", "It needs a two thirds majority."],
+        {"It needs a three-quarters majority.": "three-quarters"},
+    ),
+    (
+        "Of the tenants, 66% agreed.",
+        ["Two-thirds agreed.", "Zwei Drittel stimmten zu."],
+        {"Two-fifths agreed.": "Two-fifths"},
+    ),
+    (
         "The depot cost $5m to build.",
         ["Building the depot cost 5 million dollars.", "It cost US$5,000,000.", "耗资500万美元。"],
         {

@@ -21,6 +21,8 @@ DOTTED = re.compile(r"\b(?:[A-Z]\.){2,6}")
 # Chinese lists numbers with a full-width comma, which is no decimal mark.
 SPELLINGS = str.maketrans({"，": ", ", "‑": "-", "‐": "-", "½": " and a half"})
 DECIMAL = re.compile(r"(?<![\d.,])(?:\d+([.,])\d\d?|0([.,])\d+)(?!\d|[.,]\d)")
+# A mass may be joined to what it is of, whose subscript a PDF sets apart: "MMTCO 2 e".
+OF_GAS = re.compile(r"(?<![A-Za-z])((?:MM|[MmGk])?[Ttg]) ?(CO|CH|SO|NO) ?([24])(?: ?(eq?)\b)?")
 BLANK = "□"
 SPACED = re.compile(r"(?<=\d) (?=\d{3})")
 
@@ -57,6 +59,7 @@ def read(text: str, language: str | None = None) -> Facts:
     """`language` is taken where the text is too short to show its own."""
     text = normalize("NFKC", UNSEEN.sub("", RAISED.sub(" ", text)).translate(SPELLINGS))
     text = DOTTED.sub(lambda match: match[0].replace(".", ""), re.sub(r"[^\S\n]+", " ", text))
+    text = OF_GAS.sub(r"\1 \2\3\4", text)
     own = rough_language(text)
     found = tuple(dates(text))
     years = [

@@ -84,6 +84,7 @@ SCALE = re.compile(
     rf"[多余]?(?:[- ]?(?i:({LONG_SCALES}))s?\b(?:(?<=Mio|Mrd|Tsd)\.)?| ?(bn|mn|tn)\b"
     rf"|([kKmMB])\b(?![/\d])| ?({HAN_SCALES}))"
 )
+COLUMN = r"(?:^|; )(?=[^:;]{1,20}: )"  # a row's cell may be headed by its unit alone
 THOUSANDS = re.compile(r"['’(]000s?\b|\bT(?:EUR\b|€)")
 
 
@@ -103,7 +104,7 @@ def _patterns() -> Patterns:
         re.compile(rf"[多余]?[- ]?(?:(?:metric|more|fewer|extra|additional|US) )??({unit})"),
         re.compile(rf"(?: [a-z]{{2,20}}s| women| men| people| more| extra| less)??{PER}({unit})"),
         re.compile(
-            rf"(?:[(\[] ?|\bin |[,:/] ?|(?<![\d ]) ?(?=[%$€£]))(?P<first>{money})? ?"
+            rf"(?:[(\[] ?|\bin |[,:/] ?|{COLUMN}|(?<![\d ]) ?(?=[%$€£]))(?P<first>{money})? ?"
             rf"(?:(?P<scale>{scale}|(?<=[$€£])(?:m|bn|k))(?![{LATIN}]) ?(?:of )?)?"
             rf"(?P<unit>{unit})?(?(scale)|(?! ?\d))"
         ),

@@ -75,7 +75,7 @@ PARTS = {
 }
 FRACTION = re.compile(
     r"\b(?:(?P<count>an?|one|two|three|four|nine|ein(?:e[mns])?|zwei|drei|vier|neun|jede[rnms]?)"
-    rf"[- ]?(?P<part>{'|'.join(PARTS)})[sn]?|half|hälfte)\b",
+    rf"[-– ]?(?P<part>{'|'.join(PARTS)})[sn]?|half|hälfte)\b",
     re.IGNORECASE,
 )
 # "A third of them" and "by a third" are shares. "A third trial" and "the first half" are not.
@@ -201,7 +201,8 @@ def _shares(text: str) -> Iterator[Numeral]:
             continue  # "eine dritte Studie"
         top = (_value(count, "en") or _value(count, "de") or (1,))[0]
         placed = SHARE_BEFORE.search(ahead) or SHARE_AFTER.match(text, match.end())
-        sure = placed or count.startswith("jede") or named.endswith("tel")
+        several = top > 1 and not match[0].endswith(" quarters")  # which may be of a year
+        sure = placed or several or count.startswith("jede") or named.endswith("tel")
         share = ((100 * top / PARTS.get(named, 2), 1),)
         if not PERIOD_BEFORE.search(ahead):
             yield Numeral(*match.span(), share, PERCENT, bool(sure), fraction=True)
