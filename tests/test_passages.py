@@ -98,6 +98,20 @@ def test_a_table_of_contents_ends_where_the_prose_starts(tmp_path):
     assert ([s.text for s in node["said"]], node["left_out"]) == ([OWN], "a table of contents")
 
 
+@pytest.mark.parametrize(
+    "first",
+    [
+        "The trial by Weir et al. [12] found less nitrate.",
+        "The trial by Weir et al. [3, 4] (2019), in Alby, found less nitrate.",
+        "Weir et\u00a0al. found less nitrate in the wells.",
+        "The wells are approx. 40 metres deep.",
+        "Less nitrate was found by Weir et al.",
+    ],
+)
+def test_a_shortened_word_ends_a_sentence_only_where_another_starts(first):
+    assert said(f"{first} The wells were dug again.") == [first, "The wells were dug again."]
+
+
 SPEECH = "so we tested the wells again and the nitrate did not fall by 40 per cent as we had hoped "
 
 

@@ -30,6 +30,11 @@ WORD = re.compile(r"[\u3400-\u9fff]|[^\W\d_]{2,}")
 # A share, a sum of money, or a figure after its label, as in "Beds: 40".
 MEASURE = re.compile(r"\d ?[%€]|[$€£¥] ?\d|^[^\d:：]+[:：] ?\d[\d,.]*(?: ?[a-z]+)?\.?$")
 ENCLOSING = re.compile(f"[{QUOTES}()\\[\\]‘’']")
+# Stops at which the splitter would end a sentence that goes on: "Weir et al. [12] found".
+SHORTENED = re.compile(
+    r"(?<=\bet\sal)\.(?=[*_]*(?:\s*(?:\[[^\[\]]{1,40}\]|\([^()]{1,40}\)))*+\s*[a-z\d,;:.])"
+    r"|(?<=\b[Aa]pprox)\.(?=\s[\d$€£])"
+)
 REPORTING = re.compile(
     r"\b(said|says?|wrote|writes|stated|states that|told|put it|quot(e|ed|ing)|concluded?s?"
     r"|argued?s?|claim(s|ed)|warn(s|ed)|declared|noted|words|according to"
@@ -206,6 +211,7 @@ def _spans(
 def _split(flat: str, language: str, inner: bool = False) -> Iterator[tuple[int, int]]:
     # The splitter keeps a quotation or a bracket whole, however long. `inner` hides their marks.
     shown = ENCLOSING.sub(lambda mark: _hidden(flat, mark.start()), flat) if inner else flat
+    shown = SHORTENED.sub(",", shown)
     for found in sentencex.get_sentence_boundaries(language, shown):
         piece = flat[found["start_index"] : found["end_index"]]
         begin, piece = found["start_index"] + len(piece) - len(piece.lstrip()), piece.strip()
