@@ -32,16 +32,15 @@ def csv(case: Case) -> str:
 
 
 def _rows(case: Case) -> Iterator[list[object]]:
-    """One for each quote of a claim, then of a finding on which no claim rests."""
+    """One for each quote of each finding of a claim, then of those on which no claim rests."""
     brief = case.brief
     for claim in brief.claims:
         own = [one for one in brief.findings if one.id in claim.findings]
         for source in claim.evidence:
             place = source.fingerprint, source.start
-            holders = (
-                f for f in own for one in f.evidence if (one.fingerprint, one.start) == place
-            )
-            yield _row(case, claim, next(holders, None), source)
+            holders = [f for f in own if place in {(q.fingerprint, q.start) for q in f.evidence}]
+            for holder in holders or (None,):
+                yield _row(case, claim, holder, source)
     claimed = {key for claim in brief.claims for key in claim.findings}
     for finding in (one for one in brief.findings if one.id not in claimed):
         yield from (_row(case, None, finding, source) for source in finding.evidence)
