@@ -162,11 +162,13 @@ def _misses(answer: Answer) -> Iterator[str]:
 
 
 def _faults(answer: Answer, sentence: Sentence) -> list[str]:
-    """A sentence may count what it cites, or the documents."""
+    """A sentence may count what it cites, the documents or the options."""
     if sentence.cites and not sentence.evidence:
         return ["it cites nothing that the brief holds"]
     coverage = answer.brief["coverage"]
     counts = {*range(len(sentence.evidence) + 1), coverage["documents"], coverage["documents_read"]}
+    if options := len(answer.brief.get("options", ())):
+        counts |= {options, options - 1}
     quotes = [_quote(source) for source in sentence.evidence]
     return faults(sentence.text, quotes, known=answer.brief["question"], counts=counts)
 

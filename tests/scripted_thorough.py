@@ -55,6 +55,8 @@ def reader(readings):
     def reply(request):
         shown = sentences(request).items()
         own = [found(n, text, **f) for n, text in shown for k, f in readings.items() if k in text]
+        if any("`ranking`" in one["content"] for one in request.body["messages"]):
+            own = [{"ranking": []} | one for one in own]
         return {"findings": own}
 
     return reply

@@ -119,10 +119,8 @@ def test_a_choice_ranks_its_options_and_sets_them_against_the_issues():
     brief = brief_of(h.roofs())
     page = markdown.render(brief)
     assert (brief.choice, brief.lead) == ("Steel", "Steel (moderate certainty).")
-    assert "1. **Steel** (recommended)\n2. Slate (no finding stands)\n3. Thatch\n" in page
-    cells = (
-        "Counts in favour (moderate certainty) | Not studied | Counts against (moderate certainty)"
-    )
+    assert "1. **Steel** (recommended)\n2. Slate\n3. Thatch\n" in page
+    cells = "Counts in favour (moderate certainty) | – | Counts against (moderate certainty)"
     assert f"| {h.ISSUES[0]} | {cells} |" in page
 
 

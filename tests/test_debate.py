@@ -6,9 +6,12 @@ from datetime import date
 
 import pytest
 
+import hearings
 import moot
 import scripted_thorough as says
 from dossier import DOSSIER, QUESTION, write_documents
+from moot_orchestrator.hearing import findings
+from moot_orchestrator.report import markdown
 from scripted import Raw
 
 FOR_ONLY = {name: DOSSIER[name] for name in ("audit.md", "bank.md")}
@@ -120,6 +123,36 @@ async def test_each_option_of_a_choice_gets_a_hearing(argue, model):
     brief = await argue(documents, "Which of web, post or telephone should we use?")
     assert (brief.genre, brief.verdict, brief.choice) == ("choice", "supported", "post")
     assert [option.text for option in brief.options] == ["post", "telephone", "web"]
+
+
+@pytest.mark.parametrize(
+    ("ranking", "listed"),
+    [
+        (["X1", "X3", "X2"], "2. Zinc\n3. Slate\n"),
+        ([], "2. Slate; Zinc (the evidence does not separate them)\n"),
+    ],
+)
+async def test_the_brief_ranks_the_losing_options_only_by_evidence(argue, model, ranking, listed):
+    options = ["Tile", "Slate", "Zinc"]
+    model.script["frame"] = says.framed(
+        "It lasts.", "Which lasts?", genre="choice", options=options
+    )
+    model.script["read"] = says.reader({"Tile": {"option": "X1", "ranking": ranking}})
+    brief = await argue(filed("Tile outlasted zinc, and zinc slate."), "Tile, slate or zinc?")
+    assert f"1. **Tile** (recommended)\n{listed}" in markdown.render(brief)
+
+
+@pytest.mark.parametrize(
+    ("text", "passes"),
+    [
+        ("Of the three roofs, steel leaked least.", True),
+        ("Steel leaked less than the other two roofs.", True),
+        ("Of the five roofs, steel leaked least.", False),
+    ],
+)
+def test_a_sentence_may_count_the_options(text, passes):
+    debate = hearings.roofs()
+    assert (findings.fault(debate, text, [debate.findings["F1.1"]]) is None) == passes
 
 
 async def test_an_open_question_gets_its_answers_from_the_reading(argue, model):

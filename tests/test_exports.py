@@ -85,7 +85,7 @@ def test_a_document_shows_markup_as_text_and_numbers_every_source(case, form):
 def test_a_document_sets_the_options_against_the_issues(form):
     text = re.sub(r"\s", "", text_of(built(hearings.roofs()), form))
     assert "issueSteelSlateThatch" in text
-    assert "Countsinfavour(moderatecertainty)Notstudied" in text
+    assert "Countsinfavour(moderatecertainty)–" in text
 
 
 def test_a_citation_in_word_leads_to_its_row():
@@ -133,6 +133,17 @@ def test_the_csv_has_every_finding_whether_or_not_a_claim_rests_on_it():
         ("It grew.", "It rose.", "stands", hearings.ISSUES[0]),
         ("", "Soup is on.", "context", hearings.ISSUES[0]),
     ]
+
+
+def test_the_csv_and_the_json_hold_both_of_two_findings_that_share_a_quote():
+    said = "Dredging deepened the channel and clouded the bay."
+    first = hearings.finding(1, "leeds", said)
+    twin = first.model_copy(update={"id": "F1.2", "text": "Dredging clouded the bay."})
+    debate = hearings.argued(hearings.read(hearings.framed(), first, twin), "C1", said, 1, 2)
+    case = built(hearings.written(debate, ("answer", said, "F1.1")))
+    rows = csv.DictReader(io.StringIO(exports.write(case, "csv").decode("utf-8-sig")))
+    in_json = [one["id"] for one in json.loads(exports.write(case, "json"))["findings"]]
+    assert [row["finding"] for row in rows] == in_json == ["debate-F1.1", "debate-F1.2"]
 
 
 def test_every_node_of_the_aif_takes_part_in_the_argument(case):

@@ -123,6 +123,21 @@ def test_a_choice_goes_to_the_option_that_clearly_leads(readings, verdict, choic
     assert (result.verdict, result.choice and result.choice.text) == (verdict, choice)
 
 
+@pytest.mark.parametrize(
+    ("ranking", "order", "tied"),
+    [
+        (("X1", "X3", "X2"), ["rail", "road", "air"], set()),
+        (("X1", "X2", "X3"), ["rail", "air", "road"], set()),
+        (("X1", "X2"), ["rail", "air", "road"], {"X3"}),
+    ],
+)
+def test_the_losing_options_are_ranked_by_how_they_compared_or_else_tied(ranking, order, tied):
+    won = TRIAL | {"option": "X1", "ranking": ranking}
+    result = weigh(heard(won, genre="choice", options=["rail", "air", "road"]))
+    assert ([one.text for one in result.options], result.tied) == (order, tied)
+    assert (result.verdict, result.choice.text) == ("supported", "rail")
+
+
 def test_the_answers_to_an_open_question_are_no_rivals():
     readings = [TRIAL | {"option": "X1"}, TRIAL | {"option": "X2", "side": "against"}]
     result = weigh(heard(*readings, genre="open", options=["Shade helps.", "Mulch helps."]))

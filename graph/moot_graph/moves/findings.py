@@ -33,6 +33,7 @@ class Finding(Value, frozen=True):
     evidence: tuple[Quote, ...] = Field(min_length=1)
     side: Side | None = None  # of the motion, or of `option`
     option: str | None = None
+    ranking: tuple[str, ...] = ()  # the options that it compares, the best first
     bearing: Bearing = "direct"
     kind: Kind = "result"
     no_effect: bool = False  # an effect was looked for and not found

@@ -23,6 +23,7 @@ class Weighing:
     options: tuple[Option, ...]  # the best first
     choice: Option | None
     grid: dict[str, tuple[Answer, ...]]  # by an option's id, its answer on each issue
+    tied: frozenset[str]  # the options that the evidence does not put behind the one before
     findings: dict[str, Weighed]  # every one, whether or not it stands
     unheard: tuple[Side, ...]  # sides with findings whose examination has not ended
 

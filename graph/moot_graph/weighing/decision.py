@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal, Self
 
 from moot_graph.moves.frame import Frame, Option
@@ -31,6 +32,7 @@ class Decision:
     options: tuple[Option, ...]
     choice: Option | None
     grid: dict[str, tuple[Answer, ...]]
+    tied: frozenset[str] = frozenset()
 
     def withheld(self) -> Self:
         return replace(self, verdict="undecided", lean=None, certainty=None, choice=None)
@@ -109,15 +111,41 @@ def _among_options(frame: Frame, findings: Sequence[Weighed]) -> Decision:
     if own.verdict == "undecided" and others and all(score[one.id] < 0 for one in others):
         turned = [replace(one, side=opposite(one.side)) for one in findings if one.side]
         own = _on_motion(frame, _answers(frame, turned))
-    found = replace(own, options=options, grid=grid)
+    close = [one for one in others if 0 < score[one.id] >= CLEAR_LEAD * score[leader.id]]
+    rest = [one for one in others if one not in close]
+    # A comparison counts for its winner alone, so those behind are also set against each other.
+    among = {one.id: score[one.id] + _head_to_head(frame, findings, one, rest) for one in rest}
+    rest.sort(key=lambda one: (-among[one.id], one.text.casefold()))
+    options = (leader, *close, *rest)
+    level = frozenset(
+        b.id
+        for a, b in pairwise(options)
+        if (among[a.id] == among[b.id] if a in rest else score[a.id] == score[b.id])
+    )
+    found = replace(own, options=options, grid=grid, tied=level)
     if own.verdict in ("undecided", "refuted"):
         return found
-    runner_up = max((score[one.id] for one in others), default=0)
-    if runner_up > 0 and runner_up >= CLEAR_LEAD * score[leader.id]:
-        tied = runner_up == score[leader.id]
+    if close:
+        tied = close[0].id in level
         lean: Side | None = None if tied else "for"
         return replace(found, verdict="contested", lean=lean, choice=None if tied else leader)
     return replace(found, choice=leader if found.lean == "for" else None)
+
+
+def _head_to_head(
+    frame: Frame, findings: Sequence[Weighed], option: Option, among: Sequence[Option]
+) -> float:
+    total = 0.0
+    for rival in (one for one in among if one != option):
+        pair = (option.id, rival.id)
+        orders = ((one, [k for k in one.finding.ranking if k in pair]) for one in findings)
+        met = [
+            replace(one, side="for" if order[0] == option.id else "against")
+            for one, order in orders
+            if len(order) == len(pair)
+        ]
+        total += _score(_answers(frame, met), frame.main)
+    return total
 
 
 def _best_answers(

@@ -31,7 +31,9 @@ def quotes(findings: Iterable[Finding]) -> tuple[Quote, ...]:
 
 def fault(debate: Debate, text: str, findings: Sequence[Finding]) -> str | None:
     """What code's proof holds against a sentence that cites `findings`, which it may count."""
-    counts = range(1, len({finding.source for finding in findings}) + 1)
+    counts = {*range(1, len({finding.source for finding in findings}) + 1)}
+    if debate.frame and (options := len(debate.frame.options)):
+        counts |= {options, options - 1}  # "of the four options", "the other three"
     return "; ".join(faults(text, quotes(findings), known=terms(debate), counts=counts)) or None
 
 

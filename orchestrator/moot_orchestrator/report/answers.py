@@ -102,7 +102,8 @@ def options(debate: Debate, weighing: Weighing) -> Iterator[Option]:
             Rating(issue=node_id(debate, a.issue.id), direction=a.direction, certainty=a.certainty)
             for a in weighing.grid[option.id]
         ]
-        yield Option(id=node_id(debate, option.id), text=option.text, rank=rank, answers=own)
+        key, tied = node_id(debate, option.id), option.id in weighing.tied
+        yield Option(id=key, text=option.text, rank=rank, tied=tied, answers=own)
 
 
 def in_brief(rating: Rating, say: Wording) -> str:

@@ -162,6 +162,7 @@ class Option(BaseModel, frozen=True):
     id: str
     text: str
     rank: int
+    tied: bool = False  # with the one before, so that their order means nothing
     answers: list[Rating]
 
 

@@ -44,6 +44,14 @@ class Findings(Reply):
     findings: list[Found]
 
 
+class Compared(Found):
+    ranking: list[str]
+
+
+class Comparisons(Reply):
+    findings: list[Compared]
+
+
 def steps(debate: Debate, whole: bool = True) -> Agenda:
     """Without `whole`, even a folder that fits is searched, as suits one statement."""
     yield Look("select/1", READER, partial(selection.first, debate, whole=whole))
@@ -100,7 +108,7 @@ async def _prepare(
         return Decide(key, READER, Reading(passages=()))
     pages = Pages.of(passages)
 
-    def read(reply: Findings) -> Reading:
+    def read(reply: Findings | Comparisons) -> Reading:
         found = (
             _finding(debate, pages, f"{name}.{n}", one) for n, one in enumerate(reply.findings, 1)
         )
@@ -108,7 +116,8 @@ async def _prepare(
 
     view = views.view(debate, "read", question=debate.open.question, documents=pages.documents)
     only = passages[0].sentences[0] if len(passages) == 1 else None
-    return Write(key, READER, view, Findings, room.for_reply(debate), read, only, divisible)
+    shape = Comparisons if frame_of(debate).genre == "choice" else Findings
+    return Write(key, READER, view, shape, room.for_reply(debate), read, only, divisible)
 
 
 def _finding(debate: Debate, pages: Pages, key: str, found: Found) -> Finding:
@@ -122,6 +131,8 @@ def _finding(debate: Debate, pages: Pages, key: str, found: Found) -> Finding:
     option = None
     if frame.options and found.option:
         [option] = views.among([found.option], (one.id for one in frame.options), "option")
+    compared = found.ranking if isinstance(found, Compared) else ()
+    ranking = views.among(compared, (one.id for one in frame.options), "option")
     # Among options, a side is one of an option's.
     sided = found.bearing in ("direct", "indirect") and (option or not frame.options)
     described = {"study": found.study, "place": found.who_where}
@@ -133,6 +144,7 @@ def _finding(debate: Debate, pages: Pages, key: str, found: Found) -> Finding:
         evidence=tuple(evidence),
         side=found.side if sided and found.side != "neither" else None,
         option=option,
+        ranking=tuple(ranking),
         bearing=found.bearing,
         kind=found.kind,
         design=found.design,

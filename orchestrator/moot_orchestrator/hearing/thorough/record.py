@@ -28,6 +28,7 @@ def slots(debate: Debate, weighing: Weighing) -> Slots:
         "ranked": [
             {
                 "option": option,
+                "tied": option.id in weighing.tied,
                 "answers": [_answer(a) for a in weighing.grid[option.id] if a.certainty],
             }
             for option in weighing.options

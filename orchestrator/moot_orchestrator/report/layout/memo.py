@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Literal
 
 from moot_orchestrator.report import answers
-from moot_orchestrator.report.brief import Entry, Issue, Linchpin
+from moot_orchestrator.report.brief import Entry, Issue, Linchpin, Option
 from moot_orchestrator.report.layout.blocks import Block, Row, Span, joined, section, words
 from moot_orchestrator.report.layout.citations import Citations
 from moot_orchestrator.report.memo import HEADINGS
@@ -68,13 +69,18 @@ def _options(cite: Citations) -> Iterator[Block]:
     """They are ranked only where the weighing has told them apart."""
     brief, say = cite.brief, cite.say
     ranked = brief.verdict not in (None, "undecided")
+    places: list[list[Option]] = []
     for option in brief.options:
-        text = plain(option.text).rstrip(".。")
-        chosen = option.text == brief.choice
-        spans = words(text, option.id, "strong" if chosen else "plain")
-        spans += words(f" ({say('recommended')})" if chosen else "")
-        number = option.rank if ranked else None
-        yield Block(style="step" if ranked else "item", spans=spans, number=number, node=option.id)
+        if ranked and option.tied:
+            places[-1].append(option)
+        else:
+            places.append([option])
+    for n, level in enumerate(places, 1):
+        spans = joined([_option(one, one.text == brief.choice, say) for one in level], say("; "))
+        if len(level) > 1:
+            spans += words(f" ({say('the evidence does not separate them')})")
+        style: Literal["step", "item"] = "step" if ranked else "item"
+        yield Block(style=style, spans=spans, number=n if ranked else None, node=level[0].id)
     # A comparison is filed under its winner, so an option without findings may have been studied.
     if sum(any(one.certainty for one in option.answers) for option in brief.options) > 1:
         rows = [
@@ -89,6 +95,11 @@ def _options(cite: Citations) -> Iterator[Block]:
         ]
         columns = [say("issue"), *(plain(option.text) for option in brief.options)]
         yield Block(style="table", columns=columns, rows=rows)
+
+
+def _option(option: Option, chosen: bool, say: Wording) -> list[Span]:
+    spans = words(plain(option.text).rstrip(".。"), option.id, "strong" if chosen else "plain")
+    return spans + words(f" ({say('recommended')})" if chosen else "")
 
 
 def _entry(cite: Citations, entry: Entry) -> Block:
