@@ -39,7 +39,9 @@ def of(model, outlook):
     return [request for request in model.requests if outlook in request.prompt]
 
 
-async def test_research_is_private_and_every_finding_is_heard(panel, session, model, tmp_path):
+async def test_research_is_private_and_a_later_triad_takes_the_anchors(
+    panel, argue, session, model, tmp_path
+):
     (own := tmp_path / "Shop keeper.md").write_text("---\nResilience: 1\n---\nA shopkeeper.")
     notes = iter(f"its wording is the {word} here" for word in ("plainest", "boldest"))
     model.script["advise"] = lambda _: {"id": 2, "why": next(notes)}
@@ -87,6 +89,8 @@ async def test_research_is_private_and_every_finding_is_heard(panel, session, mo
         t.role: t.move.hits for t in await session.transcript(again.id) if "memory" in t.key
     }
     assert [bool(memories[f"persona:{n}"]) for n in ("historian", "economist")] == [False, True]
+    later = await argue(DOSSIER | TOWNS)
+    assert {anchor.prior.debate for anchor in later.anchors} <= {brief.id, again.id}
 
 
 async def test_a_small_models_personas_differ_as_they_weigh_the_claims(argue, model):
