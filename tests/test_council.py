@@ -228,7 +228,7 @@ async def test_the_auditor_reads_on(council, model, tmp_path, last, finding, con
     assert (brief.outcome == "CONSENSUS_REACHED") == (expected == "kept")
 
 
-async def test_rival_plans_are_ranked_and_a_miscitation_costs_its_author(council, model):
+async def test_rival_plans_are_ranked_and_a_miscitation_costs_its_author(council, session, model):
     def argue(request):
         made = {"claim": "The motor saves 987 tonnes.", "why_it_matters": "", "holds_if": []}
         keys = lines(request, r"^Finding ([\w.]+),")
@@ -250,6 +250,11 @@ async def test_rival_plans_are_ranked_and_a_miscitation_costs_its_author(council
     assert scores == [round(2 * say + 0.8 + 1.6, 3), round(say + 1.6 + 0.8, 3)]
     assert (brief.choice, len(brief.options)) == ("Buy the Varn spare motor", 2)
     assert "987" not in brief.model_dump_json()
+    text = await session.markdown(brief.id)
+    assert "For “Buy the Varn spare motor”, with a convergence" in text
+    assert "Kept for “Buy the Varn spare motor” and “Rent the Varn spare motor”" in text
+    assert "| Are the red lines kept?" not in text
+    assert text.index("## Red lines") < text.index("## Why") < text.index("## Plans")
 
 
 def test_it_resumes_after_kills(settings, model, name, tmp_path):

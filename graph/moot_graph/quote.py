@@ -11,7 +11,6 @@ Kind = Literal["result", "theory", "forecast", "opinion", "provision"]
 Grade = Literal["A", "B", "C", "unknown"]
 
 YEARLY_DECAY = 0.9
-STALE_BELOW = 0.5
 
 
 class Value(BaseModel, frozen=True, extra="forbid"):

@@ -223,6 +223,7 @@ class Entry(BaseModel, frozen=True):
 class Section(BaseModel, frozen=True):
     heading: str
     entries: list[Entry]
+    annex: bool = False  # it tells how the outcome was reached, and so follows the memo
 
 
 class Cause(BaseModel, frozen=True):

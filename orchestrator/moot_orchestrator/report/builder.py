@@ -22,6 +22,7 @@ from moot_orchestrator.report.plain_text import counted
 from moot_orchestrator.report.translations import Wording
 
 FLAGGED = 0.5
+Sections = Mapping[str, Iterable[Entry]]
 
 
 def write(debate: Debate, ended_by: str, of_statement: bool = False) -> Brief:
@@ -88,12 +89,18 @@ def write(debate: Debate, ended_by: str, of_statement: bool = False) -> Brief:
     return _led(brief, answers.lead(brief, of_statement))
 
 
-def with_sections(brief: Brief, sections: Mapping[str, Iterable[Entry]], **changes: Any) -> Brief:
+def with_sections(
+    brief: Brief, sections: Sections, annexes: Sections | None = None, **changes: Any
+) -> Brief:
     """With those of a protocol's own sections that are not empty, and any field changed.
 
     The lead follows a changed verdict or outcome, unless the protocol gives its own `lead`.
     """
-    parts = [Section(heading=heading, entries=list(each)) for heading, each in sections.items()]
+    parts = [
+        Section(heading=heading, entries=list(each), annex=annex)
+        for annex, own in ((False, sections), (True, annexes or {}))
+        for heading, each in own.items()
+    ]
     brief = brief.model_copy(update={"sections": [p for p in parts if p.entries], **changes})
     return _led(brief, changes.get("lead") or answers.lead(brief))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
 from moot_graph.analysts.projection import node_id
 from moot_graph.moves.deliberation import Ballot, Decision, Notice
@@ -16,7 +16,7 @@ from moot_orchestrator.protocols.council import contradictions
 from moot_orchestrator.protocols.council import tally as t
 from moot_orchestrator.protocols.council.tally import Tally, plan_of
 from moot_orchestrator.report import answers, builder
-from moot_orchestrator.report.brief import Brief, Entry, Issue
+from moot_orchestrator.report.brief import Brief, Entry, Issue, Option
 from moot_orchestrator.report.translations import Wording
 
 ENDS = {t.CONSENSUS: "consensus", t.VETOED: "a veto", t.ESCALATED: "an escalation"}
@@ -33,8 +33,10 @@ def report(debate: Debate) -> Brief:
         "Ruling": _ruling(tally, decision),
         "Veto": _vetoes(tally),
         "Open disputes": _open(tally),
-        "Plans": _plans(tally),
         "Red lines": _compliance(tally),
+    }
+    annexes = {
+        "Plans": _plans(tally),
         "Ballots": _ballots(tally),
         "Settled points": _settled(tally),
     }
@@ -47,16 +49,12 @@ def report(debate: Debate) -> Brief:
     return builder.with_sections(
         builder.warned(brief, unsent),
         sections,
+        annexes,
         outcome=tally.outcome,
         verdict=brief.verdict and _verdict(tally),
         lean=None,
         certainty=None,
-        options=[
-            option.model_copy(update={"rank": rank})
-            for rank, n in enumerate(order, 1)
-            for option in brief.options
-            if option.id == node_id(debate, f"X{n}")
-        ],
+        options=list(_options(debate, brief, order)),
         choice=tally.plans[chosen - 1] if chosen and several else None,
         issues=list(_issues(tally, order[0], Wording(brief.language))),
         conditions=_headline(tally, decision),
@@ -127,6 +125,15 @@ def _order(tally: Tally) -> list[int]:
     return [*tally.borda, *(n for n in tally.numbers if n not in tally.allowed)]
 
 
+def _options(debate: Debate, brief: Brief, order: list[int]) -> Iterator[Option]:
+    """By the count, and with no weighing of the red lines, which are the Auditor's."""
+    known = {option.id: option for option in brief.options}
+    for rank, n in enumerate(order, 1):
+        if option := known.get(node_id(debate, f"X{n}")):
+            own = [one for one in option.answers if one.issue != node_id(debate, t.RED_LINES)]
+            yield option.model_copy(update={"rank": rank, "answers": own})
+
+
 def _issues(tally: Tally, plan: int, say: Wording) -> Iterator[Issue]:
     """About the plan that leads the count, which need not be the one that weighs the most."""
     debate, weighing = tally.debate, tally.weighing
@@ -152,17 +159,18 @@ def _headline(tally: Tally, decision: Decision | None) -> str:
         crossed = ", ".join(dict.fromkeys(tally.red_line(veto).id for veto in tally.vetoes))
         return f"The Auditor's veto is final. Red lines crossed: {crossed}."
     if tally.outcome == t.CONSENSUS:
-        return f"For {_name(tally.winner)}, with a convergence of {tally.convergence:.2f}."
-    ruled = f" {decision.by} has ruled for {_name(decision.plan)}." if decision else ""
+        return f"For {_name(tally, tally.winner)}, with a convergence of {tally.convergence:.2f}."
+    ruled = f" {decision.by} has ruled for {_name(tally, decision.plan)}." if decision else ""
     return ". ".join(tally.obstacles) + "." + ruled
 
 
-def _name(plan: int) -> str:
-    return f"plan {plan}" if plan else "doing nothing for now"
+def _name(tally: Tally, plan: int) -> str:
+    """In its own words, since its number is not its rank."""
+    return f"“{tally.plans[plan - 1]}”" if plan else "doing nothing for now"
 
 
 def _quoted(quote: Quote) -> str:
-    return f"“{quote.text}” ({quote.cited_as}, {f'tier {quote.tier}' if quote.tier else 'no tier'})"
+    return f"“{quote.text}” ({quote.cited_as}{f', tier {quote.tier}' if quote.tier else ''})"
 
 
 def _entry(tally: Tally, lead: str, text: str, *keys: str) -> Entry:
@@ -173,20 +181,22 @@ def _entry(tally: Tally, lead: str, text: str, *keys: str) -> Entry:
 def _ruling(tally: Tally, decision: Decision | None) -> Iterator[Entry]:
     if decision:
         day = tally.debate.turns["decision"].time.date()
-        yield Entry(lead=f"{decision.by}, {day}, for {_name(decision.plan)}:", text=decision.reason)
+        yield Entry(
+            lead=f"{decision.by}, {day}, for {_name(tally, decision.plan)}:", text=decision.reason
+        )
 
 
 def _vetoes(tally: Tally) -> Iterator[Entry]:
     for veto in tally.vetoes:
         line = tally.red_line(veto)
-        lead = f"Plan {plan_of(veto.claim)} crosses red line {line.id},"
+        lead = f"{_name(tally, plan_of(veto.claim))} crosses red line {line.id},"
         yield _entry(tally, lead, f"“{line.text}”, by {_quoted(veto.quote)}.", veto.id)
 
 
 def _open(tally: Tally) -> Iterator[Entry]:
     for one, other in tally.open:
         text = f"{_quoted(one.evidence[0])}, against {_quoted(other.evidence[0])}."
-        yield _entry(tally, f"On plan {plan_of(one)}:", text, one.id, other.id)
+        yield _entry(tally, f"On {_name(tally, plan_of(one))}:", text, one.id, other.id)
 
 
 def _plans(tally: Tally) -> Iterator[Entry]:
@@ -203,17 +213,23 @@ def _plans(tally: Tally) -> Iterator[Entry]:
 
 
 def _compliance(tally: Tally) -> Iterator[Entry]:
+    """Among several plans, only a doubt or a breach needs its reason."""
+    several = len(tally.plans) > 1
     for line in tally.debate.open.setup.red_lines:
         said, keys = [], list[str]()
-        for n in tally.numbers:
-            state = tally.compliance(n, line)
+        for state in get_args(t.Compliance):
+            plans = [n for n in tally.numbers if tally.compliance(n, line) == state]
             shown = "kept" if state == "kept" else "breach"
-            own = [one for one in t.audits(tally.debate, n, line) if one.finding == shown][:1]
-            why = "".join(f" {one.reason or f'By {_quoted(one.quote)}.'}" for one in own)
-            said.append(
-                (f"Plan {n}: {state}." if len(tally.plans) > 1 else f"{state.capitalize()}.") + why
+            each = (
+                [a for a in t.audits(tally.debate, n, line) if a.finding == shown] for n in plans
             )
-            keys += [one.basis for one in own if one.basis]
+            best = [own[0] for own in each if own]
+            if plans:
+                names = f" for {Wording().listed(_name(tally, n) for n in plans)}" * several
+                said.append(f"{state.capitalize()}{names}.")
+            if not (several and state == "kept"):
+                said += [one.reason or f"By {_quoted(one.quote)}." for one in best]
+            keys += [one.basis for one in best if one.basis]
         yield _entry(tally, f"{line.id}: {line.text}", " ".join(said), *keys)
 
 
@@ -221,11 +237,13 @@ def _ballots(tally: Tally) -> Iterator[Entry]:
     for role in t.VOTERS:
         if (ballot := tally.debate.move(f"ballot/{role}", Ballot)) and ballot.reason:
             first = max(ballot.shares, key=ballot.shares.__getitem__)
-            yield Entry(lead=f"The {role.title()}, for {_name(first)}:", text=f"“{ballot.reason}”")
+            yield Entry(
+                lead=f"The {role.title()}, for {_name(tally, first)}:", text=f"“{ballot.reason}”"
+            )
 
 
 def _settled(tally: Tally) -> Iterator[Entry]:
     for key, one in tally.outranked.items():
         beaten = tally.debate.findings[key]
         text = f"{_quoted(one.evidence[0])} outranks {_quoted(beaten.evidence[0])}."
-        yield _entry(tally, f"On plan {plan_of(one)}:", text, one.id)
+        yield _entry(tally, f"On {_name(tally, plan_of(one))}:", text, one.id)

@@ -27,8 +27,8 @@ def report(debate: Debate) -> Brief:
     held = sorted(points.standing(debate, last), key=lambda one: -weights.get(one.id, 0))
     given = {seat.name: seat.appraisals() for seat in every}
     appraised = [(d, {name: own[d.id] for name, own in given.items() if d.id in own}) for d in held]
-    sections = {
-        "Participants": (_participant(seat, last) for seat in every),
+    sections = {"Participants": (_participant(seat, last) for seat in every)}
+    annexes = {
         "Agreements": _agreements(debate, appraised),
         "Disagreements": (*_split(debate, last), *_disagreements(debate, appraised)),
         "Concessions, in the personas' own words": _concessions(debate),
@@ -41,7 +41,7 @@ def report(debate: Debate) -> Brief:
         "scores": {seat.name: [scores.scores(seat, n) for n in rounds] for seat in every},
     }
     brief = builder.write(debate, ended or INTERRUPTED)
-    return builder.with_sections(brief, sections, details=details)
+    return builder.with_sections(brief, sections, annexes, details=details)
 
 
 def _entry(debate: Debate, lead: str, text: str, claims: Iterable[str]) -> Entry:

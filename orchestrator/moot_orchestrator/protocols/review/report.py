@@ -11,7 +11,7 @@ from moot_knowledge.mcp_tools.results import written
 from moot_orchestrator.hearing import findings
 from moot_orchestrator.protocols.review import case, charge, drafts, moderator
 from moot_orchestrator.report import answers, builder
-from moot_orchestrator.report.brief import Brief, Entry
+from moot_orchestrator.report.brief import Brief, Entry, Issue
 from moot_orchestrator.report.translations import Wording
 
 OBJECTS = {"represents": "the cause does not fit its data", "follows": "the action does not follow"}
@@ -19,7 +19,7 @@ OBJECTS = {"represents": "the cause does not fit its data", "follows": "the acti
 
 def report(debate: Debate, ended_by: str) -> Brief:
     brief, draft = builder.write(debate, ended_by), drafts.last(debate)
-    sections = {
+    annexes = {
         "Findings": _findings(debate),
         "Follow-ups": _follow_ups(debate),
         "The specialists' word on the draft": _signoffs(debate),
@@ -32,14 +32,15 @@ def report(debate: Debate, ended_by: str) -> Brief:
     state = "Root cause" if found else "Suspected, but not shown" + " yet" * (not brief.verdict)
     return builder.with_sections(
         builder.warned(brief, _read_in_part(debate)),
-        sections,
+        {},
+        annexes,
         lead=_lead(brief),
         proposition=None,
         conditions=draft and f"{state}: {draft.cause}",
         evidence_base=f"{base}, from {', '.join(servers)}." if servers else f"{base}.",
         # A finding that has no bearing on the cause is still a finding.
         rejected=[claim for claim in brief.rejected if any(o.upheld for o in claim.objections)],
-        issues=[one for one in brief.issues if one.findings or brief.sentences("issue", one.id)],
+        issues=list(_issues(debate, brief)),
         unknown=[s.text for s in debate.memo.sentences if s.section == "gap"]
         if debate.memo and brief.verdict
         else [],
@@ -58,6 +59,18 @@ def _lead(brief: Brief) -> str:
     disputed = brief.verdict == "contested"
     words = say("The root cause is disputed") if disputed else say("Root cause found")
     return answers.hedged(words, brief.certainty, say)
+
+
+def _issues(debate: Debate, brief: Brief) -> Iterator[Issue]:
+    """Only the cause has a certainty. The rest tell the story."""
+    for issue in brief.issues:
+        written = brief.sentences("issue", issue.id)
+        if issue.id == node_id(debate, case.CAUSE):
+            yield from [issue] * bool(issue.findings or written)
+        elif written:
+            answer = Wording(brief.language).prose(sentence.text for sentence in written)
+            blank: dict[str, Any] = {"lead": "", "direction": None, "certainty": None}
+            yield issue.model_copy(update=blank | {"answer": answer, "reasons": []})
 
 
 def _read_in_part(debate: Debate) -> Iterator[str]:

@@ -21,8 +21,7 @@ def blocks(cite: Citations) -> Iterator[Block]:
     yield from section(say(HEADINGS["action"]), _actions(cite))
     # An open question's candidate answers are not proved, so only the memo speaks of them.
     yield from section(say("The options"), _options(cite) if brief.genre == "choice" else ())
-    for part in brief.sections:
-        yield from section(say.logged(part.heading), (_entry(cite, one) for one in part.entries))
+    yield from _sections(cite, annex=False)
     yield from section(say(HEADINGS["issue"]), _why(cite))
     yield from section(say(HEADINGS["against"]), [_text(cite.prose(brief.sentences("against")))])
     change = [cite.prose(brief.sentences("change")), *_linchpins(cite)]
@@ -31,6 +30,13 @@ def blocks(cite: Citations) -> Iterator[Block]:
     yield from section(say("What the documents don't cover"), gaps)
     warnings = (line.replace("`", "") for line in brief.warnings if line not in brief.notices)
     yield from section(say("Warnings"), [Block.of("item", plain(line)) for line in warnings])
+    yield from _sections(cite, annex=True)
+
+
+def _sections(cite: Citations, annex: bool) -> Iterator[Block]:
+    for part in (part for part in cite.brief.sections if part.annex == annex):
+        heading = cite.say.logged(part.heading)
+        yield from section(heading, (_entry(cite, one) for one in part.entries))
 
 
 def _text(spans: list[Span], node: str | None = None) -> Block:
@@ -90,7 +96,7 @@ def _options(cite: Citations) -> Iterator[Block]:
                     *(words(answers.in_brief(o.answers[n], say)) for o in brief.options),
                 ]
             )
-            for n, issue in enumerate(brief.issues)
+            for n, issue in enumerate(brief.issues[: len(brief.options[0].answers)])
             if any(option.answers[n].certainty for option in brief.options)
         ]
         columns = [say("issue"), *(plain(option.text) for option in brief.options)]
