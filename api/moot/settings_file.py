@@ -26,7 +26,7 @@ Table = dict[str, Any]
 # Bounded choices of how much work is done. Not filters, which would choose the evidence, nor
 # budgets and prices, which would lift the user's cap or misstate a cost.
 HARMLESS = ("depth", "merge_seconds")
-HARMLESS_RULES = ("depth", "rounds", "revisions", "shortlist", "stall_rounds", "challenge_limit")
+HARMLESS_RULES = ("depth", "rounds", "revisions", "shortlist", "challenge_limit")
 PATHS = ("home", "cache", "model_file", "prompts", "personas")
 
 

@@ -25,7 +25,6 @@ class Rules(Value, frozen=True):
     rounds: int = Field(DEFAULT_ROUNDS, ge=1, le=MAX_ROUNDS)
     revisions: int = Field(1, ge=0, le=20)
     shortlist: int = Field(1, ge=1, le=8)
-    stall_rounds: int = Field(5, ge=1)
     challenge_limit: int = Field(3, ge=1)
     max_prompt_tokens: int | None = Field(None, ge=1)
     max_completion_tokens: int | None = Field(None, ge=1)

@@ -29,8 +29,11 @@ def read_turn(n: int, body: str, digest: str) -> Turn:
         fields = json.loads(body)
         if fields["format"] > FORMAT:
             raise Newer(f"Debate {fields['debate']} was written by a newer moot. Upgrade.")
-        if fields["format"] == 1 and fields["move"]["type"] == "open":
-            fields["move"]["rules"]["version"] = 1  # rules had no version then
+        if fields["move"]["type"] == "open":
+            rules = fields["move"]["rules"]
+            rules.pop("stall_rounds", None)  # earlier releases recorded it
+            if fields["format"] == 1:
+                rules["version"] = 1  # rules had no version then
         return Turn.model_validate(fields | {"hash": digest})
-    except (ValueError, TypeError, KeyError) as error:
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise BrokenLog(f"turn {n} is not a turn that this moot knows") from error
