@@ -105,7 +105,8 @@ async def test_only_a_follow_up_shows_the_cause(home, model, monkeypatch, trust,
         raw = kept["text"].rpartition("\n\n")[2]
         assert hashlib.sha256(raw.encode()).hexdigest() == trail[-1]["sha256"]
         found = await session.anchors("calibration of the mill", collection="mcp")
-        assert brief.anchors[0].id in [anchor.id for anchor in found]
+        # Of the reviews in this home that anchored one record, only one is listed.
+        assert brief.anchors[0].evidence[0].quote in [one.evidence[0].quote for one in found]
         again = await session.challenge(brief.id, "A1", "The moon was full.")
         assert (again.recommendation, again.status) == (brief.recommendation, "complete")
 
