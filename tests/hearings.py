@@ -53,7 +53,7 @@ def argued(debate, key, statement, *numbers, revises=None, heard=True):
         id=key,
         round=1,
         statement=statement,
-        evidence=[quote for one in own for quote in one.evidence],
+        evidence=[*dict.fromkeys(quote for one in own for quote in one.evidence)],
         issue=own[0].issue,
         option=own[0].option,
         findings=[one.id for one in own],
