@@ -214,6 +214,8 @@ async def test_copies_count_as_the_source_of_their_original(session, tmp_path, n
     assert (await session.ingest(folder, name)).duplicates == {"again.md": "speech.md"}
     sources = {q.document: q.source for q in await quotes(session, name)}
     assert sources == {"speech.md": "ministry", "again.md": "ministry", "other.md": "bank"}
+    origins = {q.document: q.origin for q in await quotes(session, name)}
+    assert origins == {"speech.md": "Ministry", "again.md": "Ministry", "other.md": None}
     (folder / "speech.md").unlink()
     await session.ingest(folder, name)
     assert {q.source for q in await quotes(session, name)} == {"gazette", "bank"}

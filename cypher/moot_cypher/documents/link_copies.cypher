@@ -11,3 +11,5 @@ MATCH (copy:MootDocument {id: row.id})
 MATCH (original:MootDocument {id: row.original})
 SET copy.original = original.path,
   copy.origin = coalesce(CASE WHEN original.paper IS NULL THEN original.publisher END, original.path)
+// A finding counts by its document unless it has an origin, so the original must share its copies'.
+SET original.origin = copy.origin
