@@ -1,9 +1,12 @@
 """Debates that were stored under version 1 of the rules."""
 
+import gzip
 import json
+import re
 import zipfile
 from pathlib import Path
 
+import keep_answers
 import pytest
 
 import moot
@@ -17,6 +20,7 @@ from moot_orchestrator.history import whatif
 from moot_orchestrator.protocol import INTERRUPTED
 
 BACKUP = Path(__file__).with_name("backups") / "format-1-protocols.zip"
+ANSWERS = Path(__file__).with_name("old_homes") / "3a8ebb5-answers.json.gz"
 TRIAD, AUDIT, COUNCIL, HALTED = "b3c0994bf1", "dbaf0cc65e", "ee39851663", "f6afd5e98e"
 
 
@@ -35,6 +39,31 @@ def before_its_ruling(path):
             new.writestr(name, old.read(name))
         new.writestr("debates.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
     return path
+
+
+def as_far_as(old, new):
+    """`new`, without the fields that `old` did not have."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: as_far_as(old[key], new[key]) for key in new if key in old}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(as_far_as, old, new))
+    return new
+
+
+async def test_exports_and_what_ifs_are_those_that_the_first_release_gave(wipe, session):
+    old = json.loads(gzip.decompress(ANSWERS.read_bytes()))
+    new = await keep_answers.answers(session, BACKUP)
+    assert (new.keys(), sum(len(one["whatif"]) for one in old.values())) == (old.keys(), 66)
+    # The changelog names both differences: a superseded brief's notice, and a kind once guessed.
+    for debate, own in new.items():
+        own["md"] = re.sub(r"\*\*This brief is superseded.*\n\n", "", own["md"])
+        own["argdown"] = re.sub(r"^\[Notice].*\n\n", "", own["argdown"])
+        own["aif"]["nodes"] = [n for n in own["aif"]["nodes"] if n["nodeID"] != f"{debate}-notice"]
+        for supposed in (*own["whatif"].values(), *old[debate]["whatif"].values()):
+            for claim in supposed["anchors"] + supposed["fallen"] + supposed["reopened"]:
+                for objection in claim["objections"]:
+                    (objection["evidence"] or {}).pop("kind", None)
+        assert as_far_as(old[debate], own) == old[debate]
 
 
 def test_an_old_verdict_its_anchors_and_its_linchpins_are_computed_as_they_were():

@@ -29,7 +29,10 @@ SAID: dict[Kind | None, str] = {
     None: "{who} said{when}: {claim}",
 }
 # The source check's grounds that fault the source, and not what was made of it.
-AGAINST_THE_SOURCE = ("opinion", "corrected", "retracted", "stale", "bias", "contradiction")
+AGAINST_THE_SOURCE = (
+    *("opinion", "corrected", "retracted", "stale", "bias", "contradiction"),
+    "supposed",  # in a what-if
+)
 YEAR = re.compile(r"(?<![\d$.,])(?:19|2[01])\d\d(?![\d%]|[.,]\d)")
 
 
