@@ -87,6 +87,22 @@ async def test_code_overrules_a_referee_that_agrees_to_another_figure(
     assert "figure" in brief.rejected[0].reason
 
 
+@pytest.mark.parametrize(
+    ("statement", "said"),
+    [
+        ("Joining the union raised pay.", "Joining the union raised pay for dockers."),
+        ("Web traffic rose.", "Web traffic rose after the redesign."),
+        ("Waiting times fell.", "Waiting times fell by 31%, more than expected."),
+        ("The plant shipped 2048 units.", "In all, 2048 units were shipped by the plant."),
+    ],
+)
+async def test_no_word_overrules_a_referee_that_reads_rightly(check, model, statement, said):
+    model.script["check"] = "True"
+    brief = await check({"a.md": ("Audit Office", "2026", said)}, statement)
+    assert (brief.depth, brief.verdict) == ("quick", "supported")
+    assert [(one.kind, one.status) for one in brief.findings] == [("result", "stands")]
+
+
 async def test_an_opinion_bears_nothing_out(check, model):
     model.script["kind"] = "Opinion"
     brief = await check({"a.md": ("A", "2026", "I believe that the bag levy cut litter.")})

@@ -180,6 +180,13 @@ async def test_one_study_in_three_reports_is_one_source(argue, model):
     assert {finding.study for finding in together.findings} == {"Tarn trial"}
 
 
+async def test_a_reprint_does_not_repeat_a_result(argue, model):
+    model.script["read"] = says.reader({"lime": {"design": "randomised"}})
+    brief = await argue(filed(*["Spreading lime raised the yield of barley."] * 2), "Is lime good?")
+    assert (len(brief.findings), brief.certainty) == (2, "moderate")
+    assert "a single source" in " ".join(brief.issues[0].reasons)
+
+
 async def test_a_publishers_correction_is_put_to_the_claim_and_fells_it(argue, model):
     filler = "\n\n".join(f"Paragraph {n} is about the weather that spring." * 9 for n in range(20))
     text = f"The app halved theft.\n\n{filler}\n\nCorrection: the chart was upside down."
@@ -235,6 +242,37 @@ async def test_what_a_reader_or_an_author_invents_is_never_printed(argue, model,
         None,
     )
     assert wrong[:-1] not in brief.model_dump_json() + await session.markdown(brief.id)
+
+
+@pytest.mark.parametrize(
+    ("said", "reordered", "turned"),
+    [
+        (
+            "Gritting increased journey speeds by 12% in January.",
+            "In January, journey speeds were 12% higher thanks to gritting.",
+            "Gritting reduced journey speeds by 12% in January.",
+        ),
+        (
+            "Of 840 pupils, 610 passed after the summer school.",
+            "After the summer school, 610 pupils passed, out of 840.",
+            "The summer school reduced the passes to 610 of 840 pupils.",
+        ),
+    ],
+)
+async def test_a_reordered_sentence_stands_and_one_that_is_turned_round_is_dropped(
+    argue, model, said, reordered, turned
+):
+    drafted = {"sentences": [says.written("answer", text, "F1.1") for text in (reordered, turned)]}
+    made = {"findings": ["F1.1"], "claim": reordered, "why_it_matters": "", "holds_if": []}
+    model.script |= {
+        "read": {"findings": [says.found(1, reordered)]},
+        "argue": {"claims": [made]},
+        "write": lambda r: {"sentences": []} if "Your draft" in r.prompt else drafted,
+        "proofread": says.proofreading(unsupported="reduced"),
+    }
+    brief = await argue(filed(said), "Should we go on with it?")
+    assert (brief.findings[0].text, brief.anchors[0].statement) == (reordered, reordered)
+    assert (memo(brief), brief.coverage.sentences_dropped) == ([reordered], 1)
 
 
 async def test_a_sentence_that_fails_is_rewritten_once_and_then_dropped(argue, model, session):
