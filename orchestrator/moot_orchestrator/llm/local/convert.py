@@ -18,6 +18,7 @@ from safetensors import safe_open
 from xllamacpp import xllamacpp
 
 from moot_graph.progress import Bar
+from moot_orchestrator.llm.local import priority
 from moot_orchestrator.llm.local.server import ADAPTER
 
 # Each model type's llama.cpp architecture and pre-tokenizer.
@@ -115,7 +116,7 @@ def _quantize(tensor: NDArray[Any], kind: Quant) -> NDArray[Any]:
     if kind == Quant.F32:
         return tensor.astype(np.float32)
     pieces = (tensor[row : row + ROWS_AT_ONCE] for row in range(0, len(tensor), ROWS_AT_ONCE))
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(os.cpu_count(), initializer=priority.lower_thread) as pool:
         return np.concatenate(list(pool.map(lambda rows: quantize(rows, kind), pieces)))
 
 
