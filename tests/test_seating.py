@@ -92,7 +92,7 @@ async def test_moots_own_model_is_small_and_is_not_started(seated, model):
     assert (await seated(referee_model_url=model.url)).depth == "quick"
     assert (await seated("thorough", context_tokens=16_000)).depth == "thorough"
     large = await seated(model_engine="vllm", model="Qwen/Qwen3-32B", context_tokens=32_768)
-    assert large.depth == "thorough"
+    assert large.depth == (await seated(model="Qwen3-14B")).depth == "thorough"
     with pytest.raises(moot.BadInput, match=r"needs 12,000 tokens .* 4,096 of SmolLM3"):
         await seated("thorough")
 

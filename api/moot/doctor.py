@@ -14,6 +14,7 @@ from moot.settings import ROLES, Settings
 from moot_graph.errors import MootError
 from moot_graph.storage import store
 from moot_orchestrator.llm.client import Client
+from moot_orchestrator.llm.local import advice, gpu_builds, llama, weights
 from moot_orchestrator.llm.local import server as model_server
 from moot_orchestrator.llm.probe import probe
 
@@ -31,6 +32,8 @@ class Finding:
 
 async def examine(settings: Settings) -> list[Finding]:
     checks: dict[str, Callable[[Settings], Awaitable[str]]] = {"machine": _machine, "neo4j": _neo4j}
+    if settings.model_engine != "vllm" and any(servers.is_own(settings, role) for role in ROLES):
+        checks["processor"] = _processor
     by_server: dict[object, list[str]] = {}
     for role in ROLES:
         by_server.setdefault(settings.server_for(role), []).append(role)
@@ -65,6 +68,20 @@ async def _machine(settings: Settings) -> str:
     )
 
 
+async def _processor(settings: Settings) -> str:
+    choice = await asyncio.to_thread(gpu_builds.choose, settings.gpu, settings.cache, False)
+    server = model_server.daemon(settings.home)
+    if server.process() and (said := server.folder / llama.RUNS_ON).exists():
+        where = f"runs on {said.read_text('utf-8')}"
+    else:
+        where = f"will run on {' and '.join(map(str, choice.gpus)) or llama.on_cpu(False)}"
+    if (failed := server.folder / model_server.GPU_LOG).exists():
+        where += f"; its last start failed on the GPU (see {failed})"
+    name = settings.model_file.name if settings.model_file else settings.model
+    tips = (*choice.unused, advice.compiler(choice), advice.larger(choice, name))
+    return "; ".join([f"the local model {where}", *filter(None, tips)])
+
+
 async def _neo4j(settings: Settings) -> str:
     address = await asyncio.to_thread(servers.neo4j, settings)
     async with store.connect(address) as graph:
@@ -80,15 +97,25 @@ async def _temporal(settings: Settings) -> str:
     return f"{where}; workers seen in the last five minutes: {workers}"
 
 
+def _is_up(settings: Settings) -> bool:
+    """Another model's server does not count if replacing it would start a download."""
+    if not model_server.daemon(settings.home).process():
+        return False
+    release = weights.named(settings.model)
+    if settings.model_engine == "vllm" or settings.model_file or not release:
+        return True
+    return weights.is_held(release, settings.cache)
+
+
 async def _model(settings: Settings, role: str, member: int) -> str:
     name = settings.server_for(role)[1]
-    if servers.is_own(settings, role) and not model_server.daemon(settings.home).process():
+    if servers.is_own(settings, role) and not _is_up(settings):
         idle = "not running; the next debate starts it, and downloads it if need be"
         if settings.model_engine == "vllm":
             model_server.need_vllm()
             return f"{name or 'SmolLM3-3B'} on vLLM, {idle}"
-        if not (name or settings.model_file):
-            return f"SmolLM3-3B, {idle}"
+        if not settings.model_file and name == settings.model and (own := weights.named(name)):
+            return f"{own.name}, {idle}"
     client = Client((await asyncio.to_thread(servers.model, settings, role)).pool[member])
     try:
         return await probe(client, has_prices=bool(settings.prices.model_fields_set))

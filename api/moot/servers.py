@@ -35,16 +35,24 @@ def model(settings: Settings, role: str) -> Endpoint:
             raise BadInput(f"{folder} holds no adapter. Name one that `moot tune train` wrote.")
     if settings.model_engine == "vllm":
         return _vllm(settings, role)
-    if name := settings.server_for(role)[1]:
+    name = settings.server_for(role)[1]
+    if not (release := weights.named(name)):
         raise BadInput(
             f"Model {name} has no server. Set MOOT_MODEL_URL too, or write PROVIDER:MODEL with "
-            f"one of {', '.join(providers.PROVIDERS)}."
+            f"one of {', '.join(providers.PROVIDERS)}. "
+            f"moot itself runs {weights.SMOLLM3.name} and {weights.LARGER.name}."
         )
-    file = settings.model_file or weights.obtain(weights.SMOLLM3, settings.cache)
+    if name != settings.model or (name and settings.model_file):
+        raise BadInput(
+            "moot itself runs one model. Name it in MOOT_MODEL or MOOT_MODEL_FILE alone."
+        )
+    file = settings.model_file or weights.obtain(release, settings.cache)
     if not file.is_file():
         raise BadInput(f"{file} is not a file. Set MOOT_MODEL_FILE to a GGUF model.")
-    context = settings.context_tokens or LOCAL_CONTEXT
-    url, key = model_server.llama(settings.home, file, context, list(adapters.values()))
+    context, folders = _context(settings), list(adapters.values())
+    url, key = model_server.llama(
+        settings.home, settings.cache, file, context, folders, settings.gpu
+    )
     scales = tuple(int(own == role) for own in adapters)
     return replace(
         _endpoint(settings, role, url, file.name, key),
@@ -59,8 +67,12 @@ def planned(settings: Settings, role: str) -> Endpoint | None:
     if not is_own(settings, role):
         return None
     name = settings.model_file.name if settings.model_file else settings.model
-    context = settings.context_tokens or LOCAL_CONTEXT
-    return Endpoint("", name or weights.SMOLLM3.name, context_tokens=context, own=True)
+    return Endpoint("", name or weights.SMOLLM3.name, context_tokens=_context(settings), own=True)
+
+
+def _context(settings: Settings) -> int:
+    release = weights.named(settings.model)
+    return settings.context_tokens or (release.context_tokens if release else LOCAL_CONTEXT)
 
 
 def given(settings: Settings, role: str) -> Endpoint | None:
@@ -122,7 +134,7 @@ def _vllm(settings: Settings, role: str) -> Endpoint:
         raise BadInput("moot's own vLLM serves one model. Name it in MOOT_MODEL alone.")
     name = settings.model or weights.SMOLLM3.repository
     adapters = {str(own): folder for own, folder in sorted(settings.adapters.items())}
-    context = settings.context_tokens or LOCAL_CONTEXT
+    context = _context(settings)
     arguments = vllm_server.arguments(name, context, adapters)
     url, key = model_server.vllm(
         settings.home, settings.cache, [*arguments, *settings.vllm_arguments]

@@ -91,6 +91,7 @@ class Settings(BaseSettings):
     model_engine: Annotated[Literal["llama.cpp", "vllm"], BeforeValidator(_lower)] = "llama.cpp"
     vllm_arguments: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_words)] = ()
     model_file: Folder | None = None
+    gpu: Annotated[Literal["auto", "off", "cuda", "vulkan"], BeforeValidator(_lower)] = "auto"
     context_tokens: int | None = Field(None, ge=512)  # None: each model's own
     model_slots: int | None = Field(None, ge=1, le=1024)
     model_timeout: float = Field(REPLY_SECONDS, gt=0, le=86_400)
