@@ -136,6 +136,7 @@ async def test_a_veto_names_its_red_line_and_is_final(council, session, model, d
     assert (brief.outcome, brief.verdict) == ("VETOED_BY_AUDIT", "refuted")
     assert any("no ATEX certificate" in anchor.evidence[0].quote for anchor in brief.anchors)
     assert len({anchor.evidence[0].quote for anchor in brief.anchors}) == len(brief.anchors)
+    assert brief.answer.startswith("Vetoed.")
     assert "crosses red line R1" in await session.markdown(brief.id)
     assert not model.asked("vote") + model.asked("ballot")
     with pytest.raises(Conflict):
@@ -191,9 +192,13 @@ async def test_an_escalation_notifies_and_waits_for_a_ruling(council, settings, 
     ("variant", "script", "obstacle"),
     [
         ("consensus", {"red_lines": Raw("")}, "The auditor failed to answer"),
-        ("consensus", {"ratings": ratings(safety_risk=8)}, "safety risk of 8"),
-        ("consensus", {"red_lines": {"evidence": []}}, "No document shows that plan 1 keeps"),
-        ("veto", {"compliance": complying("cannot tell")}, "in doubt whether plan 1 keeps"),
+        ("consensus", {"ratings": ratings(safety_risk=8)}, "is rated 8 of 10"),
+        ("consensus", {"red_lines": {"evidence": []}}, "No document shows that the plan keeps"),
+        (
+            "veto",
+            {"compliance": complying("cannot tell")},
+            "in doubt whether the plan keeps red line R1 (“",
+        ),
     ],
 )
 async def test_what_blocks_consensus(council, model, variant, script, obstacle):
@@ -251,10 +256,25 @@ async def test_rival_plans_are_ranked_and_a_miscitation_costs_its_author(council
     assert (brief.choice, len(brief.options)) == ("Buy the Varn spare motor", 2)
     assert "987" not in brief.model_dump_json()
     text = await session.markdown(brief.id)
-    assert "For “Buy the Varn spare motor”, with a convergence" in text
-    assert "Kept for “Buy the Varn spare motor” and “Rent the Varn spare motor”" in text
+    assert "**Approved: “Buy the Varn spare motor”.** The council reached consensus" in text
+    assert "Kept for every plan" in text
     assert "| Are the red lines kept?" not in text
     assert text.index("## Red lines") < text.index("## Why") < text.index("## Plans")
+
+
+async def test_an_escalation_among_plans_says_how_to_approve_one(council, session, model):
+    model.script["red_lines"] = {"evidence": []}
+    model.script["ballot"] = {"reason": "It is cheaper.", "ranking": [2, 1, 0]}
+    plans = ["Buy the Varn spare motor", "Rent the Varn spare motor"]
+    brief = await council("consensus", plans=plans, rounds=1)
+    text = await session.markdown(brief.id)
+    assert "**A person must decide.**" in text
+    assert "No document shows that “Rent the Varn spare motor” keeps red lines R1 (“" in text
+    assert "- Rent the Varn spare motor (first in the vote)" in text
+    assert "--approve --plan N" in brief.warnings[-1]
+    assert "2 is “Rent the Varn spare motor”" in brief.warnings[-1]
+    ruled = await session.rule(brief.id, approve=True, plan=1, by="The manager", reason="We must.")
+    assert ruled.answer.startswith("Approved: “Buy the Varn spare motor”.")
 
 
 def test_it_resumes_after_kills(settings, model, name, tmp_path):

@@ -250,14 +250,14 @@ def test_a_council_is_started_and_ruled_on_and_a_panel_is_plotted(page, api, mod
     page.get_by_label("What to do").select_option("council")
     page.get_by_role("textbox", name="Red lines").fill((EXAMPLE / "red-lines.txt").read_text())
     page.get_by_role("button", name="Start").click()
-    expect(page.get_by_text("Outcome: ESCALATED_TO_HITL (suspended).")).to_be_visible()
-    expect(page.get_by_text("R2: kept.")).to_be_visible()
+    expect(page.get_by_text("A person must decide.")).to_be_visible()
+    expect(page.get_by_role("heading", name="Red lines")).to_be_visible()
     accessible(page)
     page.get_by_role("combobox", name="Ruling").select_option("1")
     page.get_by_label("Your name").fill("The plant manager")
     page.get_by_label("Reason").fill("Mill B had a blocked fan.")
     page.get_by_role("button", name="Record the ruling").click()
-    expect(page.get_by_text("The plant manager has ruled for plan 1.")).to_be_visible()
+    expect(page.get_by_text("The plant manager ruled so")).to_be_visible()
 
 
 def test_objecting_reviewing_and_the_classroom(page, api, name):

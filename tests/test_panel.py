@@ -114,6 +114,7 @@ async def test_a_small_models_personas_differ_as_they_weigh_the_claims(argue, mo
     options = {"personas": ["economist", "engineer", "lawyer"], "depth": "quick", "rounds": 1}
     brief = await argue(documents, "Should we adopt drip irrigation?", protocol="panel", **options)
 
+    assert not model.asked("reflect")
     assert brief.details["confidence"] == {"economist": [0.74], "engineer": [0.26], "lawyer": [0.5]}
     [split] = [part for part in brief.sections if part.heading == "Disagreements"]
     assert split.entries[0].text == "For: economist. Against: engineer. Undecided: lawyer."
@@ -164,7 +165,7 @@ async def test_among_options_confidence_is_in_the_one_that_leads(argue, session,
     model.script["read"] = reader({"Slate": {"option": "X2"}, "Thatch": against})
     brief = await argue(documents, "Thatch or slate?", protocol="panel", rounds=1)
     assert brief.choice == "Slate"
-    assert "Confidence in “Slate”: 70%" in await session.markdown(brief.id)
+    assert "70% confident in “Slate”" in await session.markdown(brief.id)
 
 
 async def test_no_persona_waits_for_another_and_an_outage_loses_no_reply(panel, session, model):

@@ -163,6 +163,7 @@ class Option(BaseModel, frozen=True):
     text: str
     rank: int
     tied: bool = False  # with the one before, so that their order means nothing
+    note: str | None = None  # what a protocol made of it, such as "vetoed"
     answers: list[Rating]
 
 

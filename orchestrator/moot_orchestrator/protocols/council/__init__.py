@@ -62,7 +62,11 @@ def _escalation(debate: Debate) -> Agenda:
     again = notices and notices[-1].fault and debate.status == "suspended"
     if debate.open.setup.notifies and (again or not notices):
         yield Consult(f"notice/{len(notices) + 1}", ARBITER, partial(_notify, debate))
-    cause = f"It awaits a person's ruling: `moot rule {debate.id} --approve` or `--reject`."
+    tally = Tally(debate)
+    among = ", ".join(f"{n} is {tally.name(n)}" for n in tally.allowed)
+    flag, key = (" --plan N", f" Plan {among}.") if len(tally.allowed) > 1 else ("", "")
+    command = f"`moot rule {debate.id} --approve{flag}` or `--reject`, with `--by` and `--reason`"
+    cause = f"It awaits a person's ruling: {command}.{key}"
     yield Suspend("decision", ARBITER, cause)
 
 

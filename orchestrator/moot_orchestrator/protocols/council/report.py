@@ -50,11 +50,12 @@ def report(debate: Debate) -> Brief:
         builder.warned(brief, unsent),
         sections,
         annexes,
+        lead=_lead(tally, decision, Wording(brief.language)),
         outcome=tally.outcome,
         verdict=brief.verdict and _verdict(tally),
         lean=None,
         certainty=None,
-        options=list(_options(debate, brief, order)),
+        options=list(_options(tally, brief, order)),
         choice=tally.plans[chosen - 1] if chosen and several else None,
         issues=list(_issues(tally, order[0], Wording(brief.language))),
         conditions=_headline(tally, decision),
@@ -125,13 +126,18 @@ def _order(tally: Tally) -> list[int]:
     return [*tally.borda, *(n for n in tally.numbers if n not in tally.allowed)]
 
 
-def _options(debate: Debate, brief: Brief, order: list[int]) -> Iterator[Option]:
+def _options(tally: Tally, brief: Brief, order: list[int]) -> Iterator[Option]:
     """By the count, and with no weighing of the red lines, which are the Auditor's."""
-    known = {option.id: option for option in brief.options}
+    debate, known = tally.debate, {option.id: option for option in brief.options}
+    scores = list(tally.borda.values())
+    leads = tally.outcome == t.ESCALATED and tally.voted and scores.count(scores[0]) == 1
+    notes = {tally.winner: "first in the vote"} if leads else {}
+    notes |= {n: "vetoed" for n in tally.numbers if n not in tally.allowed}
     for rank, n in enumerate(order, 1):
         if option := known.get(node_id(debate, f"X{n}")):
             own = [one for one in option.answers if one.issue != node_id(debate, t.RED_LINES)]
-            yield option.model_copy(update={"rank": rank, "answers": own})
+            changes = {"rank": rank, "tied": False, "answers": own, "note": notes.get(n)}
+            yield option.model_copy(update=changes)
 
 
 def _issues(tally: Tally, plan: int, say: Wording) -> Iterator[Issue]:
@@ -154,19 +160,26 @@ def _issues(tally: Tally, plan: int, say: Wording) -> Iterator[Issue]:
             yield issue
 
 
+def _lead(tally: Tally, decision: Decision | None, say: Wording) -> str:
+    if tally.outcome == t.VETOED:
+        return say("Vetoed.")
+    if tally.outcome == t.ESCALATED and not decision:
+        return say("A person must decide.")
+    if plan := decision.plan if decision else tally.winner:
+        return say("Approved: “{plan}”.", plan=tally.plans[plan - 1])
+    return say("Do nothing for now.")
+
+
 def _headline(tally: Tally, decision: Decision | None) -> str:
     if tally.outcome == t.VETOED:
-        crossed = ", ".join(dict.fromkeys(tally.red_line(veto).id for veto in tally.vetoes))
-        return f"The Auditor's veto is final. Red lines crossed: {crossed}."
+        crossed = t.named(list(dict.fromkeys(map(tally.red_line, tally.vetoes))))
+        which = "Between them, the plans cross" if len(tally.plans) > 1 else "The plan crosses"
+        return f"{which} {crossed}. The veto is final."
     if tally.outcome == t.CONSENSUS:
-        return f"For {_name(tally, tally.winner)}, with a convergence of {tally.convergence:.2f}."
-    ruled = f" {decision.by} has ruled for {_name(tally, decision.plan)}." if decision else ""
-    return ". ".join(tally.obstacles) + "." + ruled
-
-
-def _name(tally: Tally, plan: int) -> str:
-    """In its own words, since its number is not its rank."""
-    return f"“{tally.plans[plan - 1]}”" if plan else "doing nothing for now"
+        kept = tally.winner and tally.debate.open.setup.red_lines
+        return "The council reached consensus" + ", and every red line is kept" * bool(kept) + "."
+    ruled = f"{decision.by} ruled so, after the council could not decide. " if decision else ""
+    return ruled + ". ".join(tally.obstacles) + "."
 
 
 def _quoted(quote: Quote) -> str:
@@ -182,31 +195,32 @@ def _ruling(tally: Tally, decision: Decision | None) -> Iterator[Entry]:
     if decision:
         day = tally.debate.turns["decision"].time.date()
         yield Entry(
-            lead=f"{decision.by}, {day}, for {_name(tally, decision.plan)}:", text=decision.reason
+            lead=f"{decision.by}, {day}, for {tally.name(decision.plan)}:", text=decision.reason
         )
 
 
 def _vetoes(tally: Tally) -> Iterator[Entry]:
     for veto in tally.vetoes:
         line = tally.red_line(veto)
-        lead = f"{_name(tally, plan_of(veto.claim))} crosses red line {line.id},"
-        yield _entry(tally, lead, f"“{line.text}”, by {_quoted(veto.quote)}.", veto.id)
+        lead = f"{tally.name(plan_of(veto.claim))} crosses red line {line.id}."
+        text = f"The rule: “{line.text}” The evidence: {_quoted(veto.quote)}."
+        yield _entry(tally, lead, text, veto.id)
 
 
 def _open(tally: Tally) -> Iterator[Entry]:
     for one, other in tally.open:
         text = f"{_quoted(one.evidence[0])}, against {_quoted(other.evidence[0])}."
-        yield _entry(tally, f"On {_name(tally, plan_of(one))}:", text, one.id, other.id)
+        yield _entry(tally, f"On {tally.name(plan_of(one))}:", text, one.id, other.id)
 
 
 def _plans(tally: Tally) -> Iterator[Entry]:
     voted = any(tally.borda.values())
     for n in _order(tally):
-        count = f"Borda score {tally.borda[n]:.2f}." if n in tally.borda and voted else ""
+        count = f"Points in the vote: {tally.borda[n]:.2f}." if n in tally.borda and voted else ""
         if n:
             risks = f"safety {tally.risk(n, 'safety')}, financial {tally.risk(n, 'financial')}"
             state = count if n in tally.allowed else "Vetoed."
-            text = f"{tally.plans[n - 1]}. {state} Highest risks rated, of 10: {risks}."
+            text = f"{tally.plans[n - 1]}. {state} Highest risks rated, out of 10: {risks}."
             yield Entry(lead=f"Plan {n}:", text=text, node=tally.debate.id)
         elif count:
             yield Entry(lead="Doing nothing for now.", text=count, node=tally.debate.id)
@@ -225,8 +239,9 @@ def _compliance(tally: Tally) -> Iterator[Entry]:
             )
             best = [own[0] for own in each if own]
             if plans:
-                names = f" for {Wording().listed(_name(tally, n) for n in plans)}" * several
-                said.append(f"{state.capitalize()}{names}.")
+                names = Wording().listed(tally.name(n) for n in plans)
+                names = "every plan" if len(plans) == len(tally.plans) else names
+                said.append(state.capitalize() + f" for {names}" * several + ".")
             if not (several and state == "kept"):
                 said += [one.reason or f"By {_quoted(one.quote)}." for one in best]
             keys += [one.basis for one in best if one.basis]
@@ -238,7 +253,7 @@ def _ballots(tally: Tally) -> Iterator[Entry]:
         if (ballot := tally.debate.move(f"ballot/{role}", Ballot)) and ballot.reason:
             first = max(ballot.shares, key=ballot.shares.__getitem__)
             yield Entry(
-                lead=f"The {role.title()}, for {_name(tally, first)}:", text=f"“{ballot.reason}”"
+                lead=f"The {role.title()}, for {tally.name(first)}:", text=f"“{ballot.reason}”"
             )
 
 
@@ -246,4 +261,4 @@ def _settled(tally: Tally) -> Iterator[Entry]:
     for key, one in tally.outranked.items():
         beaten = tally.debate.findings[key]
         text = f"{_quoted(one.evidence[0])} outranks {_quoted(beaten.evidence[0])}."
-        yield _entry(tally, f"On {_name(tally, plan_of(one))}:", text, one.id)
+        yield _entry(tally, f"On {tally.name(plan_of(one))}:", text, one.id)

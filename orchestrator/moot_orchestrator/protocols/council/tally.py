@@ -1,6 +1,6 @@
 """The Arbiter's arithmetic: weights, the Borda count, convergence and the outcome."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from math import inf
 from statistics import fmean
@@ -16,12 +16,14 @@ from moot_graph.state import PROPONENT, SKEPTIC, Debate, Docket
 from moot_graph.verdict import TOP, ranked
 from moot_graph.weighing import Weighing, weigh
 from moot_orchestrator.hearing import memo
+from moot_orchestrator.report.translations import Wording
 
 AUDITOR, ARBITER = "auditor", "arbiter"
 VOTERS = (PROPONENT, SKEPTIC, AUDITOR)
 CONSENSUS, VETOED, ESCALATED = "CONSENSUS_REACHED", "VETOED_BY_AUDIT", "ESCALATED_TO_HITL"
 RED_LINES = "I0"  # the issue of the Auditor's findings
-Compliance = Literal["breached", "in doubt", "kept", "not shown"]
+# In the order in which a brief tells them, so that its citations follow what they show.
+Compliance = Literal["not shown", "kept", "in doubt", "breached"]
 Pair = tuple[Finding, Finding]
 
 FAILED_CONFIDENCE = 0.6
@@ -29,6 +31,8 @@ FAILED_WEIGHT = 0.8
 SILENT_CONFIDENCE = 0.5  # of a role that found nothing to say
 CONVERGENCE = 0.85
 MOST_SAFETY_RISK = 7
+UNSETTLED = {"in doubt": "It is in doubt whether", "not shown": "No document shows that"}
+SPELLED_OUT = 2
 
 
 def authority(source: Quote | Finding) -> float:
@@ -68,6 +72,10 @@ class Tally:
         self.allowed = [n for n in self.numbers if n not in vetoed]
         self.statements = [d for d in debate.dockets if d.author != AUDITOR and not d.revised_by]
         self.has_evidence = bool(debate.claims)
+
+    def name(self, plan: int) -> str:
+        """In its own words, since its number is not its rank."""
+        return f"“{self.plans[plan - 1]}”" if plan else "doing nothing for now"
 
     def red_line(self, veto: Docket) -> RedLine:
         """A veto's id is V, its plan, a dot and its red line."""
@@ -219,18 +227,27 @@ class Tally:
             yield "The hearing did not reach its vote"
             return
         if self.open and self.convergence < CONVERGENCE:
-            yield f"Convergence is {self.convergence:.2f}, under {CONVERGENCE}"
+            short = f"convergence is {self.convergence:.2f}, under {CONVERGENCE}"
+            yield f"Sources of equal authority contradict each other ({short})"
         if list(self.borda.values()).count(self.borda[winner]) > 1:
-            yield "The count is tied"
+            yield "The vote is tied"
         elif not self.grounds:
-            yield "No statement that stands speaks for the winner of the count"
+            yield f"The vote is for {self.name(winner)}, but no claim that stands supports that"
+        plan = self.name(winner) if len(self.plans) > 1 else "the plan"
         if (safety := self.risk(winner, "safety")) > MOST_SAFETY_RISK:
-            yield f"Plan {winner} has a safety risk of {safety}, over {MOST_SAFETY_RISK}"
-        for line in debate.open.setup.red_lines if winner else ():
-            if (state := self.compliance(winner, line)) == "in doubt":
-                yield f"It is in doubt whether plan {winner} keeps red line {line.id}"
-            elif state != "kept":
-                yield f"No document shows that plan {winner} keeps red line {line.id}"
+            yield f"The safety risk of {plan} is rated {safety} of 10, over {MOST_SAFETY_RISK}"
+        lines = debate.open.setup.red_lines if winner else ()
+        for state, words in UNSETTLED.items():
+            if own := [line for line in lines if self.compliance(winner, line) == state]:
+                yield f"{words} {plan} keeps {named(own)}"
+
+
+def named(lines: Sequence[RedLine]) -> str:
+    """A few are spelled out, so that the reader need not look them up."""
+    each = (
+        line.id + f" (“{line.text.rstrip('.。')}”)" * (len(lines) <= SPELLED_OUT) for line in lines
+    )
+    return f"red line{'s' * (len(lines) > 1)} {Wording().listed(each)}"
 
 
 def _is_lost(turn: Turn) -> bool:

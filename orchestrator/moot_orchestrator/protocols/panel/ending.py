@@ -45,7 +45,7 @@ def _settled(debate: Debate, round_: int) -> str | None:
         return f"nothing new for {CALM_ROUNDS} rounds"
     sources = {one.source for one in points.behind(debate, held)}
     enough = len(held) >= ENOUGH_ANCHORS and len(sources) >= ENOUGH_SOURCES
-    return "enough for a synthesis" if enough else None
+    return "a full hearing of the evidence" if enough else None
 
 
 def _still(seat: Seat, round_: int) -> bool:

@@ -55,17 +55,24 @@ def _subject(seat: Seat, round_: int) -> str:
     return next((f"“{text.rstrip('.')}”" for text in named), "the motion")
 
 
+def _confidence(seat: Seat, last: int) -> str | None:
+    """Where it ended, and where it began if that was about the same thing."""
+    if not (said := seat.reflection(last)):
+        return None
+    about = f"in {_subject(seat, last)}" if said.option else "that the answer is yes"
+    first = seat.reflection(1)
+    if first and first.option == said.option and first.confidence != said.confidence:
+        about += f", from {first.confidence:.0%} after the first round"
+    return f"It is {said.confidence:.0%} confident {about}"
+
+
 def _participant(seat: Seat, last: int) -> Entry:
-    parts, said = [seat.persona.outlook], seat.reflection(last)
-    if last:
-        each = (seat.confidence(n) for n in range(1, last + 1))
-        held = ", then ".join("none" if one is None else f"{one:.0%}" for one in each)
-        parts.append(f"Confidence in {_subject(seat, last)}: {held}")
+    parts, said = [_confidence(seat, last) or seat.persona.outlook], seat.reflection(last)
     if said and said.reason:
-        parts.append(f"Its view: “{said.reason}”")
+        parts.append(f"“{said.reason}”")
     elif said and said.claims:
         parts.append(f"What counts most: {seat.debate.claims[said.claims[0]].claim.statement}")
-    lead = f"{seat.name.capitalize()}."
+    lead = f"The {seat.name}."
     return _entry(seat.debate, lead, SAY.prose(parts), said.claims if said else ())
 
 

@@ -105,7 +105,8 @@ def _options(cite: Citations) -> Iterator[Block]:
 
 def _option(option: Option, chosen: bool, say: Wording) -> list[Span]:
     spans = words(plain(option.text).rstrip(".。"), option.id, "strong" if chosen else "plain")
-    return spans + words(f" ({say('recommended')})" if chosen else "")
+    note = say("recommended") if chosen else option.note and say.logged(option.note)
+    return spans + words(f" ({note})" if note else "")
 
 
 def _entry(cite: Citations, entry: Entry) -> Block:
