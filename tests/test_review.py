@@ -150,6 +150,7 @@ async def test_a_model_says_what_is_a_cause(shop, model, question, record, is_ca
     model.script["explain"] = explaining({".": "cause" if is_cause else "link"})
     brief = await shop(question, record, depth=depth)
     assert (brief.verdict == "supported", brief.details["cause"] == record) == (is_cause,) * 2
+    assert brief.lead.startswith("Root cause found" if is_cause else "No root cause was shown")
     assert (
         brief.conditions == f"{'Root cause' if is_cause else 'Suspected, but not shown'}: {record}"
     )

@@ -20,7 +20,7 @@ OBJECTS = {"represents": "the cause does not fit its data", "follows": "the acti
 def report(debate: Debate, ended_by: str) -> Brief:
     brief, draft = builder.write(debate, ended_by), drafts.last(debate)
     annexes = {
-        "Findings": _findings(debate),
+        "What each call showed": _findings(debate),
         "Follow-ups": _follow_ups(debate),
         "The specialists' word on the draft": _signoffs(debate),
     }
@@ -37,7 +37,7 @@ def report(debate: Debate, ended_by: str) -> Brief:
         lead=_lead(brief),
         proposition=None,
         conditions=draft and f"{state}: {draft.cause}",
-        evidence_base=f"{base}, from {', '.join(servers)}." if servers else f"{base}.",
+        evidence_base=f"{base}, from {Wording().listed(servers)}." if servers else f"{base}.",
         # A finding that has no bearing on the cause is still a finding.
         rejected=[claim for claim in brief.rejected if any(o.upheld for o in claim.objections)],
         issues=list(_issues(debate, brief)),
@@ -111,7 +111,8 @@ def _follow_ups(debate: Debate) -> Iterator[Entry]:
             if wanted:
                 known = "Not called again, as its result was known."
                 parts.append(f"Called {written(wanted)}." if made else known)
-            lead = f"To {asked.to}, on a {asked.kind}:"
+            over = ", over a contradiction" * (asked.kind == "contradiction")
+            lead = f"Asked of the {asked.to} specialist{over}:"
             yield Entry(lead=lead, text=" ".join(parts), node=_claim(debate, call))
 
 
@@ -119,7 +120,8 @@ def _signoffs(debate: Debate) -> Iterator[Entry]:
     n, names = drafts.number(debate), debate.open.setup.specialists
     agreeing = {name: sum(word.agrees for word in drafts.words(debate, n, name)) for name in names}
     if agreed := [name for name in names if agreeing[name] == len(drafts.ASPECTS)]:
-        yield Entry(lead="Agreed:", text=f"{', '.join(agreed)}.")
+        text = f"The cause and the action fit the data of {Wording().listed(agreed)}."
+        yield Entry(lead="Agreed.", text=text)
     for name, word in drafts.objections(debate, n):
         why = findings.usable(debate, word.reason, debate.found)
         text = f"{OBJECTS[word.aspect]}." + f" “{why}”" * bool(why)
