@@ -101,7 +101,7 @@ def _disagreements(debate: Debate, held: list[tuple[Docket, dict[str, float]]]) 
             debate, docket, f"It counts with {who(own, True)}, and little with {who(own, False)}"
         )
         for docket, own in held
-        if own and max(own.values()) - min(own.values()) >= APART
+        if own and (least := min(own.values())) < COUNTS and max(own.values()) - least >= APART
     )
     return list(split)[:LISTED]
 
