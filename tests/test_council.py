@@ -52,7 +52,8 @@ def careful(request):
         case "thorough/read":
             option = next(iter(lines(request, r"^Option (X\d):")), None)
             shown = ((n, t, bool(BAD.search(t))) for n, t in sentences(request).items())
-            return {"findings": [found(n, t, *["against"] * b, option=option) for n, t, b in shown]}
+            given = {"option": option} | ({"ranking": []} if option else {})
+            return {"findings": [found(n, t, *["against"] * b, **given) for n, t, b in shown]}
         case "thorough/rule":
             return ruling(against=BAD)(request)
         case "council/red_lines":
