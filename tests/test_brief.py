@@ -9,6 +9,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 import hearings as h
+from logs import then
+from moot_graph.moves.findings import Selection
 from moot_graph.storage.hash_chain import unseal
 from moot_orchestrator.report import builder, markdown
 from moot_orchestrator.report.brief import Brief, Entry
@@ -122,6 +124,12 @@ def test_a_choice_ranks_its_options_and_sets_them_against_the_issues():
     assert "1. **Steel** (recommended)\n2. Slate\n3. Thatch\n" in page
     cells = "Counts in favour (moderate certainty) | – | Counts against (moderate certainty)"
     assert f"| {h.ISSUES[0]} | {cells} |" in page
+
+
+@pytest.mark.parametrize(("key", "noticed"), [("select/2", True), ("hear/for/1/context", False)])
+def test_only_a_passage_that_was_chosen_for_reading_can_go_unread(key, noticed):
+    debate = then(h.read(h.framed()), "skeptic", Selection(batches=[["leeds:90"]]), key)
+    assert ("1 passage that was chosen went unread" in page_of(h.written(debate))) == noticed
 
 
 def test_documents_that_say_nothing_give_no_reasons_and_no_table():

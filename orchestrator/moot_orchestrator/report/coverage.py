@@ -16,6 +16,7 @@ UNHEARD = {
     ("against",): "The case against was not heard to the end, so this brief is one-sided.",
     ("for", "against"): "Neither side was heard to the end.",
 }
+SHOWN = "/context"  # ends the key of what an examiner is shown, which is not read into findings
 
 
 def measured(debate: Debate, weighing: Weighing) -> Coverage | None:
@@ -65,7 +66,9 @@ def _read(debate: Debate) -> set[str]:
 
 def _unread(debate: Debate) -> int:
     """A batch of sentences is read as the passages that hold them, whose ids may be others."""
-    selections, readings = debate.moves(Selection), debate.moves(Reading)
+    moves = (turn.moves for key, turn in debate.turns.items() if not key.endswith(SHOWN))
+    selections = [move for own in moves for move in own if isinstance(move, Selection)]
+    readings = debate.moves(Reading)
     batches = [batch for selection in selections for batch in selection.batches]
     read = _read(debate)
     missed = sorted(len(set(batch) - read) for batch in batches)
