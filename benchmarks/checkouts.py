@@ -53,7 +53,8 @@ class Watch:
         self._over.set()
         self._thread.join()
         self.seconds = monotonic() - self._began
-        own = sum(last - first for first, last in self._spent.values())
+        self.cpu = {pid: last - first for pid, (first, last) in self._spent.items()}
+        own = sum(self.cpu.values())
         self.others = max(0, _busy() - self._busy - own) / self.seconds  # cores, on average
 
     def _watch(self) -> None:

@@ -67,6 +67,7 @@ def debate(checkout: Checkout, home: Path, file: Path) -> tuple[float, float]:
     print(
         f"{home.name}: {watch.seconds:.0f} s, with evidence after {useful:.0f} s and a peak of "
         f"{watch.peak / 1e9:.2f} GB. The servers had taken {starting:.0f} s to start. "
+        f"The command used {watch.cpu[watched[-1].pid]:.0f} s of CPU. "
         f"Other programs took {watch.others:.2f} cores.",
         flush=True,
     )
