@@ -23,7 +23,7 @@ from moot_knowledge.models.entailment import Reader
 from moot_knowledge.search import second_thoughts
 from moot_knowledge.search.entailment_order import Settling
 from moot_knowledge.search.pipeline import Aim, Search, through
-from moot_knowledge.search.retrievers import node_of, quote_of
+from moot_knowledge.search.retrievers import SentenceRetriever, node_of, quote_of
 
 POOL = 400
 Hits = tuple[Hit, ...]
@@ -112,9 +112,14 @@ class Library:
 
         It starts from the sentences, so its cost does not grow with the number of debates.
         """
-        near = {hit.quote.id: hit for hit in _hits(await self.search().near(text, POOL, floor))}
-        rows = await self.store.read("anchors/latest", sentences=list(near), in_full=in_full)
-        return [(near[row["sentence"]], row) for row in rows]
+        retriever = SentenceRetriever(self.store, self.embedder, self.documents, POOL)
+        vector = (await self.embed([text]))[0].tolist()
+        ids = await retriever.nearest(vector)
+        rows = await self.store.read("anchors/latest", sentences=ids, in_full=in_full)
+        by_id = {row["sentence"]: row for row in rows}
+        quoted = await retriever.quoted(list(by_id), vector)
+        hits = _hits([node_of(row) for row in quoted if row["cosine"] >= floor])
+        return [(hit, by_id[hit.quote.id]) for hit in hits]
 
     async def remembered(self, role: str, text: str, floor: float) -> Hits:
         """The sentences near `text` from which `role` has made anchors in earlier debates."""

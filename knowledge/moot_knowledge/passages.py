@@ -47,10 +47,16 @@ class Passage:
 
 async def of_document(store: Store, document: str) -> list[Passage]:
     """In reading order. `document` is an id, as in `Quote.document_id` and `Library.documents`."""
-    for row in await store.read("documents/passages", document=document):
+    return (await of_documents(store, [document]))[document]
+
+
+async def of_documents(store: Store, documents: Iterable[str]) -> dict[str, list[Passage]]:
+    """In one query, and in the order given. One that is gone has none."""
+    found: dict[str, list[Passage]] = {key: [] for key in documents}
+    for row in await store.read("documents/passages", documents=list(found)):
         quotes = [Quote.model_validate(row["about"] | one) for one in row["sentences"]]
-        return arranged(row["text"], row["outline"], quotes)
-    return []
+        found[row["id"]] = arranged(row["text"], row["outline"], quotes)
+    return found
 
 
 async def around(store: Store, sentences: Iterable[str], margin: int = 0) -> list[Passage]:
@@ -62,8 +68,8 @@ async def around(store: Store, sentences: Iterable[str], margin: int = 0) -> lis
     for sentence in sentences:
         wanted[sentence.partition(":")[0]].add(sentence)
     found: list[Passage] = []
-    for document, ids in wanted.items():
-        whole = await of_document(store, document)
+    for document, whole in (await of_documents(store, wanted)).items():
+        ids = wanted[document]
         hits = (n for n, one in enumerate(whole) if any(quote.id in ids for quote in one.quotes))
         near = {n for hit in hits for n in range(max(0, hit - margin), hit + margin + 1)}
         found += [passage for n, passage in enumerate(whole) if n in near]

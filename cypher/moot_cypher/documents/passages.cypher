@@ -1,6 +1,7 @@
-// A document's text and outline, and all its sentences. What they share is sent once.
-MATCH (d:MootDocument {id: $document}) WHERE d.text IS NOT NULL
-RETURN d.text AS text, d.outline AS outline,
+// Each document's text and outline, and all its sentences. What they share is sent once.
+UNWIND $documents AS id
+MATCH (d:MootDocument {id: id}) WHERE d.text IS NOT NULL
+RETURN id, d.text AS text, d.outline AS outline,
   d {.version, .title, .publisher, .date, .url, .tier, .origin, document: d.path} AS about,
   COLLECT {
     MATCH (d)-[:HAS_SENTENCE]->(s:MootSentence)

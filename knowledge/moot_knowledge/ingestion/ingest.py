@@ -64,7 +64,7 @@ async def take(
     report, loop = Ingested(collection), asyncio.get_running_loop()
 
     def stored_sentences(document: str) -> list[Sentence]:
-        reading = store.read("documents/passages", document=document)
+        reading = store.read("documents/passages", documents=[document])
         rows = asyncio.run_coroutine_threadsafe(reading, loop).result()
         names = [field.name for field in fields(Sentence)]
         return [Sentence(*map(one.get, names)) for row in rows for one in row["sentences"]]

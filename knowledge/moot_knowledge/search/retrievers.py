@@ -39,13 +39,17 @@ class SentenceRetriever(BaseRetriever):
         vector, matches = await asyncio.gather(
             self._vector(query_bundle), self._matches(query_bundle.query_str)
         )
-        ids = list(dict.fromkeys([*await self._nearest(vector), *matches]))
+        ids = list(dict.fromkeys([*await self.nearest(vector), *matches]))
+        rows = await self.quoted(ids, vector)
+        unseen = UNSEEN * min(matches.values()) if len(matches) == self._k else 0
+        return [node_of(row | {"bm25": matches.get(row["quote"]["id"], unseen)}) for row in rows]
+
+    async def quoted(self, ids: list[str], vector: list[float]) -> list[Row]:
         given = {"ids": ids, "vector": vector, "second": self._embedder.second}
         rows = await self._store.read("search/quotes", embeddings=not self._words, **given)
         # Stable, so that equal sentences come in the same order whichever way they were found.
         rows.sort(key=lambda row: (-row["cosine"], row["quote"]["document"], row["quote"]["start"]))
-        unseen = UNSEEN * min(matches.values()) if len(matches) == self._k else 0
-        return [node_of(row | {"bm25": matches.get(row["quote"]["id"], unseen)}) for row in rows]
+        return rows
 
     def _retrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
         """For other threads: the driver belongs to the loop that opened it."""
@@ -55,7 +59,7 @@ class SentenceRetriever(BaseRetriever):
         vectors = await asyncio.to_thread(self._embedder.embed, [query.query_str])
         return list(vectors[0].tolist())
 
-    async def _nearest(self, vector: list[float]) -> list[str]:
+    async def nearest(self, vector: list[float]) -> list[str]:
         """Asks the index for more until `k` pass the filter. Where few do, it scores them all."""
         await multilingual.complete(self._store, self._embedder, self._documents)
         given = {"documents": self._documents, "vector": vector, "k": self._k}

@@ -1,6 +1,5 @@
 """Before any model is asked: the depth, what there is to read, and what that should take."""
 
-import asyncio
 from functools import partial
 from math import ceil
 from typing import TYPE_CHECKING
@@ -60,7 +59,7 @@ async def listed(library: "Library", documents: list[str]) -> list[Row]:
 async def _shelf(debate: Debate, library: "Library") -> Shelf:
     rows = await listed(library, library.documents)
     sample = rows[:: ceil(len(rows) / COUNTED) or 1]
-    read = await asyncio.gather(*(passages.of_document(library.store, r["id"]) for r in sample))
+    read = (await passages.of_documents(library.store, (row["id"] for row in sample))).values()
     scale = sum(r["characters"] for r in rows) / (sum(r["characters"] for r in sample) or 1)
     characters = round(scale * sum(len(one.text.encode()) for own in read for one in own))
     expected, prices = _expected(debate, characters), debate.sitting and debate.sitting.prices

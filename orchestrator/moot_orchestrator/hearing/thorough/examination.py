@@ -1,8 +1,6 @@
 """The other side questions each claim, its author answers, and the referee rules."""
 
-import asyncio
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
@@ -10,6 +8,8 @@ from moot_graph.moves import CHECKS, Challenge, Check, Claim, Cleared, Several
 from moot_graph.moves.findings import Selection
 from moot_graph.moves.payload import Side
 from moot_graph.state import Debate
+from moot_knowledge import passages
+from moot_knowledge.search import own_and_others
 from moot_orchestrator.hearing import depth, exhibits, filtered, findings
 from moot_orchestrator.hearing.findings import SIDES, flat
 from moot_orchestrator.hearing.thorough import responses, room, rulings, selection, views
@@ -86,15 +86,14 @@ async def _context(debate: Debate, claims: Sequence[Claim], library: "Library") 
     cautions.sort(key=lambda one: one.evidence[0].document_id not in documents)
     contrary = [f for f in debate.found if f.issue in issues and f.side not in (None, side)]
 
-    async def near(claim: Claim, own: bool) -> list[str]:
-        its = {quote.document_id for quote in claim.evidence}
-        reach = [key for key in library.documents if (key in its) == own]
-        k = NEAR + own * len(claim.evidence)
-        hits = await replace(library, documents=reach).nearest(claim.statement, k) if reach else ()
-        return [hit.quote.id for hit in hits]
-
-    found = await asyncio.gather(*(near(claim, own) for own in (True, False) for claim in claims))
-    whole = await asyncio.gather(*(selection.of_documents(library, [key]) for key in documents))
+    statements = [
+        own_and_others.Statement(
+            claim.statement, {q.document_id for q in claim.evidence}, NEAR + len(claim.evidence)
+        )
+        for claim in claims
+    ]
+    near = await own_and_others.find(library, statements, NEAR)
+    whole = (await passages.of_documents(library.store, documents)).values()
     short = [own for own in whole if sum(map(selection.size, own)) <= SHORT]
     wanted = [
         *(quote.id for claim in claims for quote in exhibits.against(debate, claim)),
@@ -102,7 +101,8 @@ async def _context(debate: Debate, claims: Sequence[Claim], library: "Library") 
         *(finding.evidence[0].id for c in claims for finding in findings.of_claim(debate, c)),
         *(passage.id for own in short for passage in own),
         *(one.evidence[0].id for one in contrary),
-        *(key for keys in found for key in keys),
+        *(key for one in near for key in one.own),
+        *(key for one in near for key in one.others),
     ]
     budget = int(room.for_view(debate) * PASSAGES_SHARE)
     readable = filtered.readable(debate, await selection.load(library, wanted))

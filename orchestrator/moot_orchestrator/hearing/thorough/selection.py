@@ -56,8 +56,8 @@ async def second(
 
 
 async def of_documents(library: "Library", documents: Iterable[str]) -> list[Passage]:
-    each = await asyncio.gather(*(passages.of_document(library.store, key) for key in documents))
-    return [passage for own in each for passage in own]
+    each = await passages.of_documents(library.store, documents)
+    return [passage for own in each.values() for passage in own]
 
 
 async def load(library: "Library", sentences: Sequence[str]) -> list[Passage]:
