@@ -3,8 +3,8 @@ COPY . /source
 RUN python -m venv /opt/moot && /opt/moot/bin/pip install --no-cache-dir "/source[temporal]"
 
 FROM python:3.11.13-slim-bookworm
-# llama.cpp needs OpenMP.
-RUN apt-get update && apt-get install --yes --no-install-recommends libgomp1 \
+# llama.cpp needs OpenMP, and moot compiles a faster matrix product for it.
+RUN apt-get update && apt-get install --yes --no-install-recommends libgomp1 gcc libc6-dev \
   && rm -rf /var/lib/apt/lists/*
 # A new volume takes its owner from the folder that it covers.
 RUN useradd --uid 10001 --create-home moot && install -d -o moot -g moot /data /cache
