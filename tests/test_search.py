@@ -9,10 +9,12 @@ import pytest
 
 import moot
 from dossier import DOSSIER, write_documents
+from moot_graph.moves.rules import Rules
 from moot_graph.quote import Quote
 from moot_knowledge.ingestion.ingest import ingest
+from moot_knowledge.library import Library
 from moot_knowledge.models.embeddings import MINILM, Embedder
-from moot_knowledge.search import retrievers
+from moot_knowledge.search import own_and_others, retrievers
 from moot_knowledge.search.floors import default_floor, default_focus
 from moot_knowledge.search.negation import opposite
 
@@ -164,6 +166,38 @@ async def test_the_index_and_exact_scoring_give_the_same_nearest_sentences(
         assert np.allclose([node.score for node in nodes], sorted(every)[:-3:-1], atol=1e-4)
         assert np.allclose([n.embedding @ vector for n in nodes], [n.score for n in nodes], 1e-4)
         assert nodes[0].metadata["quote"].keys() == Quote.model_fields.keys()
+
+
+@pytest.mark.parametrize(("scored_whole", "fetch"), [(500, 200), (0, 1)])
+async def test_many_statements_get_their_nearest_sentences_in_their_own_documents_and_in_others(
+    session, tmp_path, name, monkeypatch, scored_whole, fetch
+):
+    monkeypatch.setattr(own_and_others, "SCORED_WHOLE", scored_whole)
+    monkeypatch.setattr(own_and_others, "FETCH", fetch)
+    texts = {
+        "ferries.md": "Ferry fares rose in May. The bay was dredged. Fewer people took the ferry.",
+        "trams.md": "The depot was painted green. Tram fares rose in June.",
+        "bees.md": "Bees swarm in early summer.",
+    }
+    folder = write_documents(tmp_path / "docs", {n: (n, 2020, text) for n, text in texts.items()})
+    await session.ingest(folder, name)
+    library = await Library.open(session.engine.store, session.embedder, name, Rules(), date.max)
+    quotes = [hit.quote for hit in await library.nearest("Anything.", 6)]
+    ids, said = {q.document: q.document_id for q in quotes}, {q.id: q.text for q in quotes}
+    asked = [
+        own_and_others.Statement("Ferry fares went up.", {ids["ferries.md"]}, 2),
+        own_and_others.Statement("Tram fares went up.", {ids["bees.md"]}, 3),
+        own_and_others.Statement("A swarm of bees.", set(ids.values()), 1),
+    ]
+    found = await own_and_others.find(library, asked, 1)
+    assert [[[said[key] for key in keys] for keys in near] for near in found] == [
+        [
+            ["Ferry fares rose in May.", "Fewer people took the ferry."],
+            ["Tram fares rose in June."],
+        ],
+        [["Bees swarm in early summer."], ["Tram fares rose in June."]],
+        [["Bees swarm in early summer."], []],
+    ]
 
 
 async def test_an_edited_document_is_found_only_as_it_now_reads(find):

@@ -1,4 +1,5 @@
 // Matches arrive best first, so the limit is reached only by those that pass the filter.
 CALL db.index.fulltext.queryNodes('moot_sentence_words', $query) YIELD node AS s, score
 MATCH (d:MootDocument)-[:HAS_SENTENCE]->(s:MootSentence) WHERE d.id IN $documents
-RETURN s.id AS id, score LIMIT $k
+WITH s, score LIMIT $k
+RETURN collect([s.id, score]) AS matches

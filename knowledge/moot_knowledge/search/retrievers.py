@@ -46,7 +46,8 @@ class SentenceRetriever(BaseRetriever):
 
     async def quoted(self, ids: list[str], vector: list[float]) -> list[Row]:
         given = {"ids": ids, "vector": vector, "second": self._embedder.second}
-        rows = await self._store.read("search/quotes", embeddings=not self._words, **given)
+        [found] = await self._store.read("search/quotes", embeddings=not self._words, **given)
+        rows: list[Row] = found["rows"]
         # Stable, so that equal sentences come in the same order whichever way they were found.
         rows.sort(key=lambda row: (-row["cosine"], row["quote"]["document"], row["quote"]["start"]))
         return rows
@@ -77,8 +78,8 @@ class SentenceRetriever(BaseRetriever):
         if not (self._words and (query := lucene.query(text))):
             return {}
         given = {"documents": self._documents, "query": query, "k": self._k}
-        rows = await self._store.read("search/words", **given)
-        return {row["id"]: row["score"] / rows[0]["score"] for row in rows}
+        [found] = await self._store.read("search/words", **given)
+        return {key: score / found["matches"][0][1] for key, score in found["matches"]}
 
 
 def node_of(row: Row) -> NodeWithScore:
