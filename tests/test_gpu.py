@@ -15,7 +15,7 @@ import pytest
 
 import moot
 from moot import doctor, servers
-from moot_orchestrator.llm.local import advice, gpu_builds, hardware, kernel, weights
+from moot_orchestrator.llm.local import advice, gpu_builds, hardware, kernel, priority, weights
 from moot_orchestrator.llm.local import server as model_server
 from moot_orchestrator.llm.local.gpu_builds import Choice, choose
 from moot_orchestrator.llm.local.hardware import Gpu
@@ -143,6 +143,8 @@ async def test_a_model_that_fails_on_the_gpu_runs_on_the_cpu_behind_other_progra
         first = server.process()
         servers.model(settings, "referee")
         assert server.process() == first
+        nices = {os.getpriority(os.PRIO_PROCESS, thread.id) for thread in first.threads()}
+        assert min(nices) >= priority.NICE
 
         said = await doctor._processor(settings)
         assert said.startswith(f"the local model runs on {hardware.cores()} of the CPU's cores")

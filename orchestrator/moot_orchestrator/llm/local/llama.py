@@ -8,7 +8,7 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from moot_orchestrator.llm.local import hardware, kernel
+from moot_orchestrator.llm.local import hardware, kernel, priority
 
 RUNS_ON = "runs-on"  # a file in the server's folder, for `moot doctor`
 # Keeps each role's prompt prefix while another role has the one slot.
@@ -81,4 +81,5 @@ def parser() -> argparse.ArgumentParser:
 
 
 if __name__ == "__main__":
+    priority.lower()
     serve(parameters(parser().parse_args()))
