@@ -165,7 +165,7 @@ async def test_the_index_and_exact_scoring_give_the_same_nearest_sentences(
         assert ("search/exact" in queries) == exact
         assert np.allclose([node.score for node in nodes], sorted(every)[:-3:-1], atol=1e-4)
         assert np.allclose([n.embedding @ vector for n in nodes], [n.score for n in nodes], 1e-4)
-        assert nodes[0].metadata["quote"].keys() == Quote.model_fields.keys()
+        assert nodes[0].metadata["quote"].keys() == Quote.model_fields.keys() - {"caption"}
 
 
 @pytest.mark.parametrize(("scored_whole", "fetch"), [(500, 200), (0, 1)])
