@@ -62,9 +62,10 @@ def test_a_time_is_rounded_as_an_estimate(seconds, said):
     assert about(seconds) == f"about {said}"
 
 
-def called(debate, start, end):
+def called(debate, start, end, tokens=0):
     last = debate.last
-    call = m.Call(model="m", prompt_hash="", usage=m.Usage(calls=1, seconds=end - start))
+    usage = m.Usage(calls=1, seconds=end - start, prompt_tokens=tokens)
+    call = m.Call(model="m", prompt_hash="", usage=usage)
     time = debate.turns["open"].time + timedelta(seconds=end)
     place = {"seq": last.seq + 1, "key": f"call/{last.seq}", "previous": last.hash, "time": time}
     turn = last.model_copy(update=place | {"move": m.Pass(round=1), "call": call})
@@ -79,3 +80,13 @@ def test_calls_that_go_side_by_side_are_waited_for_once():
     assert pace.in_a_row(debate) == 3
     assert pace.still_in_a_row(debate, slots=12) == pace.IN_A_ROW - 3
     assert pace.still_in_a_row(debate, slots=1) == 35
+
+
+def test_a_long_first_call_does_not_set_the_pace_of_the_rest():
+    expected = m.Usage(calls=35, prompt_tokens=6000)
+    shelf = m.Shelf(documents={}, characters=0, passages=0, expected=expected)
+    debate = called(then(opened(), "referee", shelf, "shelf"), 0, 10, tokens=500)
+    assert pace.one_by_one(debate) == 110
+    for start in range(10, 20, 2):
+        debate = called(debate, start, start + 2, tokens=200)
+    assert pace.one_by_one(debate) == 2 * 29

@@ -76,6 +76,9 @@ class Live:
         """The clock starts with the first call, since a download may come before it."""
         if not ((call := debate.last.call) and call.usage.calls):
             return
+        if self._slots == 1:
+            self._end = monotonic() + pace.one_by_one(debate)
+            return
         now, done = monotonic(), pace.in_a_row(debate)
         since, before = self._began = self._began or (now - call.usage.seconds, done - 1)
         left = pace.still_in_a_row(debate, self._slots) * (now - since) / max(1, done - before)
