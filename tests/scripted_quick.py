@@ -10,7 +10,7 @@ def field(request, name):
 
 
 def asked(request):
-    return request.body["messages"][-1]["content"].splitlines()[0]
+    return request.body["messages"][-1]["content"].splitlines()[-1].removeprefix("Q: ")
 
 
 def terms(text):
@@ -29,8 +29,10 @@ def reply(request):
             return kinds.get(first, "Fact")
         case "proposal":
             name = thing(asked(request))
-            claim, harm = f"The {name} cuts litter.", f"The {name} burdens shops."
-            return {"thing": f"the {name}", "yes": "more", "claim": claim, "harms": [harm]}
+            return {"thing": f"the {name}", "claim": f"The {name} cuts litter.", "if_so": "yes"}
+        case "effect":
+            said = asked(request).partition("Quote: ")[2]
+            return "Bad" if BAD_NEWS.search(said) else "Good" if "cuts" in said else "Unrelated"
         case "fact":
             claim = asked(request).partition(" ")[2].rstrip("?")
             return {"thing": "", "claims": [claim[:1].upper() + claim[1:]], "causal": False}
@@ -45,5 +47,5 @@ def reply(request):
             return named[0] if named and not BAD_NEWS.search(quote) else "None"
         case "side":
             return "Against" if re.search("burden|harm|cost", field(request, "Finding")) else "For"
-    words = {"kind": "Data", "design": "Unstated", "object": "Neither"}
+    words = {"kind": "Data", "object": "No"}
     return words.get(request.step, "Yes")

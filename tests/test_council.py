@@ -63,8 +63,7 @@ def careful(request):
             named = ((a, b) for (a, one), (b, other) in pairs if clash(one, other))
             return {"contradictions": [{"one": a, "other": b, "reason": "Heat."} for a, b in named]}
         case "quick/proposal":
-            sketch = {"claim": "The motor serves the mixer.", "harms": ["The motor fails."]}
-            return {"thing": "the motor", "yes": "more", **sketch}
+            return {"thing": "the motor", "claim": "The motor serves the mixer.", "if_so": "yes"}
         case "council/audit":
             about = [word for word in RULES.values() if request.prompt.count(word) > 1]
             return "Unknown" if not about else "Broken" if BAD.search(request.quote) else "Kept"

@@ -13,6 +13,8 @@ from moot_graph.fragility import SUPPOSED
 from moot_graph.moves.findings import Design
 from moot_graph.moves.rules import Depth
 from moot_graph.weighing import certainty
+from moot_orchestrator.hearing.quick import conclusions, objections
+from moot_orchestrator.hearing.quick import memo as quick_memo
 from moot_orchestrator.protocols import triad
 from moot_orchestrator.report import (
     answers,
@@ -30,6 +32,8 @@ TABLES = (
     *(answers.CERTAINTIES, answers.YES_OR_NO, answers.DEPENDS, answers.DIRECTIONS),
     *(answers.OF_OPTION, coverage.UNHEARD, memo.HEADINGS, claim_entries.SAID, notice.CAUSES),
     *(annex.KINDS, annex.ASIDE, hearing.ROLES, format_1.LABELS, certainty.STEPS_DOWN),
+    *(conclusions.ANSWERS, conclusions.EFFECTS, quick_memo.FRAMES),
+    *(objections.QUESTIONS, objections.REASONS),
 )
 
 
@@ -48,6 +52,7 @@ def templates():
     yield from (template for table in TABLES for template in table.values())
     yield from (template for forms in answers.BASES.values() for template in forms)
     yield from (*get_args(Design), *get_args(Depth), certainty.INCONSISTENT, certainty.SINGLE)
+    yield from (template for _, template in conclusions.ACTIONS.values())
     yield from (SUPPOSED, triad.HEARD)
 
 

@@ -143,7 +143,7 @@ async def test_a_quick_objection_that_did_not_tell_is_learnt_as_none(
 ):
     text = "The tracking app halved bicycle theft.\n\nCorrection: a name was misspelt."
     model.script["check"] = lambda r: "True" if "halved" in r.quote else "Unknown"
-    model.script |= {"object": "Error", "rule": "No"}
+    model.script |= {"object": "Yes", "rule": "No"}
     asked = "Did the tracking app reduce bicycle theft?"
     brief = await argue({"a.md": ("Police", "2026", text)}, asked, depth="quick")
 

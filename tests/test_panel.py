@@ -99,8 +99,8 @@ async def test_a_small_models_personas_differ_as_they_weigh_the_claims(argue, mo
         "yield.md": ("Farm Board", "2026", "Drip irrigation raised tomato yields by 18%."),
         "pipes.md": ("Growers", "2026", "Drip irrigation pipes clogged on 30% of farms."),
     }
-    sketch = {"claim": "Drip irrigation raises yields.", "harms": ["Drip irrigation pipes clog."]}
-    model.script["proposal"] = {"thing": "drip irrigation", "yes": "more", **sketch}
+    sketch = {"claim": "Drip irrigation raises yields.", "if_so": "yes"}
+    model.script["proposal"] = {"thing": "drip irrigation", **sketch}
     model.script["check"] = lambda request: (
         ("False" if "clog" in request.quote else "True")
         if "Statement: Drip irrigation raises" in request.prompt

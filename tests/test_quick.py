@@ -15,8 +15,8 @@ def argue(argue):
     return partial(argue, depth="quick", priors=False)
 
 
-def proposing(thing, claim, yes="more"):
-    return {"thing": thing, "yes": yes, "claim": claim, "harms": [f"The {thing} is costly."]}
+def proposing(thing, claim, if_so="yes"):
+    return {"thing": thing, "claim": claim, "if_so": if_so}
 
 
 def bearing(word, on):
@@ -29,7 +29,7 @@ async def test_the_memo_is_the_weighing_and_then_the_sources_own_words(argue, mo
     brief = await argue()
     assert (brief.status, brief.depth, brief.verdict) == ("complete", "quick", "supported")
     assert brief.answer.startswith("Yes (")
-    assert brief.recommendation == "Adopt the bag levy."
+    assert brief.recommendation == "Adopt the proposal."
     assert any("“The bag levy cut plastic litter in Orsund by 40%.”" in s for s in memo(brief))
     assert all(sentence.cites for part in brief.memo for sentence in part.sentences)
     assert brief.coverage.sentences_dropped == 0
@@ -79,11 +79,40 @@ async def test_no_word_overrules_a_model_that_reads_rightly(
 @pytest.mark.parametrize("verb", ["keep", "cancel", "discontinue", "eliminate", "shut down"])
 async def test_to_end_a_thing_is_the_opposite_question_in_any_words(argue, model, verb):
     claim, keeps = "The night ferry cuts road traffic.", verb == "keep"
-    model.script["proposal"] = proposing("night ferry", claim, "more" if keeps else "less")
+    model.script["proposal"] = proposing("night ferry", claim, "yes" if keeps else "no")
     model.script["check"] = bearing("False", claim)
     brief = await argue(FERRY, f"Should we {verb} the night ferry?")
     assert brief.verdict == ("refuted" if keeps else "supported")
-    assert brief.recommendation == "Forgo night ferry."
+    assert brief.recommendation == f"{'Decline' if keeps else 'Adopt'} the proposal."
+
+
+@pytest.mark.parametrize(("verb", "if_so"), [("run", "yes"), ("close", "no")])
+async def test_a_harm_counts_against_having_a_thing_however_it_is_asked(argue, model, verb, if_so):
+    claim, harm = "The night market cuts vacancy.", "The night market harmed residents' sleep."
+    model.script |= {"proposal": proposing("the night market", claim, if_so), "check": "Unknown"}
+    fillers = [
+        f"The night market cuts vacancy, said stall {n} of the vacancy fair." for n in range(7)
+    ]
+    brief = await argue(filed(*fillers, harm), f"Should we {verb} the night market?")
+    [found] = [one for one in brief.findings if one.text == harm]
+    assert brief.issues[1].text == "What are the other effects of the night market?"
+    assert found.side == ("against" if if_so == "yes" else "for")
+
+
+@pytest.mark.parametrize(
+    ("method", "design"),
+    [
+        ("We assigned 300 flocks at random to the new feed or the old.", "randomised"),
+        ("A random sample of 300 flocks was drawn from the register.", None),
+    ],
+)
+async def test_a_design_is_named_only_where_the_document_states_it(argue, model, method, design):
+    claim = "The new feed raises egg yields."
+    model.script["proposal"] = proposing("the new feed", claim)
+    model.script["check"] = lambda r: "True" if "9%" in r.quote else "Unknown"
+    text = f"{method} The new feed raised egg yields by 9%."
+    brief = await argue(filed(text), "Should we buy the new feed to raise egg yields?")
+    assert [one.design for one in brief.findings if one.side] == [design]
 
 
 async def test_the_stance_changes_nothing(argue):
@@ -113,7 +142,7 @@ async def test_a_publishers_correction_fells_the_claim(argue, model, lead):
     filler = "It rained that spring. The choir sang twice. Tea was served at four."
     text = f"The tracking app halved bicycle theft.\n\n{filler}\n\n{lead}The chart was upside down."
     model.script["check"] = lambda r: "True" if "halved" in r.quote else "Unknown"
-    model.script["object"] = lambda r: "Error" if "upside down" in r.prompt else "Neither"
+    model.script["object"] = lambda r: "Yes" if "upside down" in r.prompt else "No"
     brief = await argue(filed(text), "Did the tracking app reduce bicycle theft?")
     assert (brief.verdict, brief.rejected[0].reason) == ("undecided", "another passage corrects it")
     assert brief.rejected[0].questions[0].evidence.quote.endswith("upside down.")

@@ -14,6 +14,7 @@ class Hypothesis(Value, frozen=True):
     statement: str = ""  # none where the issue asks what, or which
     side: Side = "for"  # of the motion, if the statement is true
     causal: bool = True
+    effects: bool = False  # it asks what else the subject does. `side` is then that of a benefit
 
 
 class Sketch(Payload, frozen=True):

@@ -32,8 +32,8 @@ PROFILES: dict[Depth, Profile] = {
         calls=35,
         prompt_tokens=6000,
         completion_tokens=100,
-        excerpts=14,
-        excerpts_an_issue=3,
+        excerpts=12,
+        excerpts_an_issue=5,
         objections=3,
     ),
     "thorough": Profile(

@@ -43,6 +43,8 @@ def _claims(claim: m.Claim) -> str:
     said += f", carried from {claim.prior.origin}" if claim.prior else ""
     if claim.draft_fault:
         return f"{said}: “{quote.text}” ({quote.cited_as}). Draft refused: {claim.draft_fault}"
+    if claim.statement.split() == quote.text.split():
+        return f"{said}: “{quote.text}” ({quote.cited_as})"
     return f"{said}: {claim.statement} Cites “{quote.text}” ({quote.cited_as})"
 
 

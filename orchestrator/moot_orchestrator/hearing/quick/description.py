@@ -10,7 +10,7 @@ from moot_graph.quote import Kind, Quote
 from moot_graph.state import Debate
 from moot_graph.weighing import frame_of
 from moot_orchestrator.hearing import shelf
-from moot_orchestrator.hearing.quick import words
+from moot_orchestrator.hearing.quick import selection, words
 from moot_orchestrator.protocol import Agenda
 from moot_orchestrator.referee import REFEREE
 from moot_orchestrator.steps import Look
@@ -26,39 +26,51 @@ KINDS: dict[str, Kind] = {
     "Opinion": "opinion",
     "Rule": "provision",
 }
-DESIGNS: dict[str, Design | None] = {
-    "Random": "randomised",
-    "Compared": "comparison group",
-    "Unstated": None,
+# The entailment model reads these off a document's own sentences. A 3B model finds them in any.
+DESIGNS: dict[Design, str] = {
+    "randomised": "Participants were randomly assigned to groups.",
+    "comparison group": "It was compared with a control group that did not get it.",
 }
-METHOD = "Participants were randomly assigned to groups, or compared with a control group."
+METHOD_SENTENCES = 3
+ENTAILED = 2.0  # log-odds
 
 
 def steps(debate: Debate, key: str, finding: Finding) -> Agenda:
     first = finding.evidence[0]
     yield words.ask(f"{key}/kind", "kind", list(KINDS), first, quote=words.shown(finding.evidence))
-    # A design matters only to what something does, and is asked once for a document.
+    # A design matters only to what something does, and is read once for a document.
     causal = any(issue.causal and issue.id == finding.issue for issue in frame_of(debate).issues)
     if causal and words.said(debate, f"{key}/kind") == "Data":
-        study = _study(first)
-        yield Look(f"{study}/method", REFEREE, partial(_method, first))
-        for hit in shelf.hits(debate, f"{study}/method"):
-            slots = {"title": first.title, "quote": hit.quote.text}
-            yield words.ask(f"{study}/design", "design", list(DESIGNS), hit.quote, **slots)
+        for design in DESIGNS:
+            yield Look(_key(first, design), REFEREE, partial(_method, first, DESIGNS[design]))
+            if _design(debate, first):
+                return
 
 
 def of(debate: Debate, key: str, finding: Finding) -> Finding | None:
     """None where the model failed to say what it is."""
     if not (kind := KINDS.get(words.said(debate, f"{key}/kind") or "")):
         return None
-    design = DESIGNS.get(words.said(debate, f"{_study(finding.evidence[0])}/design") or "")
-    return finding.model_copy(update={"kind": kind, "design": design if kind == "result" else None})
+    first = finding.evidence[0]
+    own = kind == "result" and not first.second_hand
+    return finding.model_copy(
+        update={"kind": kind, "design": _design(debate, first) if own else None}
+    )
 
 
-def _study(quote: Quote) -> str:
-    return f"study/{quote.document_id}"
+def _key(quote: Quote, design: Design) -> str:
+    return f"study/{quote.document_id}/{design}"
 
 
-async def _method(quote: Quote, library: "Library") -> Retrieval:
-    hits = await replace(library, documents=[quote.document_id]).nearest(METHOD, 1)
-    return Retrieval(purpose="method", query=METHOD, hits=hits)
+def _design(debate: Debate, quote: Quote) -> Design | None:
+    for design in DESIGNS:
+        odds = (hit.odds for hit in shelf.hits(debate, _key(quote, design)) if hit.odds)
+        if any(yes - max(no, 0) >= ENTAILED for yes, no in odds):
+            return design
+    return None
+
+
+async def _method(quote: Quote, method: str, library: "Library") -> Retrieval:
+    hits = await replace(library, documents=[quote.document_id]).nearest(method, METHOD_SENTENCES)
+    found = await selection.with_odds(library, method, method, list(hits))
+    return found.model_copy(update={"purpose": "method"})

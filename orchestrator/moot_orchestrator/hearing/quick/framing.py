@@ -22,7 +22,7 @@ from moot_orchestrator.referee import REFEREE
 from moot_orchestrator.report.translations import Wording
 from moot_orchestrator.steps import Decide, Refused, View, Write
 
-SKETCH = "frame/sketch"
+SKETCH, AIM = "frame/sketch", "frame/aim"
 GENRES: dict[str, Genre] = {
     "Proposal": "proposal",
     "Fact": "fact",
@@ -35,7 +35,7 @@ NAMED = 0.5
 Two = Annotated[list[str], Field(min_length=1, max_length=2)]
 Options = Annotated[list[str], Field(min_length=2, max_length=5)]
 SHAPES: dict[Genre, type[BaseModel]] = {
-    "proposal": schema(thing=str, yes=["more", "less"], claim=str, harms=Two),
+    "proposal": schema(thing=str, claim=str, if_so=["yes", "no"]),
     "fact": schema(thing=str, claims=Two, causal=bool),
     "choice": schema(options=Options),
     "open": schema(thing=str, questions=Two),
@@ -52,8 +52,24 @@ def steps(debate: Debate) -> Agenda:
         yield words.ask("frame/genre", "genre", list(GENRES), "the question", question=question)
         if genre := GENRES.get(words.said(debate, "frame/genre") or ""):
             yield sketching(debate, SKETCH, genre, question)
-    if "frame" not in debate.turns and (sketch := debate.move(SKETCH, Sketch)):
-        yield Decide("frame", REFEREE, _frame(debate, sketch))
+    if "frame" in debate.turns or not (sketch := debate.move(SKETCH, Sketch)):
+        return
+    [claim, *_] = sketch.statements
+    # Where the question names its aim, all the reading goes to that.
+    if sketch.genre == "proposal" and _named(question, sketch.subject, claim) < NAMED:
+        yield words.ask(AIM, "effect", words.EFFECTS, "I1", thing=sketch.subject, quote=claim)
+    yield Decide("frame", REFEREE, _frame(debate, sketch))
+
+
+def hypotheses(debate: Debate, sketch: Sketch) -> list[Hypothesis]:
+    """The sketch's, and one on other effects if it is known which answer a benefit favours."""
+    aim, word = sketch.hypotheses[0], words.said(debate, AIM)
+    if word not in ("Good", "Bad"):
+        return list(sketch.hypotheses)
+    say = Wording.of(debate.open.question)
+    issue = say("What are the other effects of {thing}?", thing=sketch.subject)
+    good = aim.side if word == "Good" else opposite(aim.side)
+    return [aim, Hypothesis(issue=issue, side=good, effects=True)]
 
 
 def sketching(debate: Debate, key: str, genre: Genre, question: str) -> Write:
@@ -74,15 +90,11 @@ def _sketch(debate: Debate, genre: Genre, question: str, reply: Any) -> Sketch:
 
 
 def _proposal(question: str, reply: Any) -> Sketch:
-    """The claims are about the thing itself, so that to keep it and to end it are one debate."""
-    say, thing = Wording.of(question), flat(reply.thing)
-    good: Side = "for" if reply.yes == "more" else "against"
-    claims = {flat(reply.claim): good} | {flat(harm): opposite(good) for harm in reply.harms}
-    made = (
-        Hypothesis(issue=asked(say, claim, question), statement=say.ended(claim), side=side)
-        for claim, side in claims.items()
-    )
-    return Sketch(genre="proposal", subject=thing, hypotheses=tuple(made))
+    """The claim is about the thing itself, so that to keep it and to end it are one debate."""
+    say, claim = Wording.of(question), flat(reply.claim)
+    side: Side = "for" if reply.if_so == "yes" else "against"
+    aim = Hypothesis(issue=asked(say, claim, question), statement=say.ended(claim), side=side)
+    return Sketch(genre="proposal", subject=flat(reply.thing), hypotheses=(aim,))
 
 
 def _fact(question: str, reply: Any) -> Sketch:
@@ -132,13 +144,7 @@ def clause(say: Wording, statement: str, question: str) -> str:
 
 def _frame(debate: Debate, sketch: Sketch) -> Frame:
     question, given = debate.open.question, debate.open.setup.issues
-    own, named = list(sketch.hypotheses), False
-    if sketch.genre == "proposal":
-        aims = {one: _named(question, sketch.subject, one.statement) for one in own}
-        if named := max(aims.values()) >= NAMED:
-            own.sort(key=lambda one: -aims[one])
-    # Where the question names its aim, the other effects are lesser issues.
-    parts = [(one.issue, not (named and n), one.causal) for n, one in enumerate(own)]
+    parts = [(one.issue, True, one.causal) for one in hypotheses(debate, sketch)]
     if given:
         parts = [*((text, True, True) for text in given), *parts[:1]]
     once = list({part[0]: part for part in parts}.values())[:MAX_ISSUES]

@@ -44,4 +44,5 @@ def _sketched(debate: Debate, issue: Issue) -> Hypothesis | None:
     frame, sketch = frame_of(debate), debate.move(framing.SKETCH, Sketch)
     if frame.options or frame.genre == "open":
         return Hypothesis(issue=issue.text)
-    return next((h for h in (sketch.hypotheses if sketch else ()) if h.issue == issue.text), None)
+    known = framing.hypotheses(debate, sketch) if sketch else ()
+    return next((one for one in known if one.issue == issue.text), None)

@@ -15,7 +15,8 @@ from moot_orchestrator.hearing.quick import words
 from moot_orchestrator.referee import REFEREE, YES_NO
 from moot_orchestrator.steps import Answer, Choose, Decide, Step, View
 
-GROUNDS = {"Error": "corrected", "Cause": "confounder", "Limit": "limit", "Neither": ""}
+# Each is asked apart, the gravest first: given a choice among them, a small model picks one always.
+GROUNDS = ("corrected", "confounder", "limit")
 CHECKS: dict[str, Check] = {"corrected": "source", "limit": "preconditions"}
 QUESTIONS = {
     "corrected": "Has this been corrected?",
@@ -29,6 +30,7 @@ REASONS = {
     "limit": "another passage limits it",
     "contradiction": "another passage contradicts it",
 }
+FIRM = 0.7  # a small model leans to "Yes"
 DISMISSED = "the passage does not say that"
 
 
@@ -57,25 +59,39 @@ def steps(
 def _offered(
     debate: Debate, docket: Docket, name: str, quote: Quote, objection: str | None
 ) -> Iterator[Step]:
-    key, ruling = f"{docket.id}/{name}", f"{docket.id}-{name}/ruling"
-    raise_ = partial(challenge, docket, name, quote, objection)
-    slots = {"claim": docket.claim.statement, "quote": words.shown([quote])}
-
-    def examine(answer: Answer) -> Challenge | Note:
-        if ground := GROUNDS[answer.word]:
-            return raise_(ground)
-        return Note(on=docket.id, aspect="objection", answer="none", confidence=answer.confidence)
-
+    elsewhere = quote.document != docket.quote.document
+    # A sentence from afar may lean on the one before it.
+    passage = flat(f"{quote.context if elsewhere else ''} {words.shown([quote])}")
+    title = quote.title if elsewhere else ""
     # A person's objection is never passed over.
     lost = None if objection else quote
-    yield Choose(key, docket.examiner, View("quick/object", slots), list(GROUNDS), examine, lost)
-    if raised := debate.move(key, Challenge):
+    for ground in GROUNDS:
+        key = f"{docket.id}/{name}/{ground}"
+        slots = {
+            "claim": docket.claim.statement,
+            "quote": passage,
+            "title": title,
+            "ground": ground,
+        }
+        examine = partial(_examined, challenge(docket, name, quote, objection, ground))
+        yield Choose(key, docket.examiner, View("quick/object", slots), YES_NO, examine, lost)
+        if raised := debate.move(key, Challenge):
+            rule = partial(_rule, debate, docket, raised, quote)
+            yield Choose(f"{raised.id}/ruling", REFEREE, View("quick/rule", slots), YES_NO, rule)
+        if not debate.move(key, Note):
+            return
 
-        def rule(answer: Answer) -> Several:
-            return _ruled(debate, docket, raised, quote, answer.word == "Yes")
 
-        view = View("quick/rule", slots | {"ground": raised.ground})
-        yield Choose(ruling, REFEREE, view, YES_NO, rule)
+def _examined(raised: Challenge, answer: Answer) -> Challenge | Note:
+    if answer.word == "Yes" and (answer.confidence or 1) >= FIRM:
+        return raised
+    return Note(on=raised.target, aspect="objection", answer="none", confidence=answer.confidence)
+
+
+def _rule(
+    debate: Debate, docket: Docket, raised: Challenge, quote: Quote, answer: Answer
+) -> Several:
+    return _ruled(debate, docket, raised, quote, answer.word == "Yes")
 
 
 def _denial(

@@ -20,6 +20,7 @@ from moot_orchestrator.steps import Answer, Choose, Decide
 
 KEY = "read/"
 NEITHER = "None"
+FIRM_EFFECT = 0.7  # a small model half believes that any plain fact is good or bad
 
 
 def steps(debate: Debate) -> Agenda:
@@ -44,7 +45,8 @@ def read(debate: Debate, key: str, name: str, excerpt: Excerpt) -> Agenda:
     yield _pointing(debate, f"{key}/side", name, hypothesis, excerpt)
     if not (word := words.said(debate, f"{key}/side")):
         return
-    side, option = _side(debate, hypothesis, word)
+    unsure = hypothesis.effects and words.chance(debate, f"{key}/side") < FIRM_EFFECT
+    side, option = (None, None) if unsure else _side(debate, hypothesis, word)
     subject, first = hypotheses.subject(debate), excerpt.quotes[0]
     text = words.shown(excerpt.quotes)
     on_subject = stems(subject) <= stems(f"{first.title} {first.context} {text}")
@@ -60,6 +62,7 @@ def read(debate: Debate, key: str, name: str, excerpt: Excerpt) -> Agenda:
         side=side,
         option=option,
         bearing="direct" if side else "background",
+        no_effect=word == "Nothing",
     )
     if found and side and on_subject:
         yield from description.steps(debate, key, found)
@@ -81,6 +84,9 @@ def _pointing(
     slots = {"question": hypothesis.issue, "quote": text}
     if options := {letter: one.text for letter, one in _lettered(debate).items()}:
         return words.ask(key, "option", [*options, NEITHER], first, options=options, **slots)
+    if hypothesis.effects:
+        thing = hypotheses.subject(debate)
+        return words.ask(key, "effect", words.EFFECTS, first, thing=thing, quote=text)
     if not hypothesis.statement:
         return words.ask(key, "answer", YES_NO, first, **slots)
 
@@ -95,5 +101,7 @@ def _pointing(
 def _side(debate: Debate, hypothesis: Hypothesis, word: str) -> tuple[Side | None, str | None]:
     if option := _lettered(debate).get(word):
         return "for", option.id
-    sides = {"for": hypothesis.side, "against": opposite(hypothesis.side), "Yes": hypothesis.side}
-    return sides.get(word), None
+    if word in ("against", "Bad"):
+        return opposite(hypothesis.side), None
+    # To find no side effect is to find no harm.
+    return hypothesis.side if word in ("for", "Yes", "Good", "Nothing") else None, None

@@ -18,6 +18,7 @@ from moot_orchestrator.hearing import depth, shelf
 from moot_orchestrator.hearing.quick import hypotheses, words
 from moot_orchestrator.protocol import Agenda
 from moot_orchestrator.referee import REFEREE
+from moot_orchestrator.report.translations import Wording
 from moot_orchestrator.steps import Decide, Look
 
 if TYPE_CHECKING:
@@ -82,10 +83,12 @@ def _share(debate: Debate, issue: Issue) -> int:
     frame, profile = frame_of(debate), depth.of(debate)
     least, issues = profile.excerpts_an_issue, len(frame.issues)
     if frame.main is None:
-        return max(least, (profile.excerpts - least) // issues)
-    return (
-        max(2 * least, profile.excerpts - least * (issues - 1)) if issue.id == frame.main else least
-    )
+        share = max(least, profile.excerpts // issues)
+    else:
+        share = (
+            max(least, profile.excerpts - least * (issues - 1)) if issue.id == frame.main else least
+        )
+    return share * debate.open.rules.shortlist
 
 
 async def _shortlist(debate: Debate, key: str, issue: Issue, library: "Library") -> Retrieval:
@@ -96,6 +99,9 @@ async def _shortlist(debate: Debate, key: str, issue: Issue, library: "Library")
     # The parts of a question of fact are often settled by one sentence.
     taken = {q.text for one in excerpts(debate, key) for q in one.quotes if frame.genre != "fact"}
     focus = debate.open.focus
+    if hypothesis.effects:
+        say, thing = Wording.in_debate(debate), hypotheses.subject(debate)
+        query = say("Who is hurt by {thing}, and at what cost?", thing=thing)
     found = await library.shortlist(query, focus, k + len(taken))
     each = [await library.shortlist(one.text, focus, FOR_AN_OPTION) for one in frame.options]
     priors = await _nearest(debate, issue, [p.hit.quote.id for p in debate.priors], library)

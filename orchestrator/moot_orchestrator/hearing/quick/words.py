@@ -9,6 +9,8 @@ from moot_orchestrator.hearing.findings import flat
 from moot_orchestrator.referee import REFEREE
 from moot_orchestrator.steps import Answer, Choose, View
 
+EFFECTS = ("Good", "Bad", "Nothing", "Unrelated")
+
 
 def ask(
     key: str,
@@ -32,6 +34,12 @@ def said(debate: Debate, key: str) -> str | None:
     """None where the model failed to answer."""
     note = debate.move(key, Note)
     return note.answer if note else None
+
+
+def chance(debate: Debate, key: str) -> float:
+    """Of the word that was said. It counts as sure where the server gives none."""
+    note = debate.move(key, Note)
+    return (note.confidence or 1) if note else 0
 
 
 def shown(quotes: Sequence[Quote]) -> str:
