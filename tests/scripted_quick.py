@@ -10,7 +10,7 @@ def field(request, name):
 
 
 def asked(request):
-    return request.body["messages"][-1]["content"].splitlines()[-1].removeprefix("Q: ")
+    return request.body["messages"][-1]["content"].splitlines()[-1].removeprefix("Question: ")
 
 
 def terms(text):
@@ -25,8 +25,8 @@ def reply(request):
     match request.step:
         case "genre":
             first = asked(request).split()[0]
-            kinds = {"Should": "Proposal", "Which": "Choice", "What": "Open", "Why": "Open"}
-            return kinds.get(first, "Fact")
+            kinds = {"Should": "proposal", "Which": "choice", "What": "open", "Why": "open"}
+            return {"asks": first, "pick": first == "Which", "kind": kinds.get(first, "fact")}
         case "proposal":
             name = thing(asked(request))
             return {"thing": f"the {name}", "claim": f"The {name} cuts litter.", "if_so": "yes"}

@@ -7,6 +7,7 @@ import pytest
 from scripted import Raw
 from test_debate import LONG, filed, memo
 
+FRAMING = ("genre", "proposal")
 FERRY = filed("The night ferry carried few people.", "The night ferry did not cut road traffic.")
 
 
@@ -33,7 +34,7 @@ async def test_the_memo_is_the_weighing_and_then_the_sources_own_words(argue, mo
     assert any("“The bag levy cut plastic litter in Orsund by 40%.”" in s for s in memo(brief))
     assert all(sentence.cites for part in brief.memo for sentence in part.sentences)
     assert brief.coverage.sentences_dropped == 0
-    assert {r.body["max_tokens"] for r in model.requests if r.step != "proposal"} == {1}
+    assert {r.body["max_tokens"] for r in model.requests if r.step not in FRAMING} == {1}
 
 
 @pytest.mark.parametrize(

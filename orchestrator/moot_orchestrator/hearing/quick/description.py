@@ -29,7 +29,7 @@ KINDS: dict[str, Kind] = {
 # The entailment model reads these off a document's own sentences. A 3B model finds them in any.
 DESIGNS: dict[Design, str] = {
     "randomised": "Participants were randomly assigned to groups.",
-    "comparison group": "It was compared with a control group that did not get it.",
+    "comparison group": "It was compared with others that did not have it.",
 }
 METHOD_SENTENCES = 3
 ENTAILED = 2.0  # log-odds

@@ -22,13 +22,7 @@ from moot_orchestrator.referee import REFEREE
 from moot_orchestrator.report.translations import Wording
 from moot_orchestrator.steps import Decide, Refused, View, Write
 
-SKETCH, AIM = "frame/sketch", "frame/aim"
-GENRES: dict[str, Genre] = {
-    "Proposal": "proposal",
-    "Fact": "fact",
-    "Choice": "choice",
-    "Open": "open",
-}
+GENRE, SKETCH, AIM = "frame/genre", "frame/sketch", "frame/aim"
 TOKENS = 160
 # A question names what it cares about when it has this share of a claim's further words.
 NAMED = 0.5
@@ -40,6 +34,8 @@ SHAPES: dict[Genre, type[BaseModel]] = {
     "choice": schema(options=Options),
     "open": schema(thing=str, questions=Two),
 }
+# Asked for the kind alone, a small model is wrong half the time. The first two lead it there.
+SORTED = schema(asks=str, pick=bool, kind=list(SHAPES))
 
 
 def steps(debate: Debate) -> Agenda:
@@ -49,9 +45,10 @@ def steps(debate: Debate) -> Agenda:
         plain = Sketch(genre="choice", hypotheses=whole, options=options)
         yield Decide(SKETCH, REFEREE, plain)
     else:
-        yield words.ask("frame/genre", "genre", list(GENRES), "the question", question=question)
-        if genre := GENRES.get(words.said(debate, "frame/genre") or ""):
-            yield sketching(debate, SKETCH, genre, question)
+        view = View("quick/genre", {"question": question})
+        yield Write(GENRE, REFEREE, view, SORTED, TOKENS, _genre)
+        if sort := debate.move(GENRE, Sketch):
+            yield sketching(debate, SKETCH, sort.genre, question)
     if "frame" in debate.turns or not (sketch := debate.move(SKETCH, Sketch)):
         return
     [claim, *_] = sketch.statements
@@ -77,6 +74,10 @@ def sketching(debate: Debate, key: str, genre: Genre, question: str) -> Write:
     slots = {"question": question, "language": "" if language == "en" else NAMES[language]}
     read = partial(_sketch, debate, genre, question)
     return Write(key, REFEREE, View(f"quick/{genre}", slots), SHAPES[genre], TOKENS, read)
+
+
+def _genre(reply: Any) -> Sketch:
+    return Sketch(genre=reply.kind)
 
 
 def _sketch(debate: Debate, genre: Genre, question: str, reply: Any) -> Sketch:
@@ -114,6 +115,8 @@ def _choice(question: str, reply: Any) -> Sketch:
     options = tuple(dict.fromkeys(map(flat, reply.options)))
     if len(options) < 2:
         raise Refused("the options are the same")
+    if strange := [one for one in options if not stems(one) & stems(question)]:
+        raise Refused(f"the question does not name {strange[0]}")
     return Sketch(genre="choice", hypotheses=(Hypothesis(issue=question),), options=options)
 
 

@@ -35,6 +35,12 @@ def of(debate: Debate, issue: Issue) -> Hypothesis | None:
     return sketch.hypotheses[0].model_copy(update={"side": side.lower()})
 
 
+def on_effects(debate: Debate) -> tuple[Issue, Hypothesis] | None:
+    """The issue of what else the subject does, where the frame has one."""
+    each = ((issue, of(debate, issue)) for issue in frame_of(debate).issues)
+    return next(((issue, one) for issue, one in each if one and one.effects), None)
+
+
 def subject(debate: Debate) -> str:
     sketch = debate.move(framing.SKETCH, Sketch)
     return sketch.subject if sketch else ""

@@ -17,7 +17,7 @@ from moot_orchestrator.report.translations import Wording
 from moot_orchestrator.steps import Decide
 
 QUOTED = 8  # findings that take a side, on one issue
-BACKGROUND = 3  # and others, in the whole memo
+BACKGROUND = 4  # and others, in the whole memo
 FRAMES = {
     "result": "{source} reports: {quotes}",
     "forecast": "{source} expects: {quotes}",
@@ -77,10 +77,12 @@ def _evidence(debate: Debate, weighing: Weighing, apart: bool) -> Iterator[Sente
         found = [one for one in found if one.text not in shown] or found[:1]
         shown |= {one.text for one in found}
         fallen = (w.finding for w in weighed.values() if w.status == "rejected")
-        for one in chain(
+        said = chain(
             _framed(debate, say, found),
             _cautions(debate, say, [f for f in fallen if f.issue == issue], "corrected"),
-        ):
+        )
+        # One caution may have been set against several claims.
+        for one in {one.text: one for one in said}.values():
             yield one.model_copy(update={"issue": issue})
     for one in _framed(debate, say, [against] if against else []):
         yield one.model_copy(update={"section": "against"})
@@ -110,10 +112,10 @@ def _cautions(
 def _quoted(say: Wording, frame: str, found: Sequence[Finding]) -> Sentence:
     quotes = sorted((quote for one in found for quote in one.evidence), key=lambda q: q.start)
     first = quotes[0]
-    source = say("“{text}”", text=flat(first.title)) + (f" ({first.year})" if first.year else "")
-    if first.speaker:
-        source = say("{speaker}, in {source},", speaker=first.speaker, source=source)
+    # The evidence table names the document. A title is needed only where nobody speaks.
+    source = first.speaker or say("“{text}”", text=flat(first.title))
+    source += f" ({first.year})" if first.year else ""
     said = [first.caption, *(quote.text for quote in quotes)]
     marked = " ".join(say("“{text}”", text=flat(text)) for text in said if text)
-    text = say(FRAMES[frame], source=source, quotes=marked).replace(",:", ":")
+    text = say(FRAMES[frame], source=source, quotes=marked)
     return Sentence(id="", section="issue", text=text, cites=tuple(one.id for one in found))

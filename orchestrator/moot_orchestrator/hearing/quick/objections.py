@@ -46,10 +46,15 @@ def steps(
 
     With that or `denial`, the referee is also asked whether it simply says the contrary.
     """
+    # A source's later document may give a new figure without calling the old one wrong.
+    revises = quote.document != docket.quote.document and quote.source == docket.quote.source
     if not docket.upheld:
-        yield from _offered(debate, docket, name, quote, objection)
+        if revises:
+            yield from _denial(debate, docket, f"{name}b", quote, objection)
+        if not debate.move(f"{docket.id}/{name}b", Challenge):
+            yield from _offered(debate, docket, name, quote, objection)
         heard = (d for d in docket.caveats if d.challenge.id == f"{docket.id}-{name}")
-        if (objection or denial) and not any(heard):
+        if (objection or denial) and not revises and not any(heard):
             yield from _denial(debate, docket, f"{name}b", quote, objection)
     elif not docket.response:
         conceded = Response(claim=docket.id, position="concede")
@@ -82,8 +87,12 @@ def _offered(
             return
 
 
+def _is_firm(answer: Answer) -> bool:
+    return answer.word == "Yes" and (answer.confidence or 1) >= FIRM
+
+
 def _examined(raised: Challenge, answer: Answer) -> Challenge | Note:
-    if answer.word == "Yes" and (answer.confidence or 1) >= FIRM:
+    if _is_firm(answer):
         return raised
     return Note(on=raised.target, aspect="objection", answer="none", confidence=answer.confidence)
 
@@ -91,7 +100,7 @@ def _examined(raised: Challenge, answer: Answer) -> Challenge | Note:
 def _rule(
     debate: Debate, docket: Docket, raised: Challenge, quote: Quote, answer: Answer
 ) -> Several:
-    return _ruled(debate, docket, raised, quote, answer.word == "Yes")
+    return _ruled(debate, docket, raised, quote, _is_firm(answer))
 
 
 def _denial(

@@ -1,6 +1,7 @@
 """A small model reads one excerpt at a time: which way it points, and then what it is."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from string import ascii_uppercase
 
 from moot_graph.moves.findings import Finding, Reading
@@ -42,10 +43,16 @@ def read(debate: Debate, key: str, name: str, excerpt: Excerpt) -> Agenda:
     hypothesis = hypotheses.of(debate, excerpt.issue)
     if key in debate.turns or hypothesis is None:
         return
-    yield _pointing(debate, f"{key}/side", name, hypothesis, excerpt)
-    if not (word := words.said(debate, f"{key}/side")):
+    yield _pointing(debate, said := f"{key}/side", name, hypothesis, excerpt)
+    if not (word := words.said(debate, said)):
         return
-    unsure = hypothesis.effects and words.chance(debate, f"{key}/side") < FIRM_EFFECT
+    if word == "beside" and (other := hypotheses.on_effects(debate)):
+        # It says nothing of the aim, but may tell of another effect.
+        hypothesis, excerpt = other[1], replace(excerpt, issue=other[0])
+        yield _pointing(debate, said := f"{key}/effect", name, hypothesis, excerpt)
+        if not (word := words.said(debate, said)):
+            return
+    unsure = hypothesis.effects and words.chance(debate, said) < FIRM_EFFECT
     side, option = (None, None) if unsure else _side(debate, hypothesis, word)
     subject, first = hypotheses.subject(debate), excerpt.quotes[0]
     text = words.shown(excerpt.quotes)

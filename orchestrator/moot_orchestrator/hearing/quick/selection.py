@@ -14,6 +14,7 @@ from moot_graph.moves.payload import Hit
 from moot_graph.quote import Quote
 from moot_graph.state import Debate
 from moot_graph.weighing import frame_of
+from moot_knowledge.proof.figures import Amount, figures
 from moot_orchestrator.hearing import depth, shelf
 from moot_orchestrator.hearing.quick import hypotheses, words
 from moot_orchestrator.protocol import Agenda
@@ -71,7 +72,7 @@ def _grouped(debate: Debate, hits: Sequence[Hit]) -> list[tuple[Hit, ...]]:
     """Options are compared, so the rows of a table are read together."""
     groups: dict[str, list[Hit]] = {}
     for hit in hits:
-        is_row = frame_of(debate).options and "row" in (hit.quote.locator or "")
+        is_row = frame_of(debate).options and _is_row(hit.quote)
         groups.setdefault(hit.passage if is_row else hit.quote.id, []).append(hit)
     return [
         tuple(sorted(own[:MAX_QUOTES], key=lambda hit: hit.quote.start)) for own in groups.values()
@@ -102,14 +103,46 @@ async def _shortlist(debate: Debate, key: str, issue: Issue, library: "Library")
     if hypothesis.effects:
         say, thing = Wording.in_debate(debate), hypotheses.subject(debate)
         query = say("Who is hurt by {thing}, and at what cost?", thing=thing)
-    found = await library.shortlist(query, focus, k + len(taken))
+    queries = [query] if hypothesis.effects else dict.fromkeys([query, debate.open.question])
+    # Each wording finds sentences that the other misses.
+    lists = [await library.shortlist(one, focus, 2 * k + len(taken)) for one in queries]
+    found = _told_once([hit for hit in _in_turn(lists) if hit.quote.text not in taken])
     each = [await library.shortlist(one.text, focus, FOR_AN_OPTION) for one in frame.options]
     priors = await _nearest(debate, issue, [p.hit.quote.id for p in debate.priors], library)
-    named = (hit for hit in chain(*zip_longest(*each)) if hit)
-    wanted = (*priors, *found[: k // 2], *named, *found)
+    wanted = (*priors, *found[: k // 2], *_in_turn(each), *found)
     hits = list({hit.quote.text: hit for hit in wanted if hit.quote.text not in taken}.values())
     chosen = [hit for group in _grouped(debate, hits)[:k] for hit in group]
     return await with_odds(library, hypothesis.statement, query, chosen)
+
+
+def _in_turn(lists: Sequence[Sequence[Hit]]) -> list[Hit]:
+    return list({hit.quote.id: hit for hit in chain(*zip_longest(*lists)) if hit}.values())
+
+
+def _told_once(hits: Sequence[Hit]) -> list[Hit]:
+    """A paper gives its result again in its abstract, and a newspaper repeats it."""
+    given = {hit.quote.id: _figures(hit.quote) for hit in hits}
+
+    def repeats(quote: Quote, other: Quote, later: bool) -> bool:
+        if not given[quote.id] or _is_row(quote) or not given[quote.id] <= given[other.id]:
+            return False
+        own = later and quote.document == other.document and len(given[quote.id]) > 1
+        return own or (quote.second_hand and not other.second_hand)
+
+    return [
+        hit
+        for n, hit in enumerate(hits)
+        if not any(repeats(hit.quote, other.quote, n > m) for m, other in enumerate(hits))
+    ]
+
+
+def _figures(quote: Quote) -> set[Amount]:
+    found = figures(quote.text, None, None)
+    return {one.amounts[0] for one in found if not (one.year or one.bare)}
+
+
+def _is_row(quote: Quote) -> bool:
+    return "row" in (quote.locator or "")
 
 
 async def _given(
