@@ -53,13 +53,16 @@ async def checked(session: moot.Session, name: str, claim: Claim) -> tuple[Outco
 
 
 async def compare(
-    session: moot.Session, client: Stored, name: str, asked: list[Claim]
+    session: moot.Session, client: Stored, name: str, asked: list[Claim], alone: bool
 ) -> dict[str, list[Outcome]]:
-    dense = (await baselines(session, name, SHOWN))["LlamaIndex dense"]
+    dense = None if alone else (await baselines(session, name, SHOWN))["LlamaIndex dense"]
     results, first_try = defaultdict(list), []
     for claim in tqdm(asked, desc=name, unit="claim"):
         own, turns = await checked(session, name, claim)
         first_try += [not turn.call.refused for turn in turns if turn.call]
+        if not dense:
+            results["moot"].append(own)
+            continue
         start = monotonic()
         near = [(node.metadata["record"], node.text) for node in dense.retrieve(claim.text)]
         middle = monotonic()
@@ -87,6 +90,7 @@ async def main() -> None:
     parser.add_argument("data", type=Path, help="holds climate-fever/ and scifact/")
     parser.add_argument("--work", type=Path, required=True, help="keeps databases and replies")
     parser.add_argument("--part", choices=("report", "tune"), default="report")
+    parser.add_argument("--alone", action="store_true", help="without the single calls")
     for name, size in SIZES.items():
         parser.add_argument(f"--{name}", dest=name, type=int, default=size, metavar="CLAIMS")
     options = vars(parser.parse_args())
@@ -96,7 +100,8 @@ async def main() -> None:
         async with loaded(work, name, data / name / "corpus.jsonl") as session:
             with shelve.open(work / "replies") as shelf:
                 client = Stored(servers.model(session.settings, "referee"), shelf)
-                for system, outcomes in (await compare(session, client, name, asked)).items():
+                results = await compare(session, client, name, asked, options["alone"])
+                for system, outcomes in results.items():
                     every[system] += outcomes
                 await client.close()
     if all(map(options.get, SIZES)):

@@ -26,7 +26,7 @@ def reply(request):
         case "genre":
             first = asked(request).split()[0]
             kinds = {"Should": "proposal", "Which": "choice", "What": "open", "Why": "open"}
-            return {"asks": first, "pick": first == "Which", "kind": kinds.get(first, "fact")}
+            return {"asks": first, "kind": kinds.get(first, "fact")}
         case "proposal":
             name = thing(asked(request))
             return {"thing": f"the {name}", "claim": f"The {name} cuts litter.", "if_so": "yes"}

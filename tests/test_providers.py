@@ -94,7 +94,7 @@ async def at_both_depths(settings, mock, tmp_path, has_probabilities):
                 f"{depth}/{t.key}": t.call for t in await session.transcript(brief.id) if t.call
             }
     assert [call.refused for call in calls.values() if call.refused] == []
-    assert bool(calls["quick/frame/genre"].shares) == has_probabilities
+    assert bool(calls["quick/read/1/side"].shares) == has_probabilities
     assert "foreign" not in str([asked.headers for asked in mock.seen])
     return brief, calls
 

@@ -86,6 +86,8 @@ def _did(move: m.Move) -> str:
             return f"sits at the {move.depth} depth"
         case m.Shelf():
             return _expects(move)
+        case Sketch(hypotheses=()):
+            return f"sorts the question as: {move.genre}"
         case Sketch():
             return f"reads a {move.genre} on {move.subject}: " + " ".join(move.statements)
         case Note():

@@ -34,8 +34,8 @@ SHAPES: dict[Genre, type[BaseModel]] = {
     "choice": schema(options=Options),
     "open": schema(thing=str, questions=Two),
 }
-# Asked for the kind alone, a small model is wrong half the time. The first two lead it there.
-SORTED = schema(asks=str, pick=bool, kind=list(SHAPES))
+# Asked for the kind alone, a small model is wrong half the time. Its opening words lead it there.
+SORTED = schema(asks=str, kind=list(SHAPES))
 
 
 def steps(debate: Debate) -> Agenda:

@@ -125,7 +125,12 @@ def _why(cite: Citations) -> Iterator[Block]:
             continue  # the gaps say what is missing
         # Where the memo says nothing, the issue's answer is still traced to what weighed most.
         marks = [] if written else cite.marks(issue.findings[:HEAVIEST])
-        yield _text(joined([_answered(issue, marks, say), written], say.space), issue.id)
+        if brief.depth == "quick":  # quotes do not join up into prose
+            yield _text(_answered(issue, marks, say), issue.id)
+            for one in brief.sentences("issue", issue.id):
+                yield Block(style="item", spans=cite.sentence(one), node=one.id)
+        else:
+            yield _text(joined([_answered(issue, marks, say), written], say.space), issue.id)
     yield _text(cite.prose(brief.sentences("issue")))
 
 
