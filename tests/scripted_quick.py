@@ -47,5 +47,5 @@ def reply(request):
             return named[0] if named and not BAD_NEWS.search(quote) else "None"
         case "side":
             return "Against" if re.search("burden|harm|cost", field(request, "Finding")) else "For"
-    words = {"kind": "Data", "object": "No"}
+    words = {"kind": "Result", "object": "No"}
     return words.get(request.step, "Yes")

@@ -125,7 +125,7 @@ async def test_the_stance_changes_nothing(argue):
 @pytest.mark.parametrize(
     ("kind", "verdict", "frame"),
     [
-        ("Rule", "supported", "says"),
+        ("Law", "supported", "says"),
         ("Forecast", "supported", "expects"),
         ("Opinion", "undecided", ""),
     ],
@@ -134,7 +134,7 @@ async def test_the_model_says_what_kind_of_evidence_it_is(argue, model, kind, ve
     model.script |= {"check": "True", "kind": kind}
     said = "The bearing must be replaced every 500 hours."
     brief = await argue(filed(said), "Is the bearing replaced regularly?")
-    assert (brief.verdict, brief.certainty == "high") == (verdict, kind == "Rule")
+    assert (brief.verdict, brief.certainty == "high") == (verdict, kind == "Law")
     assert any(f"{frame}: “{said}”" in text for text in memo(brief)) == bool(frame)
 
 

@@ -54,5 +54,5 @@ class SecondThoughts(BaseNodePostprocessor):
         if node.metadata["cosine"] < ALIKE or quote.text == cited.text:
             return False
         if quote.document == cited.document:
-            return quote.start > cited.start
+            return False  # a document says its result again, which is no second thought
         return quote.source == cited.source and (quote.date or "") > (cited.date or "")

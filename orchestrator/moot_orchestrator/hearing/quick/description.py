@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 
 # Not "Theory": a model that starts on "The" would start a sentence with it.
 KINDS: dict[str, Kind] = {
-    "Data": "result",
+    "Result": "result",
     "Forecast": "forecast",
-    "Logic": "theory",
+    "Principle": "theory",
     "Opinion": "opinion",
-    "Rule": "provision",
+    "Law": "provision",
 }
 # The entailment model reads these off a document's own sentences. A 3B model finds them in any.
 DESIGNS: dict[Design, str] = {
@@ -40,7 +40,7 @@ def steps(debate: Debate, key: str, finding: Finding) -> Agenda:
     yield words.ask(f"{key}/kind", "kind", list(KINDS), first, quote=words.shown(finding.evidence))
     # A design matters only to what something does, and is read once for a document.
     causal = any(issue.causal and issue.id == finding.issue for issue in frame_of(debate).issues)
-    if causal and words.said(debate, f"{key}/kind") == "Data":
+    if causal and words.said(debate, f"{key}/kind") == "Result":
         for design in DESIGNS:
             yield Look(_key(first, design), REFEREE, partial(_method, first, DESIGNS[design]))
             if _design(debate, first):

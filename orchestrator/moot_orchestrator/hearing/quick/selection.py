@@ -4,19 +4,19 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, zip_longest
 from typing import TYPE_CHECKING
 
 from moot_graph.moves import Retrieval
 from moot_graph.moves.findings import MAX_QUOTES, Selection
 from moot_graph.moves.frame import Issue
+from moot_graph.moves.notes import Hypothesis
 from moot_graph.moves.payload import Hit
 from moot_graph.quote import Quote
 from moot_graph.state import Debate
 from moot_graph.weighing import frame_of
-from moot_knowledge.proof.figures import Amount, figures
+from moot_knowledge.language.words import stems
 from moot_orchestrator.hearing import depth, shelf
-from moot_orchestrator.hearing.quick import hypotheses, words
+from moot_orchestrator.hearing.quick import hypotheses, ranking, words
 from moot_orchestrator.protocol import Agenda
 from moot_orchestrator.referee import REFEREE
 from moot_orchestrator.report.translations import Wording
@@ -72,7 +72,7 @@ def _grouped(debate: Debate, hits: Sequence[Hit]) -> list[tuple[Hit, ...]]:
     """Options are compared, so the rows of a table are read together."""
     groups: dict[str, list[Hit]] = {}
     for hit in hits:
-        is_row = frame_of(debate).options and _is_row(hit.quote)
+        is_row = frame_of(debate).options and ranking.is_row(hit.quote)
         groups.setdefault(hit.passage if is_row else hit.quote.id, []).append(hit)
     return [
         tuple(sorted(own[:MAX_QUOTES], key=lambda hit: hit.quote.start)) for own in groups.values()
@@ -96,53 +96,37 @@ async def _shortlist(debate: Debate, key: str, issue: Issue, library: "Library")
     frame, hypothesis = frame_of(debate), hypotheses.of(debate, issue)
     if hypothesis is None:
         return Retrieval(purpose="shortlist", query=issue.text, hits=())
-    query, k = hypothesis.statement or issue.text, _share(debate, issue)
+    queries, k, focus = (
+        _queries(debate, issue, hypothesis),
+        _share(debate, issue),
+        debate.open.focus,
+    )
     # The parts of a question of fact are often settled by one sentence.
     taken = {q.text for one in excerpts(debate, key) for q in one.quotes if frame.genre != "fact"}
-    focus = debate.open.focus
-    if hypothesis.effects:
-        say, thing = Wording.in_debate(debate), hypotheses.subject(debate)
-        query = say("Who is hurt by {thing}, and at what cost?", thing=thing)
-    queries = [query] if hypothesis.effects else dict.fromkeys([query, debate.open.question])
-    # Each wording finds sentences that the other misses.
     lists = [await library.shortlist(one, focus, 2 * k + len(taken)) for one in queries]
-    found = _told_once([hit for hit in _in_turn(lists) if hit.quote.text not in taken])
+    pool = [hit for hit in ranking.in_turn(lists) if hit.quote.text not in taken][: 2 * k]
+    read = await with_odds(library, hypothesis.statement, queries[0], pool)
+    found = ranking.plainest_first(read.hits, k // 2)
     each = [await library.shortlist(one.text, focus, FOR_AN_OPTION) for one in frame.options]
     priors = await _nearest(debate, issue, [p.hit.quote.id for p in debate.priors], library)
-    wanted = (*priors, *found[: k // 2], *_in_turn(each), *found)
+    wanted = (*priors, *found[: k // 2], *ranking.in_turn(each), *found)
     hits = list({hit.quote.text: hit for hit in wanted if hit.quote.text not in taken}.values())
     chosen = [hit for group in _grouped(debate, hits)[:k] for hit in group]
-    return await with_odds(library, hypothesis.statement, query, chosen)
+    return await with_odds(library, hypothesis.statement, queries[0], chosen)
 
 
-def _in_turn(lists: Sequence[Sequence[Hit]]) -> list[Hit]:
-    return list({hit.quote.id: hit for hit in chain(*zip_longest(*lists)) if hit}.values())
-
-
-def _told_once(hits: Sequence[Hit]) -> list[Hit]:
-    """A paper gives its result again in its abstract, and a newspaper repeats it."""
-    given = {hit.quote.id: _figures(hit.quote) for hit in hits}
-
-    def repeats(quote: Quote, other: Quote, later: bool) -> bool:
-        if not given[quote.id] or _is_row(quote) or not given[quote.id] <= given[other.id]:
-            return False
-        own = later and quote.document == other.document and len(given[quote.id]) > 1
-        return own or (quote.second_hand and not other.second_hand)
-
-    return [
-        hit
-        for n, hit in enumerate(hits)
-        if not any(repeats(hit.quote, other.quote, n > m) for m, other in enumerate(hits))
-    ]
-
-
-def _figures(quote: Quote) -> set[Amount]:
-    found = figures(quote.text, None, None)
-    return {one.amounts[0] for one in found if not (one.year or one.bare)}
-
-
-def _is_row(quote: Quote) -> bool:
-    return "row" in (quote.locator or "")
+def _queries(debate: Debate, issue: Issue, hypothesis: Hypothesis) -> list[str]:
+    """Each wording finds sentences that the other misses."""
+    if hypothesis.effects:
+        say, thing = Wording.in_debate(debate), hypotheses.subject(debate)
+        return [say("Who is hurt by {thing}, and at what cost?", thing=thing)]
+    frame, own = frame_of(debate), hypothesis.statement or issue.text
+    if frame.main or len(frame.issues) == 1:
+        return list(dict.fromkeys([own, debate.open.question]))
+    # What the parts of a question share would find the same sentences for each.
+    shared = stems(" ".join(one.text for one in frame.issues if one != issue))
+    apart = " ".join(word for word in own.split() if not stems(word) <= shared)
+    return [own, apart] if apart else [own]
 
 
 async def _given(
