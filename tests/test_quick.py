@@ -149,6 +149,36 @@ async def test_a_publishers_correction_fells_the_claim(argue, model, lead):
     assert brief.rejected[0].questions[0].evidence.quote.endswith("upside down.")
 
 
+async def test_a_publishers_later_figure_replaces_its_earlier_one(argue, model):
+    old, new = (
+        "The filter cut lead in tap water by 60%.",
+        "The filter cut lead in tap water by 20%.",
+    )
+    documents = {"a.md": ("Water Board", "2024", old), "b.md": ("Water Board", "2025", new)}
+    model.script["check"] = lambda r: "False" if "60%" in r.prompt and "20%" in r.quote else "True"
+    brief = await argue(documents, "Did the filter cut lead in tap water?")
+    assert [(one.text, one.status) for one in brief.findings if one.side] in (
+        [(old, "rejected"), (new, "stands")],
+        [(new, "stands"), (old, "rejected")],
+    )
+
+
+async def test_a_sentence_that_is_beside_the_aim_may_tell_of_another_effect(argue, model):
+    harm = "The night market harmed residents' sleep."
+    model.script["proposal"] = proposing("the night market", "The night market cuts vacancy.")
+    model.script["check"] = "Unknown"
+    brief = await argue(filed(harm), "Should we run the night market?")
+    assert [(one.text, one.side, one.issue) for one in brief.findings] == [
+        (harm, "against", brief.issues[1].id)
+    ]
+
+
+async def test_an_option_that_the_question_does_not_name_is_refused(argue, model):
+    model.script["choice"] = lambda r: {"options": ["slate", "thatch" if r.is_retry else "a cook"]}
+    brief = await argue(filed("Slate roofs last longest."), "Which roofs last: slate or thatch?")
+    assert {option.text for option in brief.options} == {"slate", "thatch"}
+
+
 async def test_each_option_of_a_choice_gets_a_hearing(argue):
     documents = filed(
         "Surveys sent by post got the most replies.", "Telephone surveys failed to get replies."
