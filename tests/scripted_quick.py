@@ -26,7 +26,9 @@ def reply(request):
         case "genre":
             first = asked(request).split()[0]
             kinds = {"Should": "proposal", "Which": "choice", "What": "open", "Why": "open"}
-            return {"asks": first, "kind": kinds.get(first, "fact")}
+            kind = kinds.get(first, "fact")
+            guess = "yes" if kind in ("proposal", "fact") else "hard to say"
+            return {"asks": first, "guess": guess, "kind": kind}
         case "proposal":
             name = thing(asked(request))
             return {"thing": f"the {name}", "claim": f"The {name} cuts litter.", "if_so": "yes"}

@@ -179,6 +179,32 @@ async def test_an_option_that_the_question_does_not_name_is_refused(argue, model
     assert {option.text for option in brief.options} == {"slate", "thatch"}
 
 
+@pytest.mark.parametrize(
+    ("question", "guess", "kind", "genre"),
+    [
+        ("Which lasts: slate or thatch?", "thatch", "proposal", "choice"),
+        ("Should we roof in slate rather than thatch?", "Yes", "choice", "proposal"),
+        ("How long do roofs last?", "for sixty years", "fact", "open"),
+        ("Do slate roofs need no repair?", "no", "fact", "fact"),
+    ],
+)
+async def test_the_genre_fits_the_answer_that_the_model_guesses(
+    argue, model, question, guess, kind, genre
+):
+    model.script["genre"] = {"asks": "", "guess": guess, "kind": kind}
+    assert (await argue(filed("Slate roofs last longer than thatch."), question)).genre == genre
+
+
+@pytest.mark.parametrize(("place", "verdict"), [("Norway", "supported"), ("Chile", "undecided")])
+async def test_what_happened_in_one_place_is_not_told_of_another(argue, model, place, verdict):
+    claim = f"{place}'s salmon tax cut investment."
+    model.script["fact"] = {"thing": f"{place}'s salmon tax", "claims": [claim], "causal": True}
+    model.script["check"] = "True"
+    documents = filed("The salmon tax cut investment in Norway by a third.")
+    brief = await argue(documents, f"Did {place}'s salmon tax cut investment?")
+    assert brief.verdict == verdict
+
+
 async def test_each_option_of_a_choice_gets_a_hearing(argue):
     documents = filed(
         "Surveys sent by post got the most replies.", "Telephone surveys failed to get replies."

@@ -34,8 +34,8 @@ SHAPES: dict[Genre, type[BaseModel]] = {
     "choice": schema(options=Options),
     "open": schema(thing=str, questions=Two),
 }
-# Asked for the kind alone, a small model is wrong half the time. Its opening words lead it there.
-SORTED = schema(asks=str, kind=list(SHAPES))
+# Asked for the kind alone, a small model is wrong half the time. Its guess at the answer tells.
+SORTED = schema(asks=str, guess=str, kind=list(SHAPES))
 
 
 def steps(debate: Debate) -> Agenda:
@@ -46,7 +46,7 @@ def steps(debate: Debate) -> Agenda:
         yield Decide(SKETCH, REFEREE, plain)
     else:
         view = View("quick/genre", {"question": question})
-        yield Write(GENRE, REFEREE, view, SORTED, TOKENS, _genre)
+        yield Write(GENRE, REFEREE, view, SORTED, TOKENS, partial(_genre, question))
         if sort := debate.move(GENRE, Sketch):
             yield sketching(debate, SKETCH, sort.genre, question)
     if "frame" in debate.turns or not (sketch := debate.move(SKETCH, Sketch)):
@@ -76,8 +76,14 @@ def sketching(debate: Debate, key: str, genre: Genre, question: str) -> Write:
     return Write(key, REFEREE, View(f"quick/{genre}", slots), SHAPES[genre], TOKENS, read)
 
 
-def _genre(reply: Any) -> Sketch:
-    return Sketch(genre=reply.kind)
+def _genre(question: str, reply: Any) -> Sketch:
+    """The kind must fit the guess: an option is taken from the question, and a yes is one word."""
+    guess, genre = reply.guess.casefold().strip(" ."), reply.kind
+    if guess in ("yes", "no"):
+        return Sketch(genre="fact" if genre == "fact" else "proposal")
+    if genre != "open" and stems(guess) and stems(guess) <= stems(question):
+        return Sketch(genre="choice")
+    return Sketch(genre="open" if " " in guess and genre != "choice" else genre)
 
 
 def _sketch(debate: Debate, genre: Genre, question: str, reply: Any) -> Sketch:

@@ -30,7 +30,7 @@ REASONS = {
     "limit": "another passage limits it",
     "contradiction": "another passage contradicts it",
 }
-FIRM = 0.7  # a small model leans to "Yes"
+FIRM = 0.8  # a small model leans to "Yes"
 DISMISSED = "the passage does not say that"
 
 

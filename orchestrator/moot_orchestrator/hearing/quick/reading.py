@@ -21,7 +21,7 @@ from moot_orchestrator.steps import Answer, Choose, Decide
 
 KEY = "read/"
 NEITHER = "None"
-FIRM_EFFECT = 0.7  # a small model half believes that any plain fact is good or bad
+FIRM = 0.7
 
 
 def steps(debate: Debate) -> Agenda:
@@ -52,7 +52,8 @@ def read(debate: Debate, key: str, name: str, excerpt: Excerpt) -> Agenda:
         yield _pointing(debate, said := f"{key}/effect", name, hypothesis, excerpt)
         if not (word := words.said(debate, said)):
             return
-    unsure = hypothesis.effects and words.chance(debate, said) < FIRM_EFFECT
+    # A small model half believes that any plain fact is good or bad.
+    unsure = hypothesis.effects and words.chance(debate, said) < FIRM
     side, option = (None, None) if unsure else _side(debate, hypothesis, word)
     subject, first = hypotheses.subject(debate), excerpt.quotes[0]
     text = words.shown(excerpt.quotes)
@@ -61,6 +62,8 @@ def read(debate: Debate, key: str, name: str, excerpt: Excerpt) -> Agenda:
         slots = {"subject": subject, "title": first.title, "quote": text}
         yield words.ask(f"{key}/subject", "subject", YES_NO, first, **slots)
         on_subject = words.said(debate, f"{key}/subject") == "Yes"
+    # A reading that the models doubt is seldom of a sentence that says the thing outright.
+    plain = not hypothesis.statement or words.chance(debate, said) >= FIRM
     found: Finding | None = Finding(
         id=name,
         issue=excerpt.issue.id,
@@ -68,7 +71,7 @@ def read(debate: Debate, key: str, name: str, excerpt: Excerpt) -> Agenda:
         evidence=excerpt.quotes,
         side=side,
         option=option,
-        bearing="direct" if side else "background",
+        bearing="background" if not side else "direct" if plain else "indirect",
         no_effect=word == "Nothing",
     )
     if found and side and on_subject:

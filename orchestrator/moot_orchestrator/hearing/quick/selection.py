@@ -15,6 +15,7 @@ from moot_graph.quote import Quote
 from moot_graph.state import Debate
 from moot_graph.weighing import frame_of
 from moot_knowledge.language.words import stems
+from moot_knowledge.proof.sentence import faults
 from moot_orchestrator.hearing import depth, shelf
 from moot_orchestrator.hearing.quick import hypotheses, ranking, words
 from moot_orchestrator.protocol import Agenda
@@ -105,6 +106,8 @@ async def _shortlist(debate: Debate, key: str, issue: Issue, library: "Library")
     taken = {q.text for one in excerpts(debate, key) for q in one.quotes if frame.genre != "fact"}
     lists = [await library.shortlist(one, focus, 2 * k + len(taken)) for one in queries]
     pool = [hit for hit in ranking.in_turn(lists) if hit.quote.text not in taken][: 2 * k]
+    if frame.genre in ("fact", "open") and _is_unnamed(hypotheses.subject(debate), lists):
+        return Retrieval(purpose="shortlist", query=queries[0], hits=())
     read = await with_odds(library, hypothesis.statement, queries[0], pool)
     found = ranking.plainest_first(read.hits, k // 2)
     each = [await library.shortlist(one.text, focus, FOR_AN_OPTION) for one in frame.options]
@@ -113,6 +116,12 @@ async def _shortlist(debate: Debate, key: str, issue: Issue, library: "Library")
     hits = list({hit.quote.text: hit for hit in wanted if hit.quote.text not in taken}.values())
     chosen = [hit for group in _grouped(debate, hits)[:k] for hit in group]
     return await with_odds(library, hypothesis.statement, queries[0], chosen)
+
+
+def _is_unnamed(subject: str, lists: Sequence[Sequence[Hit]]) -> bool:
+    """Asked about one province's tax, a small model takes any country's for it."""
+    quotes = [hit.quote for hits in lists for hit in hits]
+    return any(one.startswith("the name") for one in faults(f"on {subject}", quotes))
 
 
 def _queries(debate: Debate, issue: Issue, hypothesis: Hypothesis) -> list[str]:
