@@ -35,3 +35,4 @@ def test_a_like_figure_in_another_document_is_a_repeat_only_at_second_hand(secon
     other = hit("Absence fell by 18%, it is said.", "b.md", second_hand=second_hand)
     own = hit("The rota cut absence by 18%.")
     assert plainest_first([other, own], 1) == ([own] if second_hand else [other, own])
+    assert plainest_first([other], 1, earlier=[own]) == ([] if second_hand else [other])

@@ -66,7 +66,8 @@ def _evidence(debate: Debate, weighing: Weighing, apart: bool) -> Iterator[Sente
     )
     against = next(opposed, None) if apart else None
     context = [one.finding for one in weighed.values() if one.status == "context"]
-    aside = [one for one in context if one.bearing != "caution"][:BACKGROUND]
+    aside = [one for one in context if one.bearing != "caution" and _is_sentence(one)]
+    del aside[BACKGROUND:]
     shown = {against.text} if against else set()
     for answer in weighing.answers:
         issue = answer.issue.id
@@ -86,6 +87,11 @@ def _evidence(debate: Debate, weighing: Weighing, apart: bool) -> Iterator[Sente
             yield one.model_copy(update={"issue": issue})
     for one in _framed(debate, say, [against] if against else []):
         yield one.model_copy(update={"section": "against"})
+
+
+def _is_sentence(finding: Finding) -> bool:
+    """A caption or a lone row says nothing without its table."""
+    return finding.text.rstrip("\"'”’)").endswith((".", "!", "?", "。"))
 
 
 def _framed(debate: Debate, say: Wording, found: Iterable[Finding]) -> Iterator[Sentence]:

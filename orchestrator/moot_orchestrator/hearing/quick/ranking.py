@@ -14,10 +14,11 @@ def in_turn(lists: Sequence[Sequence[Hit]]) -> list[Hit]:
     return list({hit.quote.id: hit for hit in chain(*zip_longest(*lists)) if hit}.values())
 
 
-def plainest_first(hits: Sequence[Hit], places: int) -> list[Hit]:
+def plainest_first(hits: Sequence[Hit], places: int, earlier: Sequence[Hit] = ()) -> list[Hit]:
     """A small model reads "was much lower" rightly, and two bare percentages wrongly."""
     plain = [hit for hit in hits if max(hit.odds or [0]) >= PLAIN][:places]
-    return _told_once([*plain, *(hit for hit in hits if hit not in plain)])
+    once = _told_once([*earlier, *plain, *(hit for hit in hits if hit not in plain)])
+    return [hit for hit in once if hit not in earlier]
 
 
 def is_row(quote: Quote) -> bool:

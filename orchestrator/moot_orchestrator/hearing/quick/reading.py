@@ -46,17 +46,19 @@ def read(debate: Debate, key: str, name: str, excerpt: Excerpt) -> Agenda:
     yield _pointing(debate, said := f"{key}/side", name, hypothesis, excerpt)
     if not (word := words.said(debate, said)):
         return
-    if word == "beside" and (other := hypotheses.on_effects(debate)):
-        # It says nothing of the aim, but may tell of another effect.
+    doubtful = hypothesis.statement and (word == "beside" or words.chance(debate, said) < FIRM)
+    if doubtful and (other := hypotheses.on_effects(debate)):
+        # It says nothing plain of the aim, but may tell of another effect.
         hypothesis, excerpt = other[1], replace(excerpt, issue=other[0])
         yield _pointing(debate, said := f"{key}/effect", name, hypothesis, excerpt)
         if not (word := words.said(debate, said)):
             return
-    # A small model half believes that any plain fact is good or bad.
-    unsure = hypothesis.effects and words.chance(debate, said) < FIRM
-    side, option = (None, None) if unsure else _side(debate, hypothesis, word)
     subject, first = hypotheses.subject(debate), excerpt.quotes[0]
     text = words.shown(excerpt.quotes)
+    # A small model takes any plain fact for good or bad, and any bad news for the subject's doing.
+    unsure = words.chance(debate, said) < FIRM or not stems(subject) & stems(text)
+    unsure = unsure and hypothesis.effects
+    side, option = (None, None) if unsure else _side(debate, hypothesis, word)
     on_subject = stems(subject) <= stems(f"{first.title} {first.context} {text}")
     if side and not on_subject:
         slots = {"subject": subject, "title": first.title, "quote": text}

@@ -103,13 +103,14 @@ async def _shortlist(debate: Debate, key: str, issue: Issue, library: "Library")
         debate.open.focus,
     )
     # The parts of a question of fact are often settled by one sentence.
-    taken = {q.text for one in excerpts(debate, key) for q in one.quotes if frame.genre != "fact"}
+    earlier = [hit for one in excerpts(debate, key) for hit in one.hits if frame.genre != "fact"]
+    taken = {hit.quote.text for hit in earlier}
     lists = [await library.shortlist(one, focus, 2 * k + len(taken)) for one in queries]
     pool = [hit for hit in ranking.in_turn(lists) if hit.quote.text not in taken][: 2 * k]
     if frame.genre in ("fact", "open") and _is_unnamed(hypotheses.subject(debate), lists):
         return Retrieval(purpose="shortlist", query=queries[0], hits=())
     read = await with_odds(library, hypothesis.statement, queries[0], pool)
-    found = ranking.plainest_first(read.hits, k // 2)
+    found = ranking.plainest_first(read.hits, k // 2, earlier)
     each = [await library.shortlist(one.text, focus, FOR_AN_OPTION) for one in frame.options]
     priors = await _nearest(debate, issue, [p.hit.quote.id for p in debate.priors], library)
     wanted = (*priors, *found[: k // 2], *ranking.in_turn(each), *found)
