@@ -43,10 +43,11 @@ def reply(request):
         case "open":
             return {"thing": "", "questions": [asked(request)]}
         case "option":
-            options = re.findall(r"^([A-H]): (.*)", request.prompt, re.MULTILINE)
+            shape = request.body["response_format"]["json_schema"]["schema"]
+            *options, neither = shape["properties"]["answer"]["enum"]
             quote = field(request, "Quote")
-            named = [letter for letter, text in options if terms(text) <= terms(quote)]
-            return named[0] if named and not BAD_NEWS.search(quote) else "None"
+            named = [text for text in options if terms(text) <= terms(quote)]
+            return {"answer": named[0] if named and not BAD_NEWS.search(quote) else neither}
         case "side":
             return "Against" if re.search("burden|harm|cost", field(request, "Finding")) else "For"
     words = {"kind": "Result", "object": "No"}

@@ -173,10 +173,10 @@ async def test_a_sentence_that_is_beside_the_aim_may_tell_of_another_effect(argu
     ]
 
 
-async def test_an_option_that_the_question_does_not_name_is_refused(argue, model):
-    model.script["choice"] = lambda r: {"options": ["slate", "thatch" if r.is_retry else "a cook"]}
-    brief = await argue(filed("Slate roofs last longest."), "Which roofs last: slate or thatch?")
-    assert {option.text for option in brief.options} == {"slate", "thatch"}
+async def test_a_question_whose_options_the_model_made_up_is_open(argue, model):
+    model.script["choice"] = {"options": ["tin", "thatch"]}
+    brief = await argue(filed("Slate roofs last longest."), "Which roofs last longest?")
+    assert (brief.genre, brief.options, brief.verdict) == ("open", [], "supported")
 
 
 @pytest.mark.parametrize(

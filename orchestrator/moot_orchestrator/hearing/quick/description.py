@@ -31,6 +31,7 @@ DESIGNS: dict[Design, str] = {
     "randomised": "Participants were randomly assigned to groups.",
     "comparison group": "It was compared with others that did not have it.",
 }
+BINDING = 0.6  # the chance that a provision needs, since it starts at high certainty
 METHOD_SENTENCES = 3
 ENTAILED = 2.0  # log-odds
 
@@ -51,6 +52,8 @@ def of(debate: Debate, key: str, finding: Finding) -> Finding | None:
     """None where the model failed to say what it is."""
     if not (kind := KINDS.get(words.said(debate, f"{key}/kind") or "")):
         return None
+    if kind == "provision" and words.chance(debate, f"{key}/kind") < BINDING:
+        kind = "theory"
     first = finding.evidence[0]
     own = kind == "result" and not first.second_hand
     return finding.model_copy(

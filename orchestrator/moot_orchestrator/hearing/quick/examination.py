@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from moot_graph.moves import Challenge, Claim, Cleared, Judgment, Retrieval, Ruling, Several
 from moot_graph.moves.notes import Note
-from moot_graph.quote import Quote
+from moot_graph.moves.payload import Hit
 from moot_graph.state import Debate, Docket
 from moot_graph.weighing import frame_of
 from moot_knowledge.proof.sentence import faults
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 # A reading whose chance is under FIRM falls to a contrary one whose chance is CLEARER higher.
 FIRM, CLEARER = 0.6, 0.1
+LIKELY = 0.8  # the search's score for a passage that may limit a claim
 OVERRULED = "a clearer passage says the contrary"
 LACKING = "its quote does not give the statement's figure"
 # Neither a year nor part of a name. A "%" left behind would pass for any bare figure's unit.
@@ -46,10 +47,14 @@ def steps(debate: Debate, claims: Sequence[Claim]) -> Agenda:
         for n, quote in enumerate(exhibits.against(debate, docket.claim), 1):
             yield from objections.steps(debate, docket, f"E{n}", quote, denial=True)
         if doubt := offered.get(docket.id):
-            yield from objections.steps(debate, docket, "Q1", doubt)
-    # The clearest first, so that nothing falls to a reading which has itself fallen.
-    for docket in sorted(sound, key=lambda one: -_sureness(debate, one)):
-        yield from _outread(debate, docket, sound)
+            yield from objections.steps(
+                debate, docket, "Q1", doubt.quote, grounds=_grounds(debate, docket, doubt)
+            )
+    # Studies of what something does may differ, but a fact is so or not.
+    if frame_of(debate).genre == "fact":
+        # The clearest first, so that nothing falls to a reading which has itself fallen.
+        for docket in sorted(sound, key=lambda one: -_sureness(debate, one)):
+            yield from _outread(debate, docket, sound)
     for docket in dockets:
         key = f"{docket.id}/judged"
         if key not in debate.turns and _was_heard(debate, docket):
@@ -105,11 +110,18 @@ def _outread(debate: Debate, docket: Docket, others: Sequence[Docket]) -> Iterat
         yield Decide(f"{challenge.id}/ruling", REFEREE, ruling)
 
 
-def _likeliest(debate: Debate, dockets: Sequence[Docket]) -> dict[str, Quote]:
+def _likeliest(debate: Debate, dockets: Sequence[Docket]) -> dict[str, Hit]:
     """By the claim. Only so many are heard, whichever side they tell against."""
     best = [(d.id, hit) for d in dockets for hit in shelf.hits(debate, f"{d.id}/doubts")[:1]]
     best.sort(key=lambda pair: (-pair[1].score, pair[1].quote.id))
-    return {claim: hit.quote for claim, hit in best[: depth.of(debate).objections]}
+    return dict(best[: depth.of(debate).objections])
+
+
+def _grounds(debate: Debate, docket: Docket, doubt: Hit) -> list[str]:
+    """Only what was observed can have another cause. A small model finds a limit in anything."""
+    observed = debate.findings[docket.claim.findings[0]].kind == "result"
+    asked = {"confounder": observed, "limit": doubt.score >= LIKELY}
+    return [ground for ground in objections.GROUNDS if asked.get(ground, True)]
 
 
 def _was_heard(debate: Debate, docket: Docket) -> bool:

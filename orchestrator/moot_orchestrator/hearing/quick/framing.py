@@ -121,8 +121,9 @@ def _choice(question: str, reply: Any) -> Sketch:
     options = tuple(dict.fromkeys(map(flat, reply.options)))
     if len(options) < 2:
         raise Refused("the options are the same")
-    if strange := [one for one in options if not stems(one) & stems(question)]:
-        raise Refused(f"the question does not name {strange[0]}")
+    if not all(2 * len(stems(one) & stems(question)) >= len(stems(one)) for one in options):
+        # The model made them up, so the question lists none.
+        return Sketch(genre="open", hypotheses=(Hypothesis(issue=question),))
     return Sketch(genre="choice", hypotheses=(Hypothesis(issue=question),), options=options)
 
 

@@ -1,6 +1,6 @@
 """One passage against one claim. Two models' words must agree, and code says what follows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from moot_graph.moves import Challenge, Check, Response, Ruling, Several
@@ -41,6 +41,7 @@ def steps(
     quote: Quote,
     objection: str | None = None,
     denial: bool = False,
+    grounds: Sequence[str] = GROUNDS,
 ) -> Iterator[Step]:
     """`objection` is the words of the person who brought `quote`.
 
@@ -52,7 +53,7 @@ def steps(
         if revises:
             yield from _denial(debate, docket, f"{name}b", quote, objection)
         if not debate.move(f"{docket.id}/{name}b", Challenge):
-            yield from _offered(debate, docket, name, quote, objection)
+            yield from _offered(debate, docket, name, quote, objection, grounds)
         heard = (d for d in docket.caveats if d.challenge.id == f"{docket.id}-{name}")
         if (objection or denial) and not revises and not any(heard):
             yield from _denial(debate, docket, f"{name}b", quote, objection)
@@ -62,7 +63,12 @@ def steps(
 
 
 def _offered(
-    debate: Debate, docket: Docket, name: str, quote: Quote, objection: str | None
+    debate: Debate,
+    docket: Docket,
+    name: str,
+    quote: Quote,
+    objection: str | None,
+    grounds: Sequence[str],
 ) -> Iterator[Step]:
     elsewhere = quote.document != docket.quote.document
     # A sentence from afar may lean on the one before it.
@@ -70,7 +76,7 @@ def _offered(
     title = quote.title if elsewhere else ""
     # A person's objection is never passed over.
     lost = None if objection else quote
-    for ground in GROUNDS:
+    for ground in grounds:
         key = f"{docket.id}/{name}/{ground}"
         slots = {
             "claim": docket.claim.statement,

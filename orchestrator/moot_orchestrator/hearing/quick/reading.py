@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from string import ascii_uppercase
+from typing import Any
 
 from moot_graph.moves.findings import Finding, Reading
 from moot_graph.moves.frame import Option
@@ -15,12 +15,14 @@ from moot_orchestrator import referee
 from moot_orchestrator.hearing.findings import flat
 from moot_orchestrator.hearing.quick import description, hypotheses, selection, words
 from moot_orchestrator.hearing.quick.selection import Excerpt
+from moot_orchestrator.llm.replies import schema
 from moot_orchestrator.protocol import Agenda
 from moot_orchestrator.referee import REFEREE, YES_NO
-from moot_orchestrator.steps import Answer, Choose, Decide
+from moot_orchestrator.steps import Answer, Choose, Decide, View, Write
 
 KEY = "read/"
-NEITHER = "None"
+NEITHER = "none"
+TOKENS = 80
 FIRM = 0.7
 
 
@@ -83,19 +85,25 @@ def read(debate: Debate, key: str, name: str, excerpt: Excerpt) -> Agenda:
     yield Decide(key, REFEREE, Reading(passages=(excerpt.passage,), findings=kept))
 
 
-def _lettered(debate: Debate) -> dict[str, Option]:
+def _options(debate: Debate) -> dict[str, Option]:
     """By their words, so that the order in which they were named decides nothing."""
     options = sorted(frame_of(debate).options, key=lambda one: one.text.casefold())
-    return dict(zip(ascii_uppercase, options, strict=False))
+    return {one.text: one for one in options}
 
 
 def _pointing(
     debate: Debate, key: str, name: str, hypothesis: Hypothesis, excerpt: Excerpt
-) -> Choose:
+) -> Choose | Write:
     first, text = excerpt.quotes[0], words.shown(excerpt.quotes)
     slots = {"question": hypothesis.issue, "quote": text}
-    if options := {letter: one.text for letter, one in _lettered(debate).items()}:
-        return words.ask(key, "option", [*options, NEITHER], first, options=options, **slots)
+    if options := list(_options(debate)):
+        # It writes the option out: given letters, a small model leans to "A".
+        def named(reply: Any) -> Note:
+            return Note(on=name, aspect="option", answer=reply.answer)
+
+        listed = not stems(" ".join(options)) <= stems(hypothesis.issue)
+        asked = View("quick/option", {**slots, "options": options, "listed": listed})
+        return Write(key, REFEREE, asked, schema(answer=[*options, NEITHER]), TOKENS, named)
     if hypothesis.effects:
         thing = hypotheses.subject(debate)
         return words.ask(key, "effect", words.EFFECTS, first, thing=thing, quote=text)
@@ -111,7 +119,7 @@ def _pointing(
 
 
 def _side(debate: Debate, hypothesis: Hypothesis, word: str) -> tuple[Side | None, str | None]:
-    if option := _lettered(debate).get(word):
+    if option := _options(debate).get(word):
         return "for", option.id
     if word in ("against", "Bad"):
         return opposite(hypothesis.side), None
