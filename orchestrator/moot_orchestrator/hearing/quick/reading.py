@@ -60,6 +60,8 @@ def read(debate: Debate, key: str, name: str, excerpt: Excerpt) -> Agenda:
     # A small model takes any plain fact for good or bad, and any bad news for the subject's doing.
     unsure = words.chance(debate, said) < FIRM or not stems(subject) & stems(text)
     unsure = unsure and hypothesis.effects
+    if word in _options(debate):  # it also names its own favourite, whatever the quote is about
+        unsure = not stems(word) & stems(text)
     side, option = (None, None) if unsure else _side(debate, hypothesis, word)
     on_subject = stems(subject) <= stems(f"{first.title} {first.context} {text}")
     if side and not on_subject:
