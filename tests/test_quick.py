@@ -28,9 +28,9 @@ def bearing(word, on):
 async def test_the_memo_is_the_weighing_and_then_the_sources_own_words(argue, model):
     model.script["check"] = lambda r: "True" if "litter" in r.quote else "Unknown"
     brief = await argue()
-    assert (brief.status, brief.depth, brief.verdict) == ("complete", "quick", "supported")
-    assert brief.answer.startswith("Yes (")
-    assert brief.recommendation == "Adopt the proposal."
+    assert (brief.status, brief.depth, brief.verdict) == ("complete", "quick", "contested")
+    assert [issue.direction for issue in brief.issues] == ["for", "against"]
+    assert brief.recommendation == "Pilot the proposal before deciding."
     assert any("“The bag levy cut plastic litter in Orsund by 40%.”" in s for s in memo(brief))
     assert all(sentence.cites for part in brief.memo for sentence in part.sentences)
     assert brief.coverage.sentences_dropped == 0
@@ -119,7 +119,8 @@ async def test_a_design_is_named_only_where_the_document_states_it(argue, model,
 async def test_the_stance_changes_nothing(argue):
     one, other = await argue(), await argue(stance="against")
     assert (one.verdict, memo(one)) == (other.verdict, memo(other))
-    assert {a.author for a in one.anchors} == {"proponent"} != {a.author for a in other.anchors}
+    authors = [{a.author for a in brief.anchors if a.side == "for"} for brief in (one, other)]
+    assert authors == [{"proponent"}, {"skeptic"}]
 
 
 @pytest.mark.parametrize(
