@@ -152,9 +152,9 @@ async def test_a_quick_objection_that_did_not_tell_is_learnt_as_none(
         [row] = rows(tmp_path / folder / role / "preference-train.jsonl")
         return row["chosen"][0]["content"], row["rejected"][0]["content"]
 
-    assert await learnt("skeptic", "before") == ("Neither", "Error")
+    assert await learnt("skeptic", "before") == ("No", "Yes")
     await session.label(f"{brief.id}-C1-Q1", ["precise"], "first")
-    assert await learnt("skeptic", "after") == ("Error", "Neither")
+    assert await learnt("skeptic", "after") == ("Yes", "No")
     assert await learnt("referee", "again") == ("Yes", "No")
 
 

@@ -54,7 +54,7 @@ def _of_word(debate: Debate, step: Choose, turn: Turn, said: str, good: Reviews)
     others = {word: first(word) for word in step.options}
     match turn.moves:
         case [Challenge() as raised, *_]:
-            # The last, since "Unknown" and "Neither" close their lists.
+            # The last, since "Unknown" and "No" close their lists.
             passing = [word for word, move in others.items() if not isinstance(move, Challenge)]
             if _was_right(debate, raised, good):
                 return said, passing[-1] if passing else None
