@@ -55,11 +55,15 @@ def reader(readings):
     def reply(request):
         shown = sentences(request).items()
         own = [found(n, text, **f) for n, text in shown for k, f in readings.items() if k in text]
-        if any("`ranking`" in one["content"] for one in request.body["messages"]):
-            own = [{"ranking": []} | one for one in own]
-        return {"findings": own}
+        return listed(request, own)
 
     return reply
+
+
+def listed(request, findings):
+    """Among options, each finding also says how they compared."""
+    ranked = any("`ranking`" in one["content"] for one in request.body["messages"])
+    return {"findings": [({"ranking": []} if ranked else {}) | one for one in findings]}
 
 
 def objecting(words, ground, question, prompted_by=None):
@@ -143,7 +147,7 @@ def read(request):
         if subject & set(re.findall(r"\w+", text.casefold()))
         for bad in [bool(BAD_NEWS.search(text))]
     ]
-    return {"findings": findings[:MOST]}
+    return listed(request, findings[:MOST])
 
 
 def argue(request):

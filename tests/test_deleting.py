@@ -8,7 +8,8 @@ from dossier import AS_OF, DOSSIER, QUESTION, document, write_documents
 from test_cli import held_at
 from test_objections import CORRECTION, RECOUNT
 
-QUOTING = {"Turn", "Evidence", "Finding", "Claim", "MemoSentence", "Issue"}
+# A debate's node has the brief's answer, which the scripted model writes by copying a quote.
+QUOTING = {"Debate", "Turn", "Evidence", "Finding", "Claim", "MemoSentence", "Issue"}
 # So far from the question that no search finds it, though the model reads it.
 ASIDE = "".join(f"\n\nPlastic bags were counted in street {n}." for n in range(12))
 ASIDE += "\n\nQuokkas sleep by day."

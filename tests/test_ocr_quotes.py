@@ -38,5 +38,5 @@ async def test_only_quotes_from_a_scan_are_marked_in_each_format(session, tmp_pa
     for language, words in (("de", "Texterkennung"), ("zh", "文字识别")):
         other = exports.Case(debate, brief.model_copy(update={"language": language}), "")
         word = docx.Document(io.BytesIO(exports.write(other, "docx")))
-        assert any(words in paragraph.text for paragraph in word.paragraphs)
+        assert any(words in cell.text for row in word.tables[-1].rows for cell in row.cells)
     assert (await session.verify(brief.id)).ok

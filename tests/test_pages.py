@@ -115,8 +115,10 @@ def test_the_users_own_issues_and_options_make_a_choice(page, api, name):
     page.get_by_label("Issues that").fill("Who pays?")
     page.get_by_label("Options to").fill("On bags\nOn cups")
     page.get_by_role("button", name="Start").click()
-    expect(page.get_by_role("row").first).to_have_text("issueOn bagsOn cups")
     expect(page.locator("article")).to_contain_text("Who pays? Not studied")
+    for option in ("On bags", "On cups"):
+        expect(page.locator("article li").filter(has_text=option).first).to_be_visible()
+    expect(page.get_by_role("status").first).to_have_text("complete")
     accessible(page)
 
 

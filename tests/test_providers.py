@@ -337,9 +337,11 @@ async def test_a_filter_costs_its_passage_and_not_the_debate(protocol, depth, re
             brief = await session.debate(asked, docs=docs, protocol=protocol, depth=depth)
     cited = {anchor.evidence[0].document for anchor in brief.anchors}
     assert brief.status == "complete"
-    assert cited == ({"audit.md"} if depth == "quick" else {"audit.md", "shops.md"})
-    notice, warning = brief.warnings
-    assert "1 passage that was chosen went unread" in notice
+    brief_look = (protocol, depth) == ("check", "quick")
+    assert cited == ({"audit.md"} if brief_look else {"audit.md", "shops.md"})
+    *notices, warning = brief.warnings
+    # A thorough reading is repeated without the passage, so it is not cut short.
+    assert ["1 passage" in notice for notice in notices] == [True] * (depth == "quick")
     assert all(words in warning for words in ("content filter", "bank.md", "revenue for parks"))
 
 

@@ -3,7 +3,7 @@
 WITH CASE WHEN $second THEN 'moot_second_vectors' ELSE 'moot_sentence_vectors' END AS name
 UNWIND $rows AS row
 WITH name, row, COLLECT { MATCH (d:MootDocument) WHERE d.id IN row.own RETURN d } AS own
-WITH name, row, own, reduce(n = 0, d IN own | n + COUNT { (d)-[:HAS_SENTENCE]->() }) AS sentences
+WITH name, row, own, reduce(n = 0, d IN own | n + COUNT { (d)-[:HAS_SENTENCE]->(:MootSentence) }) AS sentences
 RETURN COLLECT {
   UNWIND CASE WHEN sentences <= $most THEN own ELSE [] END AS d
   MATCH (d)-[:HAS_SENTENCE]->(s:MootSentence)
