@@ -118,7 +118,7 @@ def test_the_users_own_issues_and_options_make_a_choice(page, api, name):
     expect(page.locator("article")).to_contain_text("Who pays? Not studied")
     for option in ("On bags", "On cups"):
         expect(page.locator("article li").filter(has_text=option).first).to_be_visible()
-    expect(page.get_by_role("status").first).to_have_text("complete")
+    expect(page.locator(".verdict")).to_contain_text("leaning to “On bags”")
     accessible(page)
 
 
